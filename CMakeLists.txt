@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(effarchive VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Efficiency rankings and allocation reviews for Slurm and PBS clusters")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or RelWithDebInfo" FORCE)
+endif()
+option(EFFARCHIVE_TESTS "Build the tests" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+# files -> parsers -> ingest -> archive -> query -> analysis -> reports
+add_layer(model src/model USES fmt::fmt LIBRARIES date::date-tz PkgConfig::xxhash)
+add_layer(parsers parsers USES model
+          LIBRARIES hwy::hwy Boost::iostreams Boost::regex simdjson::simdjson pugixml::pugixml)
+add_layer(archive src/archive USES model LIBRARIES SQLite::SQLite3 PkgConfig::zstd hwy::hwy TBB::tbb)
+add_layer(ingest src/ingest USES parsers archive LIBRARIES Boost::iostreams TBB::tbb PkgConfig::xxhash)
+add_layer(query src/query USES archive LIBRARIES Boost::regex SQLite::SQLite3 TBB::tbb)
+add_layer(analysis src/analysis USES query LIBRARIES Boost::regex simdjson::simdjson TBB::tbb)
+add_layer(reports reports USES model LIBRARIES PkgConfig::xlsxwriter SQLite::SQLite3)
+add_layer(cli src/cli USES ingest analysis reports
+          LIBRARIES Boost::program_options tomlplusplus::tomlplusplus TBB::tbb)
+target_compile_definitions(cli PRIVATE EFFARCHIVE_VERSION="${PROJECT_VERSION}")
+
+add_executable(effarchive src/main.cpp)
+target_link_libraries(effarchive PRIVATE cli)
+
+if(EFFARCHIVE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,11 @@
+# Every library comes from the system; scripts/install-packages names Debian's packages.
+set(Boost_USE_STATIC_LIBS ON)  # The shared Boost.Regex loads ICU, which doubles start-up time.
+find_package(Boost REQUIRED CONFIG COMPONENTS iostreams program_options regex)
+foreach(package IN ITEMS date fmt hwy pugixml simdjson SQLite3 TBB tomlplusplus)
+  find_package(${package} REQUIRED)
+endforeach()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)

@@ -1,0 +1,119 @@
+#include "parsers/slurm/tres.h"
+
+#include "model/strings.h"
+#include "parsers/text/values.h"
+
+namespace effarchive {
+namespace {
+
+// Stores a list item's value. Slurm prints NONE for no value, and a `?` after one that is out of range.
+bool ReadItem(std::string_view text, Number (*parse)(std::string_view), Number& value) {
+  value = parse(text);
+  return value || text == "NONE" || text.ends_with('?');
+}
+
+bool IsRounded(std::string_view size) { return size.size() > 4 && size[size.size() - 4] == '.'; }
+
+}  // namespace
+
+std::optional<Tres> ParseTres(std::string_view list) {
+  Tres tres;
+  Number typed_gpus = 0;
+  bool is_valid = true;
+  while (!list.empty()) {
+    std::string_view value = TakeUntil(list, ',');
+    if (!Contains(value, "=")) return std::nullopt;
+    const std::string name = Lowercase(TakeUntil(value, '='));
+    if (name == "cpu") {
+      is_valid &= ReadItem(value, ParseCount, tres.cpus);
+    } else if (name == "node") {
+      is_valid &= ReadItem(value, ParseCount, tres.nodes);
+    } else if (name == "billing") {
+      is_valid &= ReadItem(value, ParseCount, tres.billing);
+    } else if (name == "mem") {
+      is_valid &= ReadItem(value, ParseSize, tres.mem_bytes);
+      // Memory is kept in MiB, and very old versions print it so, without the unit.
+      if (!value.empty() && IsDigit(value.back()) && tres.mem_bytes < 16 * kMiB) tres.mem_bytes = tres.mem_bytes * kMiB;
+      tres.is_rounded = IsRounded(value);
+    } else if (name == "gres/gpu") {
+      is_valid &= ReadItem(value, ParseCount, tres.gpus);
+    } else if (name.starts_with("gres/gpu:")) {
+      typed_gpus = typed_gpus + ParseCount(value);
+    }
+  }
+  tres.gpus = tres.gpus.Or(typed_gpus);
+  tres.mem_bytes = tres.mem_bytes.IfPositive();
+  return is_valid ? std::optional(tres) : std::nullopt;
+}
+
+void ApplyAllocatedTres(const Tres& tres, Record& record) {
+  record.cpus = record.cpus.Or(tres.cpus);
+  record.nodes = tres.nodes.Or(record.nodes);  // The column is rounded from 1,024 nodes up.
+  record.gpus = record.gpus.Or(tres.gpus);
+  record.billing = tres.billing;
+  record.mem_alloc_bytes = tres.mem_bytes;
+  record.rounded_cells += tres.is_rounded;
+}
+
+bool ReadUsageIn(std::string_view list, Record& record) {
+  bool is_valid = true;
+  while (!list.empty()) {
+    std::string_view item = TakeUntil(list, ',');
+    if (Consume(item, "cpu=")) {
+      is_valid &= ReadItem(item, ParseDurationMs, record.sum_cpu_ms);
+    } else if (Consume(item, "mem=")) {
+      is_valid &= ReadItem(item, ParseSize, record.sum_rss_bytes);
+      record.rounded_cells += IsRounded(item);
+    } else if (Consume(item, "fs/disk=")) {
+      is_valid &= ReadItem(item, ParseSize, record.sum_read_bytes);
+    } else if (Consume(item, "gres/gpumem=")) {
+      is_valid &= ReadItem(item, ParseSize, record.sum_gpu_mem_bytes);
+    } else if (Consume(item, "gres/gpuutil=")) {
+      // Before 23.11.7, --units scales it like a size, which loses it.
+      record.sum_gpu_peak_milli = ParsePercentMilli(item);
+    }
+  }
+  return is_valid;
+}
+
+bool ReadUsageOut(std::string_view list, Record& record) {
+  while (!list.empty()) {
+    std::string_view item = TakeUntil(list, ',');
+    if (Consume(item, "fs/disk=")) return ReadItem(item, ParseSize, record.sum_write_bytes);
+  }
+  return true;
+}
+
+Number CountGresGpus(std::string_view list) {
+  Number gpus = 0;
+  for (std::string_view item : SplitList(list)) {
+    item = TakeUntil(item, '(');
+    if (!Consume(item, "gres/")) Consume(item, "gres:");
+    if (item != "gpu" && !item.starts_with("gpu:") && !item.starts_with("gpu=")) continue;
+    gpus = gpus + ParseCount(item.substr(item.find_last_of(":=") + 1)).Or(1);
+  }
+  return gpus;
+}
+
+bool ReadMemoryRequest(std::string_view text, Record& record) {
+  if (text.empty() || text.ends_with('?')) return true;
+  MemoryScope scope = MemoryScope::kJob;
+  if (const char last = ToLower(text.back()); last == 'c' || last == 'n') {
+    scope = last == 'c' ? MemoryScope::kPerCpu : MemoryScope::kPerNode;
+    text.remove_suffix(1);
+  }
+  Number bytes = ParseSize(text);
+  if (!bytes) return false;
+  // Old versions mark "per CPU" in the top bit of 32 bits of MiB, and some print the bit as a part of the number.
+  constexpr std::int64_t kPerCpuBit = (std::int64_t{1} << 31) * kMiB;
+  if (scope == MemoryScope::kPerNode && bytes >= kPerCpuBit) {
+    scope = MemoryScope::kPerCpu;
+    bytes = bytes < 2 * kPerCpuBit ? bytes - kPerCpuBit : Number();
+  }
+  record.req_mem_bytes = bytes.IfPositive();
+  if (record.req_mem_bytes) record.req_mem_scope = scope;
+  record.rounded_cells += IsRounded(text);
+  return true;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,35 @@
+// Slurm's trackable resources: lists such as `billing=8,cpu=8,gres/gpu=2,mem=64G,node=1`.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "model/record.h"
+
+namespace effarchive {
+
+// What an AllocTRES or ReqTRES list holds. A list that names no GPU holds none.
+struct Tres {
+  Number cpus, nodes, gpus, billing, mem_bytes;
+  bool is_rounded = false;
+};
+
+// Nothing if a value that is needed cannot be read.
+std::optional<Tres> ParseTres(std::string_view list);
+
+// Fills the fields of `record` that its source gave no column for.
+void ApplyAllocatedTres(const Tres& tres, Record& record);
+
+// Reads TRESUsageInTot into the `sum_` fields. False if a value that is needed cannot be read.
+bool ReadUsageIn(std::string_view list, Record& record);
+// The same for TRESUsageOutTot.
+bool ReadUsageOut(std::string_view list, Record& record);
+
+// GPUs in a list of generic resources: `gpu:2`, `gpu:a100:2,mic:1`, `gres/gpu:2`, `gpu:a100:1(IDX:0)`.
+Number CountGresGpus(std::string_view list);
+
+// Reads `4000Mc` (per CPU), `64Gn` (per node) or `64G` (per job). Zero, which means "all" or "not tracked", and junk
+// ending in `?` leave it unknown. False if it cannot be read.
+bool ReadMemoryRequest(std::string_view text, Record& record);
+
+}  // namespace effarchive

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+
+#include "model/strings.h"
+
+namespace effarchive {
+
+// Removes the first line from `text`, and returns it without its LF or CRLF.
+constexpr std::string_view TakeLine(std::string_view& text) {
+  std::string_view line = TakeUntil(text, '\n');
+  while (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
+// The offset of the start of the line that holds `offset`.
+constexpr std::size_t LineStart(std::string_view text, std::size_t offset) {
+  return text.substr(0, offset).rfind('\n') + 1;
+}
+
+// The offset of the last whole line, other than the first, for which `starts_record` holds; 0 if there is none.
+std::size_t LastRecordStart(std::string_view text, auto starts_record) {
+  for (std::size_t end = LineStart(text, text.size()); end > 0;) {
+    const std::size_t start = LineStart(text, end - 1);
+    std::string_view rest = text.substr(start, end - start);
+    if (start > 0 && starts_record(TakeLine(rest))) return start;
+    end = start;
+  }
+  return 0;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/number.h"
+#include "model/text.h"
+
+namespace effarchive {
+
+// The archive stores these numbers: append, never reorder.
+enum class IdForm : std::uint8_t {
+  kPlain,         // 123
+  kRaw,           // 123, from a source that shows Slurm's raw ids: it may be an array task's or a component's
+  kArrayTask,     // 123_4
+  kHetComponent,  // 123+1
+  kPbsArrayTask,  // 123[4]
+  kArrayRange,    // 123_[5-99%4], the tasks that have not started
+};
+
+// A job's id as its scheduler shows it.
+struct JobId {
+  Number number;  // The leading number, always known.
+  IdForm form = IdForm::kPlain;
+  Number index;  // Of the task or component.
+  Text range;    // What stands between the brackets of a kArrayRange. It ends in "..." where it was cut short.
+
+  bool IsArray() const { return form == IdForm::kArrayTask || form >= IdForm::kPbsArrayTask; }
+  std::string ToString() const;
+  friend auto operator<=>(const JobId&, const JobId&) = default;
+};
+
+// Removes an id of any form but kRaw from the front of `text`, leaving a step's or a server's suffix.
+std::optional<JobId> TakeJobId(std::string_view& text, TextPool& texts);
+
+}  // namespace effarchive

@@ -1,0 +1,31 @@
+// Facts that few records have, kept as named values in one text so that they cost the other records nothing.
+#pragma once
+
+#include <string_view>
+
+#include "model/number.h"
+#include "model/text.h"
+
+namespace effarchive {
+
+// The archive stores these names.
+namespace note {
+// Percentages, in thousandths, from a source that prints them without the figures behind them.
+inline constexpr std::string_view kCpuEff = "cpu_eff", kMemEff = "mem_eff", kTimeEff = "time_eff";
+inline constexpr std::string_view kGpuEff = "gpu_eff", kGpuMemEff = "gpu_mem_eff";
+// Which of a step's tasks set an extreme.
+inline constexpr std::string_view kMinCpuTask = "min_cpu_task", kMaxRssTask = "max_rss_task";
+inline constexpr std::string_view kMaxReadTask = "max_read_task", kMaxWriteTask = "max_write_task";
+inline constexpr std::string_view kMaxPages = "max_pages", kAvePages = "ave_pages";
+inline constexpr std::string_view kJs1 = "js1";  // The jobstats blob as it was printed.
+}  // namespace note
+
+// Empty if there is no such note.
+std::string_view FindNote(Text notes, std::string_view name);
+Number FindNumberNote(Text notes, std::string_view name);
+
+// `notes` and one more, whose value holds no line break. An empty or unknown value adds nothing.
+Text WithNote(Text notes, std::string_view name, std::string_view value, TextPool& texts);
+Text WithNote(Text notes, std::string_view name, Number value, TextPool& texts);
+
+}  // namespace effarchive

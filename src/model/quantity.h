@@ -1,0 +1,16 @@
+// Quantities as people read them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace effarchive {
+
+std::string FormatCount(std::int64_t count);       // 1,234,567
+std::string FormatDuration(std::int64_t seconds);  // 1-02:03:04, as Slurm prints it
+std::string FormatBytes(double bytes);             // 22.5 GiB
+// "1 job", "1,200 jobs".
+std::string Plural(std::int64_t count, std::string_view noun);
+
+}  // namespace effarchive
