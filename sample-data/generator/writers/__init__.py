@@ -1,0 +1,10 @@
+"""One module for each source of data. A writer fills its own folder, and seeds any chance that it needs itself."""
+from collections.abc import Callable
+from pathlib import Path
+
+from ..jobs import Job
+from . import sacct
+
+WRITERS: dict[str, Callable[[list[Job], Path], None]] = {
+    "sacct": sacct.write,
+}
