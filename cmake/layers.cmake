@@ -9,6 +9,7 @@ function(add_layer name folder)
   file(MAKE_DIRECTORY "${gate}")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${gate}/${name}" SYMBOLIC)
 
+  keep_out_of_unity_build(${sources})
   add_library(${name} STATIC ${sources} "${PROJECT_SOURCE_DIR}/src/model/number.h")
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_include_directories(${name} PUBLIC "${gate}")

@@ -2,6 +2,8 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+add_compile_options(-O0)  # Optimising the tests' own code takes longer than it saves.
+
 # add_suite(FOLDER library...) makes the program FOLDER_test of the sources in a folder.
 function(add_suite folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")

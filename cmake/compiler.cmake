@@ -1,0 +1,26 @@
+# With no build type named, the build is for use: optimised, and with each target compiled as one source, which is
+# several times quicker from cold. Name a type (Debug, Sanitize, Release) to have single files recompiled as they change.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo, Debug or Sanitize" FORCE)
+  set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each target as one source")
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # No layer waits for the layers below it to be compiled.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS")
+
+# Highway compiles a source once for each instruction set, and xxHash's inlined form renames its functions.
+# Neither can share a translation unit.
+function(keep_out_of_unity_build)
+  foreach(source IN LISTS ARGN)
+    file(STRINGS "${source}" marks REGEX "hwy/foreach_target.h|XXH_INLINE_ALL")
+    if(marks)
+      set_source_files_properties("${source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+endfunction()
