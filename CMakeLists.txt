@@ -2,17 +2,9 @@ cmake_minimum_required(VERSION 3.25)
 project(effarchive VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Efficiency rankings and allocation reviews for Slurm and PBS clusters")
 
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or RelWithDebInfo" FORCE)
-endif()
 option(EFFARCHIVE_TESTS "Build the tests" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
-
+include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
@@ -32,6 +24,7 @@ target_compile_definitions(cli PRIVATE EFFARCHIVE_VERSION="${PROJECT_VERSION}")
 add_executable(effarchive src/main.cpp)
 target_link_libraries(effarchive PRIVATE cli)
 
+add_subdirectory(bench)
 if(EFFARCHIVE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,50 @@
+"""Runs whole processes, and measures their time and memory."""
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Argument = str | int | Path
+
+
+@dataclass(frozen=True)
+class Measurement:
+    seconds: float
+    peak_bytes: int
+    output: str
+
+
+def run(*command: Argument, stdin: Path | None = None, environment: Mapping[str, str] | None = None,
+        statuses: Sequence[int] = (0,)) -> Measurement:
+    """Measures one process from start to exit. An exit status outside `statuses` ends the benchmark."""
+    words = [str(argument) for argument in command]
+    # Linux counts a parent's memory in its child's peak, so the small `time` stands between Python and the command.
+    with tempfile.NamedTemporaryFile("r") as peak_kib, open(stdin or os.devnull) as source:
+        started = time.perf_counter()
+        process = subprocess.run(["time", "--quiet", "--format=%M", f"--output={peak_kib.name}", *words], stdin=source,
+                                 capture_output=True, text=True, env={**os.environ, "TZ": "UTC", **(environment or {})})
+        seconds = time.perf_counter() - started
+        if process.returncode not in statuses:
+            sys.exit(f"{shlex.join(words)} ended with status {process.returncode}:\n{process.stderr}")
+        return Measurement(seconds, int(peak_kib.read()) * 1024, process.stdout)
+
+
+def compare(repeats: int, *trials: Callable[[], Measurement]) -> list[Measurement]:
+    """Each trial's median time and highest peak. The trials take turns, so a busy moment hits them alike."""
+    rounds = [[trial() for trial in trials] for _ in range(repeats)]
+    return [Measurement(statistics.median(one.seconds for one in runs), max(one.peak_bytes for one in runs),
+                        runs[-1].output) for runs in zip(*rounds)]
+
+
+def repeat(repeats: int, trial: Callable[[], Measurement]) -> Measurement:
+    return compare(repeats, trial)[0]
+
+
+def progress(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
