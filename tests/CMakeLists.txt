@@ -15,3 +15,4 @@ endfunction()
 
 add_suite(model model)
 add_suite(parsers parsers)
+add_suite(reports reports)

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "model/chart.h"
 #include "model/table.h"
 
 namespace effarchive {
@@ -19,6 +20,7 @@ struct Fact {
 
 struct Facts {
   std::vector<Fact> facts;
+  bool is_headline = false;  // A page shows these large.
 };
 
 struct Paragraph {
@@ -27,7 +29,7 @@ struct Paragraph {
   Tone tone = Tone::kPlain;
 };
 
-using Block = std::variant<Paragraph, Facts, Table>;
+using Block = std::variant<Paragraph, Facts, Table, Chart>;
 
 struct Section {
   std::string name;   // For programs: its key in JSON.
@@ -38,6 +40,7 @@ struct Section {
 struct Document {
   std::string title;
   std::vector<Section> sections;
+  std::string subtitle;
 };
 
 }  // namespace effarchive

@@ -23,6 +23,7 @@ enum class Unit : std::uint8_t {
   kPercent,  // From 0 to 100, or beyond.
   kStamp,    // Wall time in the archive's zone: see Zone.
   kDate,     // The same, where only the day matters.
+  kMonth,    // The same, where only the month matters.
 };
 
 // Which percentages are good, for the formats that have colour.
@@ -53,14 +54,20 @@ struct Heading {
   std::string title;  // For people: `CPU eff`.
   Unit unit = Unit::kText;
   Ideal ideal = Ideal::kNone;
-  int drop_order = 0;  // Where a terminal is too narrow, the highest goes first. Columns with 0 always stay.
+  int drop_order = 0;      // Where a terminal is too narrow, the highest goes first. Columns with 0 always stay.
+  bool has_bar = false;    // Each value is also drawn, against the largest of the column.
+  bool is_change = false;  // People are shown its sign.
+  // The section whose table has the rows behind this cell: those that agree with this row in this column and in the
+  // text columns before it. A page makes the cell a link to them.
+  std::string details;
 };
 
 struct Table {
   std::string title;
   std::vector<Heading> headings;
   std::vector<Row> rows;
-  Row total;  // Only for people. Empty if there is none.
+  Row total;         // Only for people. Empty if there is none.
+  std::string name;  // Its key in JSON, needed only where its section holds other tables or facts.
 };
 
 // Takes a table row by row, so that a million jobs need not be in memory at once.

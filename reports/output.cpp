@@ -1,0 +1,101 @@
+#include "reports/output.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "model/error.h"
+
+namespace effarchive {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The file that a new one must replace; empty if `file` is a stream, which can only be written in place.
+fs::path ReplaceableTarget(fs::path file) {
+  constexpr int kMostLinks = 40;
+  std::error_code ignored;  // Opening the file reports it.
+  for (int links = 0; links < kMostLinks; ++links) {
+    const fs::path folder = fs::weakly_canonical(fs::absolute(file).parent_path(), ignored);
+    // /dev/stdout leads through /proc, and may end at a regular file that the shell holds open.
+    if (folder.native().starts_with("/proc/")) return {};
+    const fs::file_status status = fs::symlink_status(file, ignored);
+    if (!fs::is_symlink(status)) return fs::exists(status) && !fs::is_regular_file(status) ? fs::path() : file;
+    file = folder / fs::read_symlink(file, ignored);
+  }
+  return {};
+}
+
+}  // namespace
+
+Output::Output(const fs::path& file) : file_(file), descriptor_(STDOUT_FILENO) {
+  if (file.empty()) {
+    std::fflush(stdout);  // What a command has printed comes first.
+    return;
+  }
+  target_ = ReplaceableTarget(file);
+  if (target_.empty()) {
+    descriptor_ = open(file.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (descriptor_ < 0) Fail();
+  } else {
+    OpenDraft();
+  }
+}
+
+Output::~Output() {
+  if (!file_.empty() && descriptor_ >= 0) close(descriptor_);
+  if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+void Output::OpenDraft() {
+  struct stat replaced {};
+  const bool is_replacing = stat(target_.c_str(), &replaced) == 0;
+  if (is_replacing && access(target_.c_str(), W_OK) != 0) Fail();
+
+  draft_ = target_.parent_path() / fmt::format(".effarchive-{:08x}.part", std::random_device()());
+  descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+  if (descriptor_ < 0) Fail();
+  if (is_replacing) fchmod(descriptor_, replaced.st_mode & ACCESSPERMS);
+}
+
+void Output::Flush() {
+  for (std::string_view rest = buffer_; !rest.empty();) {
+    const ssize_t written = write(descriptor_, rest.data(), rest.size());
+    if (written < 0 && errno != EINTR) Fail();
+    if (written > 0) rest.remove_prefix(written);
+  }
+  buffer_.clear();
+}
+
+void Output::Commit() {
+  Flush();
+  if (file_.empty()) return;
+  // A network file system may report a full quota only now.
+  if (close(std::exchange(descriptor_, -1)) != 0) Fail();
+  if (!draft_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0) Fail();
+  draft_.clear();
+}
+
+bool Output::IsTerminal() const { return isatty(descriptor_) != 0; }
+
+void Output::Fail() const {
+  const int cause = errno;
+  throw Error(fmt::format("cannot write {}: {}", file_.empty() ? "to standard output" : file_.native(),
+                          std::generic_category().message(cause)),
+              cause == ENOENT ? "create its folder first" : "");
+}
+
+void WriteFile(const fs::path& file, std::string_view bytes) {
+  Output output(file);
+  output.Write(bytes);
+  output.Commit();
+}
+
+}  // namespace effarchive

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace effarchive {
+
+// Buffered bytes on their way to a file or to standard output. Any failure is thrown as an Error.
+//
+// A file is written under another name and takes its own in Commit, so it appears whole or not at all. A symbolic link
+// is followed; a device, a pipe or /dev/stdout is written in place.
+class Output {
+ public:
+  // An empty path is standard output.
+  explicit Output(const std::filesystem::path& file);
+  ~Output();
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+
+  void Write(std::string_view bytes) {
+    buffer_ += bytes;
+    FlushIfFull();
+  }
+  // For writers that append many small pieces, and then call FlushIfFull.
+  std::string& buffer() { return buffer_; }
+  void FlushIfFull() {
+    if (buffer_.size() >= kBufferBytes) Flush();
+  }
+  void Commit();
+
+  bool IsTerminal() const;
+
+ private:
+  static constexpr std::size_t kBufferBytes = std::size_t{1} << 16;
+
+  void OpenDraft();
+  void Flush();
+  [[noreturn]] void Fail() const;
+
+  std::filesystem::path file_;    // As the user named it.
+  std::filesystem::path target_;  // Where its links lead.
+  std::filesystem::path draft_;   // Empty when writing in place.
+  int descriptor_ = -1;
+  std::string buffer_;
+};
+
+// Writes `bytes` as a whole file.
+void WriteFile(const std::filesystem::path& file, std::string_view bytes);
+
+}  // namespace effarchive

@@ -1,0 +1,117 @@
+#include "reports/text/csv.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "reports/blocks.h"
+#include "reports/cells.h"
+#include "reports/text/unicode.h"
+
+namespace effarchive {
+namespace {
+
+bool LooksLikeFormula(std::string_view text) {
+  // A spreadsheet may trim the cell before it looks.
+  const std::size_t start = text.find_first_not_of(" \t\r\n");
+  return start != std::string_view::npos && std::string_view("=+-@").find(text[start]) != std::string_view::npos;
+}
+
+// The semicolon is here because spreadsheets of many locales split on it.
+bool NeedsCsvCare(char byte) { return byte < ' ' || byte > '~' || byte == '"' || byte == ',' || byte == ';'; }
+
+void AppendCsvText(std::string& out, std::string_view text) {
+  const std::string_view guard = LooksLikeFormula(text) ? "'" : "";
+  if (std::ranges::none_of(text, NeedsCsvCare)) {
+    out.append(guard).append(text);
+    return;
+  }
+  const std::string printable = Printable(text, "\t\n");
+  const std::string_view quote = printable.find_first_of("\",;\t\n") == std::string::npos ? "" : "\"";
+  out.append(quote).append(guard);
+  for (const char byte : printable) out.append(byte == '"' ? 2 : 1, byte);
+  out += quote;
+}
+
+void AppendCsvCell(std::string& out, Unit unit, const Cell& cell) {
+  if (const auto* text = std::get_if<std::string>(&cell)) {
+    AppendCsvText(out, *text);
+  } else if (FiniteValue(cell)) {
+    AppendPlain(out, unit, cell);
+  }
+}
+
+class CsvTable : public TableSink {
+ public:
+  explicit CsvTable(Output& output) : output_(output) {}
+
+  void Begin(std::string_view /*title*/, std::span<const Heading> headings) override {
+    Row names;
+    for (const Heading& heading : headings) {
+      units_.push_back(heading.unit);
+      names.emplace_back(heading.name);
+    }
+    Add(names);
+  }
+
+  void Add(std::span<const Cell> row) override {
+    std::string& out = output_.buffer();
+    const std::size_t start = out.size();
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (i > 0) out += ',';
+      AppendCsvCell(out, units_[i], row[i]);
+    }
+    if (out.size() == start) out += "\"\"";  // Readers skip an empty line.
+    out += '\n';
+    output_.FlushIfFull();
+  }
+
+  void End(std::span<const Cell> /*total*/) override {}
+
+ private:
+  Output& output_;
+  std::vector<Unit> units_;
+};
+
+void WriteCsvValue(Output& output, std::initializer_list<std::string_view> place, Unit unit, const Cell& value) {
+  for (const std::string_view part : place) {
+    AppendCsvText(output.buffer(), part);
+    output.Write(",");
+  }
+  AppendCsvCell(output.buffer(), unit, value);
+  output.Write("\n");
+}
+
+void WriteCsvValues(Output& output, std::string_view section, const Block& block) {
+  if (const auto* facts = std::get_if<Facts>(&block)) {
+    for (const Fact& fact : facts->facts) {
+      WriteCsvValue(output, {section, "", "", fact.heading.name}, fact.heading.unit, fact.value);
+    }
+  } else if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
+    WriteCsvValue(output, {section, "", "", "note"}, Unit::kText, paragraph->text);
+  } else if (const Table* table = DataOf(block)) {
+    for (std::size_t row = 0; row < table->rows.size(); ++row) {
+      for (std::size_t column = 0; column < table->headings.size(); ++column) {
+        const Heading& heading = table->headings[column];
+        WriteCsvValue(output, {section, KeyOf(*table), std::to_string(row + 1), heading.name}, heading.unit,
+                      table->rows[row][column]);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<TableSink> OpenCsvTable(Output& output) { return std::make_unique<CsvTable>(output); }
+
+void WriteCsvDocument(const Document& document, Output& output) {
+  if (const Table* table = SoleTable(document.sections)) {
+    CsvTable(output).Write(*table);
+    return;
+  }
+  output.Write("section,table,row,name,value\n");
+  for (const Section& section : document.sections) {
+    for (const Block& block : section.blocks) WriteCsvValues(output, section.name, block);
+  }
+}
+
+}  // namespace effarchive

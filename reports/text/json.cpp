@@ -1,0 +1,175 @@
+#include "reports/text/json.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "reports/blocks.h"
+#include "reports/cells.h"
+#include "reports/text/unicode.h"
+
+namespace effarchive {
+namespace {
+
+bool NeedsJsonCare(char byte) { return byte < ' ' || byte > '~' || byte == '"' || byte == '\\'; }
+
+void AppendJsonString(std::string& out, std::string_view text) {
+  out += '"';
+  if (std::ranges::none_of(text, NeedsJsonCare)) out += std::exchange(text, {});
+  while (!text.empty()) {
+    const char32_t character = TakeCharacter(text);
+    if (character == '\n') {
+      out += "\\n";
+    } else if (IsControl(character)) {
+      out += fmt::format("\\u{:04x}", static_cast<unsigned>(character));
+    } else {
+      if (character == '"' || character == '\\') out += '\\';
+      AppendCharacter(out, character);
+    }
+  }
+  out += '"';
+}
+
+void AppendJsonValue(std::string& out, Unit unit, const Cell& cell) {
+  if (const auto* text = std::get_if<std::string>(&cell)) {
+    AppendJsonString(out, *text);
+  } else if (!FiniteValue(cell)) {
+    out += "null";
+  } else {
+    if (IsTime(unit)) out += '"';
+    AppendPlain(out, unit, cell);
+    if (IsTime(unit)) out += '"';
+  }
+}
+
+// Makes an object of each row of one table.
+class JsonRows {
+ public:
+  JsonRows() = default;
+  explicit JsonRows(std::span<const Heading> headings) {
+    for (const Heading& heading : headings) {
+      members_.push_back({(members_.empty() ? "" : ", ") + JsonString(heading.name) + ": ", heading.unit});
+    }
+  }
+
+  void Append(std::string& out, std::span<const Cell> row) const {
+    out += '{';
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      out += members_[i].start;
+      AppendJsonValue(out, members_[i].unit, row[i]);
+    }
+    out += '}';
+  }
+
+ private:
+  struct Member {
+    std::string start;
+    Unit unit;
+  };
+  std::vector<Member> members_;
+};
+
+class JsonTable : public TableSink {
+ public:
+  explicit JsonTable(Output& output) : output_(output) {}
+
+  void Begin(std::string_view /*title*/, std::span<const Heading> headings) override { rows_ = JsonRows(headings); }
+  void Add(std::span<const Cell> row) override {
+    output_.Write(std::exchange(is_empty_, false) ? "[\n  " : ",\n  ");
+    rows_.Append(output_.buffer(), row);
+  }
+  void End(std::span<const Cell> /*total*/) override { output_.Write(is_empty_ ? "[]\n" : "\n]\n"); }
+
+ private:
+  Output& output_;
+  JsonRows rows_;
+  bool is_empty_ = true;
+};
+
+class JsonLinesTable : public TableSink {
+ public:
+  explicit JsonLinesTable(Output& output) : output_(output) {}
+
+  void Begin(std::string_view /*title*/, std::span<const Heading> headings) override { rows_ = JsonRows(headings); }
+  void Add(std::span<const Cell> row) override {
+    rows_.Append(output_.buffer(), row);
+    output_.Write("\n");
+  }
+  void End(std::span<const Cell> /*total*/) override {}
+
+ private:
+  Output& output_;
+  JsonRows rows_;
+};
+
+// An array or an object, an item a line.
+std::string JsonList(std::string_view brackets, const std::vector<std::string>& items, int depth) {
+  if (items.empty()) return std::string(brackets);
+  const std::string margin = "\n" + std::string(2 * static_cast<std::size_t>(depth), ' ');
+  const std::string separator = "," + margin + "  ";
+  return fmt::format("{}{}  {}{}{}", brackets[0], margin, fmt::join(items, separator), margin, brackets[1]);
+}
+
+std::string JsonOfTable(const Table& table, int depth) {
+  const JsonRows rows(table.headings);
+  std::vector<std::string> objects;
+  for (const Row& row : table.rows) rows.Append(objects.emplace_back(), row);
+  return JsonList("[]", objects, depth);
+}
+
+std::string JsonOfSection(const Section& section) {
+  if (const Table* table = SoleTable({&section, 1})) return JsonOfTable(*table, 1);
+  std::vector<std::string> members;
+  std::vector<std::string> notes;
+  for (const Block& block : section.blocks) {
+    if (const auto* facts = std::get_if<Facts>(&block)) {
+      for (const Fact& fact : facts->facts) {
+        AppendJsonValue(members.emplace_back(JsonString(fact.heading.name) + ": "), fact.heading.unit, fact.value);
+      }
+    } else if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
+      notes.push_back(JsonString(paragraph->text));
+    } else if (const Table* table = DataOf(block)) {
+      members.push_back(JsonString(KeyOf(*table)) + ": " + JsonOfTable(*table, 2));
+    }
+  }
+  if (members.empty()) return JsonList("[]", notes, 1);
+  if (!notes.empty()) members.push_back("\"notes\": " + JsonList("[]", notes, 2));
+  return JsonList("{}", members, 1);
+}
+
+std::string JsonOfDocument(const Document& document) {
+  std::vector<std::string> members;
+  members.reserve(document.sections.size());
+  for (const Section& section : document.sections) {
+    members.push_back(JsonString(section.name) + ": " + JsonOfSection(section));
+  }
+  return JsonList("{}", members, 0);
+}
+
+}  // namespace
+
+std::string JsonString(std::string_view text) {
+  std::string quoted;
+  AppendJsonString(quoted, text);
+  return quoted;
+}
+
+std::unique_ptr<TableSink> OpenJsonTable(Output& output) { return std::make_unique<JsonTable>(output); }
+
+std::unique_ptr<TableSink> OpenJsonLinesTable(Output& output) { return std::make_unique<JsonLinesTable>(output); }
+
+void WriteJsonDocument(const Document& document, Output& output) { output.Write(JsonOfDocument(document) + '\n'); }
+
+void WriteJsonLinesDocument(const Document& document, Output& output) {
+  if (const Table* table = SoleTable(document.sections)) {
+    JsonLinesTable(output).Write(*table);
+    return;
+  }
+  std::string json = JsonOfDocument(document);
+  std::erase(json, '\n');  // Those within strings are escaped.
+  output.Write(json + '\n');
+}
+
+}  // namespace effarchive
