@@ -29,6 +29,7 @@ struct InputHead {
   std::string_view path;  // "-" for standard input.
   std::string_view text;  // At most kSize bytes, so its last line may be cut.
   const ParseOptions& options;
+  std::string_view tail;  // The last kSize bytes of a longer file that is not compressed; else empty.
 };
 
 // Receives what one piece of an input holds.
@@ -52,7 +53,8 @@ struct Piece {
   std::function<void(std::string_view text, RecordSink& sink)> parse;
 };
 
-// This many bytes after the end of a piece's text may be read, which lets vector code overrun. They hold anything.
+// This many bytes after the end of a piece's text, a head or a tail may be read, whatever they hold.
+// It lets vector code overrun.
 inline constexpr std::size_t kPiecePadding = 64;
 // No piece, and so no single record, is larger.
 inline constexpr std::size_t kMaxPieceSize = 64 * 1024 * 1024;

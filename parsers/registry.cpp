@@ -1,6 +1,11 @@
 #include "parsers/registry.h"
 
+#include <fmt/format.h>
+
 #include <vector>
+
+#include "parsers/slurm/sacct.h"
+#include "parsers/slurm/sacct_detect.h"
 
 namespace effarchive {
 
@@ -8,6 +13,7 @@ std::span<const Format* const> Formats() {
   // The most particular come first: a job's log can hold anything.
   static const std::vector<const Format*> formats{
       // clang-format off
+      &kSacctFormat,
       // clang-format on
   };
   return formats;
@@ -18,6 +24,17 @@ const Format* RecogniseFormat(const InputHead& head) {
     if (format->recognise(head)) return format;
   }
   return nullptr;
+}
+
+Error ExplainUnrecognised(const InputHead& head) {
+  if (head.text.empty()) return Error("it is empty");
+  if (head.text.starts_with("\xFF\xFE") || head.text.starts_with("\xFE\xFF")) {
+    return Error("it is UTF-16 text", "save it as UTF-8, or pipe it through: iconv -f UTF-16 -t UTF-8");
+  }
+  if (head.text.starts_with("PK\x03\x04"))
+    return Error("it is a workbook or a zip file", "save it as CSV, or unpack it");
+  return sacct::ExplainNearMiss(head).value_or(
+      Error("it is in no known format", fmt::format("to export Slurm's jobs, run:\n{}", sacct::RecommendedCommand())));
 }
 
 }  // namespace effarchive

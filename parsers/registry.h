@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "model/error.h"
 #include "parsers/parser.h"
 
 namespace effarchive {
@@ -10,5 +11,8 @@ std::span<const Format* const> Formats();
 
 // The first format that recognises the input, or null.
 const Format* RecogniseFormat(const InputHead& head);
+
+// Why no format recognises the input, and what to do about it.
+Error ExplainUnrecognised(const InputHead& head);
 
 }  // namespace effarchive

@@ -12,8 +12,6 @@ bool ReadItem(std::string_view text, Number (*parse)(std::string_view), Number& 
   return value || text == "NONE" || text.ends_with('?');
 }
 
-bool IsRounded(std::string_view size) { return size.size() > 4 && size[size.size() - 4] == '.'; }
-
 }  // namespace
 
 std::optional<Tres> ParseTres(std::string_view list) {
@@ -34,7 +32,7 @@ std::optional<Tres> ParseTres(std::string_view list) {
       is_valid &= ReadItem(value, ParseSize, tres.mem_bytes);
       // Memory is kept in MiB, and very old versions print it so, without the unit.
       if (!value.empty() && IsDigit(value.back()) && tres.mem_bytes < 16 * kMiB) tres.mem_bytes = tres.mem_bytes * kMiB;
-      tres.is_rounded = IsRounded(value);
+      tres.is_rounded = IsRoundedSize(value);
     } else if (name == "gres/gpu") {
       is_valid &= ReadItem(value, ParseCount, tres.gpus);
     } else if (name.starts_with("gres/gpu:")) {
@@ -63,7 +61,7 @@ bool ReadUsageIn(std::string_view list, Record& record) {
       is_valid &= ReadItem(item, ParseDurationMs, record.sum_cpu_ms);
     } else if (Consume(item, "mem=")) {
       is_valid &= ReadItem(item, ParseSize, record.sum_rss_bytes);
-      record.rounded_cells += IsRounded(item);
+      record.rounded_cells += IsRoundedSize(item);
     } else if (Consume(item, "fs/disk=")) {
       is_valid &= ReadItem(item, ParseSize, record.sum_read_bytes);
     } else if (Consume(item, "gres/gpumem=")) {
@@ -112,7 +110,7 @@ bool ReadMemoryRequest(std::string_view text, Record& record) {
   }
   record.req_mem_bytes = bytes.IfPositive();
   if (record.req_mem_bytes) record.req_mem_scope = scope;
-  record.rounded_cells += IsRounded(text);
+  record.rounded_cells += IsRoundedSize(text);
   return true;
 }
 

@@ -1,0 +1,111 @@
+#include "parsers/slurm/sacct_row.h"
+
+#include "model/strings.h"
+#include "parsers/text/lines.h"
+#include "parsers/text/scan.h"
+
+namespace effarchive::sacct {
+
+RowSplitter::RowSplitter(const Layout& layout)
+    : layout_(layout),
+      may_be_plain_(layout.delimiter.size() == 1 && !layout.has_padded_cells && layout.row_filler == 0),
+      aligner_(layout),
+      offsets_(layout.columns.size() + kOffsetSlack),
+      cells_(layout.columns.size() + 1) {}
+
+bool RowSplitter::TakePlainLine(std::string_view& text) {
+  if (!may_be_plain_) {
+    TakeLine(text);
+    return false;
+  }
+  const char* line = text.data();
+  auto [size, delimiters, has_quote] = ScanLine(text, layout_.delimiter.front(), offsets_);
+  text.remove_prefix(std::min(size + 1, text.size()));
+  if (delimiters + 1 != layout_.columns.size() || has_quote) return false;
+
+  while (size > 0 && line[size - 1] == '\r') --size;
+  offsets_[delimiters] = static_cast<std::uint32_t>(size);
+  std::string_view* cell = cells_.data();
+  std::uint32_t start = 0;
+  for (const std::uint32_t end : std::span(offsets_).first(delimiters + 1)) {
+    *cell++ = {line + start, end - start};
+    start = end + 1;
+  }
+  return true;
+}
+
+RowSplitter::Outcome RowSplitter::Split(std::string_view row) {
+  const Outcome outcome = layout_.delimiter.empty() ? SplitTable(row) : SplitDelimited(row);
+  cells_.resize(layout_.columns.size());
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
+    const bool keeps_blanks = layout_.columns[i].shape == Shape::kFreeText && !layout_.has_padded_cells;
+    if (!keeps_blanks || layout_.delimiter.empty()) cells_[i] = Trim(cells_[i]);
+  }
+  cells_.emplace_back();
+  return outcome;
+}
+
+RowSplitter::Outcome RowSplitter::SplitDelimited(std::string_view row) {
+  const std::size_t columns = layout_.columns.size();
+  while (layout_.row_filler != 0 && row.ends_with(layout_.row_filler)) row.remove_suffix(1);
+  if (Contains(row, "\"") && SplitQuotedCells(row, layout_.delimiter, unquoted_, cells_)) {
+    if (cells_.size() == columns) return Outcome::kAligned;
+    // A spreadsheet that did not know the delimiter quotes the row as one cell.
+    if (cells_.size() == 1) row = cells_.front();
+  }
+  SplitCells(row, layout_.delimiter, pieces_);
+  if (pieces_.size() + 1 == columns && layout_.columns.back().name.empty()) pieces_.push_back(row.substr(row.size()));
+  if (pieces_.size() < columns) return Outcome::kNoFit;
+  if (pieces_.size() > columns || Contains(row, "\n")) return aligner_.Align(pieces_, cells_);
+  cells_ = pieces_;
+  return Outcome::kAligned;
+}
+
+RowSplitter::Outcome RowSplitter::SplitTable(std::string_view row) {
+  if (!layout_.widths.empty() && SplitByWidths(row)) return Outcome::kAligned;
+  if (Contains(row, "\n")) return Outcome::kNoFit;
+  SplitWords(row, pieces_);
+  // Under an aligned header, a row that has words missing as well as its alignment is damaged, not pasted.
+  if (!layout_.widths.empty() && pieces_.size() < layout_.columns.size()) return Outcome::kNoFit;
+  return aligner_.Align(pieces_, cells_);
+}
+
+bool RowSplitter::SplitByWidths(std::string_view row) {
+  cells_.clear();
+  for (std::size_t i = 0; i < layout_.widths.size(); ++i) {
+    std::size_t width = layout_.widths[i];
+    const Shape shape = layout_.columns[i].shape;
+    // sacct never cuts these: they widen their cell and push the rest of the row along.
+    if ((shape == Shape::kNumber || shape == Shape::kDuration) && !row.empty() && IsDigit(row.front())) {
+      width = std::max(width, std::min(row.find(' '), row.size()));
+    }
+    const std::string_view cell = row.substr(0, width);
+    // Blanks at the end of a row may have been stripped, but a cell that is set to the right cannot end early.
+    const bool ends_early = cell.size() < width && cell.starts_with(' ') && !Trim(cell).empty();
+    row.remove_prefix(cell.size());
+    if (ends_early || (!row.empty() && !Consume(row, " "))) return false;
+    cells_.push_back(cell);
+  }
+  return Trim(row).empty();
+}
+
+bool RowSplitter::IsWholeRow(std::string_view line) {
+  if (Split(line) == Outcome::kNoFit) return false;
+  const Field id = layout_.Has(Field::kJobId) ? Field::kJobId : Field::kJobIdRaw;
+  const std::string_view cell = cells_[layout_.position[static_cast<std::size_t>(id)]];
+  return !cell.empty() && IsDigit(cell.front()) && !Contains(cell, " ");
+}
+
+bool RowSplitter::MayContinue(std::string_view text) {
+  std::size_t columns_reached = 0;
+  if (!layout_.delimiter.empty()) {
+    SplitCells(text, layout_.delimiter, pieces_);
+    columns_reached = std::min(pieces_.size(), layout_.columns.size());
+  }
+  for (std::size_t start = 0; columns_reached < layout_.widths.size() && start <= text.size(); ++columns_reached) {
+    start += layout_.widths[columns_reached] + 1;
+  }
+  return std::ranges::count(std::span(layout_.columns).first(columns_reached), Shape::kFreeText, &Column::shape) > 0;
+}
+
+}  // namespace effarchive::sacct

@@ -1,0 +1,28 @@
+// Lines of tables into cells, where speed matters less than generality.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace effarchive {
+
+using Cells = std::vector<std::string_view>;
+
+// Every cell, empty ones too.
+void SplitCells(std::string_view line, std::string_view delimiter, Cells& cells);
+
+// The runs of text between blanks.
+void SplitWords(std::string_view line, Cells& words);
+
+// As a spreadsheet writes them: a cell in double quotes may hold anything, with `""` for a quote. The cells point
+// into `storage`. False if a quote is left open or text follows a closing one.
+bool SplitQuotedCells(std::string_view line, std::string_view delimiter, std::string& storage, Cells& cells);
+
+// The text from the start of `first` to the end of `last`, which are parts of one text.
+constexpr std::string_view Spanning(std::string_view first, std::string_view last) {
+  return {first.data(), last.data() + last.size()};
+}
+
+}  // namespace effarchive
