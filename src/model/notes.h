@@ -17,7 +17,9 @@ inline constexpr std::string_view kGpuEff = "gpu_eff", kGpuMemEff = "gpu_mem_eff
 inline constexpr std::string_view kMinCpuTask = "min_cpu_task", kMaxRssTask = "max_rss_task";
 inline constexpr std::string_view kMaxReadTask = "max_read_task", kMaxWriteTask = "max_write_task";
 inline constexpr std::string_view kMaxPages = "max_pages", kAvePages = "ave_pages";
-inline constexpr std::string_view kJs1 = "js1";  // The jobstats blob as it was printed.
+inline constexpr std::string_view kJs1 = "js1";              // The jobstats blob as it was printed.
+inline constexpr std::string_view kExclusive = "exclusive";  // 1 if no other job could share its nodes.
+inline constexpr std::string_view kExecGpus = "exec_gpus";   // The GPUs that Torque gave it: `n1-gpu/0+n1-gpu/1`.
 }  // namespace note
 
 // Empty if there is no such note.
