@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "parsers/ganglia/formats.h"
+#include "parsers/pbs/formats.h"
 #include "parsers/slurm/sacct.h"
 #include "parsers/slurm/sacct_detect.h"
 
@@ -13,6 +15,19 @@ std::span<const Format* const> Formats() {
   // The most particular come first: a job's log can hold anything.
   static const std::vector<const Format*> formats{
       // clang-format off
+      &kRrdBinaryFormat,
+      &kRrdDumpFormat,
+      &kXportXmlFormat,
+      &kXportJsonFormat,
+      &kGangliaJsonFormat,
+      &kGangliaCsvFormat,
+      &kRrdFetchFormat,
+      &kPbsAccountingFormat,
+      &kQstatFullFormat,
+      &kQstatDsvFormat,
+      &kQstatJsonFormat,
+      &kQstatXmlFormat,
+      &kQstatTableFormat,
       &kSacctFormat,
       // clang-format on
   };

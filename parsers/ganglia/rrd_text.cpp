@@ -1,0 +1,121 @@
+// The exports with a row on each line: `rrdtool fetch`, and ganglia-web's CSV.
+
+#include <cmath>
+
+#include "model/strings.h"
+#include "parsers/ganglia/formats.h"
+#include "parsers/ganglia/samples.h"
+#include "parsers/text/cells.h"
+#include "parsers/text/lines.h"
+#include "parsers/text/opening.h"
+
+namespace effarchive {
+namespace {
+
+// rrdtool prints every number with a two-digit exponent, so one without it has been cut short.
+bool IsFetchSample(std::string_view cell) {
+  const std::optional<double> sample = ParseSample(cell);
+  const std::size_t exponent = cell.find('e');
+  return sample && (std::isnan(*sample) || (exponent != std::string_view::npos && cell.size() - exponent >= 4));
+}
+
+// `1741053360: 2.4600000000e+00 -nan`
+bool IsFetchRow(std::string_view line) {
+  line = Trim(line);
+  if (TakeDigits(line) < 100'000'000 || !Consume(line, ": ")) return false;
+  return std::ranges::all_of(SplitList(line, ' '), IsFetchSample);
+}
+
+// The last line above the rows names the data sources.
+void ReadFetch(std::string_view text, const SeriesNamer& namer, const ParseOptions& /*options*/, RecordSink& sink) {
+  std::string_view rows = FromOpeningLine(text, IsFetchRow).value_or(text);
+  const std::string_view above = Trim(text.substr(0, text.size() - rows.size()));
+  const std::string_view header = above.substr(LineStart(above, above.size()));
+  const std::vector<std::string_view> sources = SplitList(header, ' ');
+  std::vector<std::string> labels(sources.begin(), sources.end());
+  if (labels.empty()) labels.emplace_back();
+
+  SampleTable table(labels.size());
+  while (!rows.empty()) {
+    const std::string_view line = Trim(TakeLine(rows));
+    if (line.empty() || line == header) continue;
+    if (!IsFetchRow(line)) {
+      sink.Reject(line, "a row of rrdtool fetch should be like 1741053360: 2.4600000000e+00");
+      continue;
+    }
+    std::string_view samples = line;
+    const Number stamp = ParseInteger(TakeUntil(samples, ':'));
+    table.AddRow(stamp, SplitList(samples, ' '), line, sink);
+  }
+  table.Deliver(namer.Name(labels, sink), sink);
+}
+
+// What follows `Timestamp` in the header; a spreadsheet may have changed it. Nothing if the line is no header.
+std::optional<char> GangliaCsvSeparator(std::string_view line) {
+  constexpr std::string_view kFirst = "timestamp";
+  Consume(line, "\"");
+  if (!EqualsIgnoringCase(line.substr(0, kFirst.size()), kFirst)) return std::nullopt;
+  line.remove_prefix(kFirst.size());
+  Consume(line, "\"");
+  if (line.empty() || !Contains(",;\t", line.substr(0, 1))) return std::nullopt;
+  return line.front();
+}
+
+class GangliaCsvCells {
+ public:
+  explicit GangliaCsvCells(char separator) : separator_(1, separator) {}
+
+  // At least one. They last until the next call.
+  std::span<const std::string_view> Split(std::string_view line) {
+    if (!SplitQuotedCells(line, separator_, storage_, cells_) || cells_.empty()) cells_ = {line};
+    return cells_;
+  }
+
+ private:
+  std::string separator_, storage_;
+  Cells cells_;
+};
+
+bool IsEmptyCsvRow(std::string_view line) { return line.find_first_not_of(",;\t \"") == std::string_view::npos; }
+
+bool RecogniseGangliaCsv(const InputHead& head) {
+  std::string_view text = FromOpeningLine(head.text, GangliaCsvSeparator).value_or("");
+  const std::optional<char> separator = GangliaCsvSeparator(TakeLine(text));
+  if (!separator) return false;
+  // Other tools have a Timestamp column too, but text beside it.
+  text = FromOpeningLine(text, std::not_fn(IsEmptyCsvRow)).value_or("");
+  GangliaCsvCells csv(*separator);
+  const std::span cells = csv.Split(TakeLine(text));
+  const auto is_sample = [](std::string_view cell) { return ParseSample(cell).has_value(); };
+  return cells.size() > 1 && std::ranges::all_of(cells.subspan(1), is_sample);
+}
+
+void ReadGangliaCsv(std::string_view text, const SeriesNamer& namer, const ParseOptions& options, RecordSink& sink) {
+  std::string_view rows = FromOpeningLine(text, GangliaCsvSeparator).value_or(text);
+  const std::string_view header = TakeLine(rows);
+  GangliaCsvCells csv(GangliaCsvSeparator(header).value_or(','));
+  const std::span headings = csv.Split(header);
+  const std::vector<std::string> labels(headings.begin() + 1, headings.end());
+  const DateOrder order = options.date_order == DateOrder::kUnknown ? ProvenDateOrder(rows) : options.date_order;
+  StampReader stamps(options.zone, order);
+
+  SampleTable table(labels.size());
+  while (!rows.empty()) {
+    const std::string_view line = TakeLine(rows);
+    if (IsEmptyCsvRow(line) || line == header) continue;
+    const std::span cells = csv.Split(line);
+    table.AddRow(stamps.Read(Trim(cells.front())), cells.subspan(1), line, sink);
+  }
+  table.Deliver(namer.Name(labels, sink), sink);
+}
+
+}  // namespace
+
+const Format kRrdFetchFormat{"rrdtool fetch",
+                             [](const InputHead& head) { return FromOpeningLine(head.text, IsFetchRow).has_value(); },
+                             [](const InputHead& head) { return OpenExport(head, ReadFetch); }};
+
+const Format kGangliaCsvFormat{"ganglia-web CSV", RecogniseGangliaCsv,
+                               [](const InputHead& head) { return OpenExport(head, ReadGangliaCsv); }};
+
+}  // namespace effarchive
