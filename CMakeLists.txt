@@ -17,6 +17,7 @@ add_layer(ingest src/ingest USES parsers archive LIBRARIES Boost::iostreams TBB:
 add_layer(query src/query USES archive LIBRARIES Boost::regex SQLite::SQLite3 TBB::tbb)
 add_layer(analysis src/analysis USES query LIBRARIES Boost::regex simdjson::simdjson TBB::tbb)
 add_layer(reports reports USES model LIBRARIES PkgConfig::utf8proc PkgConfig::xlsxwriter SQLite::SQLite3)
+embed_text(reports reports/html/page.css reports/html/page.js)
 add_layer(cli src/cli USES ingest analysis reports
           LIBRARIES Boost::program_options tomlplusplus::tomlplusplus TBB::tbb)
 target_compile_definitions(cli PRIVATE EFFARCHIVE_VERSION="${PROJECT_VERSION}")

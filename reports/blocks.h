@@ -1,19 +1,12 @@
 // Ways through a document that several formats take.
 #pragma once
 
+#include <algorithm>
 #include <variant>
 
 #include "model/document.h"
 
 namespace effarchive {
-
-// Joins lambdas into one visitor.
-template <typename... Cases>
-struct Overloaded : Cases... {
-  using Cases::operator()...;
-};
-template <typename... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
 
 // The rows that a block gives to a format without pictures, if it gives any.
 inline const Table* DataOf(const Block& block) {
@@ -35,5 +28,14 @@ inline const Table* SoleTable(std::span<const Section> sections) {
 }
 
 inline const std::string& KeyOf(const Table& table) { return table.name.empty() ? table.title : table.name; }
+
+inline constexpr std::string_view kNothingToDraw = "Nothing was measured.";
+
+inline bool HasNothingToDraw(const Chart& chart) {
+  const std::size_t first_value = chart.kind == Chart::Kind::kScatter ? 2 : 1;
+  return std::ranges::none_of(chart.data.rows, [first_value](const Row& row) {
+    return row.size() > first_value && std::ranges::any_of(std::span(row).subspan(first_value), IsKnown);
+  });
+}
 
 }  // namespace effarchive

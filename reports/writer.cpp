@@ -8,12 +8,16 @@
 
 #include "model/error.h"
 #include "model/strings.h"
+#include "reports/html/page.h"
 #include "reports/output.h"
+#include "reports/svg/chart.h"
 #include "reports/terminal/document.h"
 #include "reports/terminal/table.h"
 #include "reports/text/csv.h"
 #include "reports/text/json.h"
 #include "reports/text/markdown.h"
+#include "reports/xlsx/document.h"
+#include "reports/xlsx/table.h"
 
 namespace effarchive {
 namespace {
@@ -50,9 +54,14 @@ std::unique_ptr<TableSink> OpenRenderer(const Destination& destination, Output& 
       return OpenJsonLinesTable(output);
     case OutputFormat::kMarkdown:
       return OpenMarkdownTable(output);
-    default:
-      throw Error("a table cannot be written in this format");
+    case OutputFormat::kXlsx:
+      return OpenXlsxTable(output);
+    case OutputFormat::kHtml:
+      return OpenHtmlTable(output);
+    case OutputFormat::kSvg:
+      break;
   }
+  throw Error("SVG is for charts, and this result is a table", "try `effarchive hist`, or write .html or .xlsx");
 }
 
 // Publishes the output once its renderer has ended.
@@ -112,8 +121,15 @@ void WriteDocument(const Document& document, const Destination& destination) {
     case OutputFormat::kMarkdown:
       WriteMarkdownDocument(document, output);
       break;
-    default:
-      throw Error("a document cannot be written in this format");
+    case OutputFormat::kXlsx:
+      WriteXlsxDocument(document, output);
+      break;
+    case OutputFormat::kHtml:
+      WriteHtmlDocument(document, output);
+      break;
+    case OutputFormat::kSvg:
+      output.Write(SvgOfDocument(document));
+      break;
   }
   output.Commit();
 }

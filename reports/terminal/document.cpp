@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "model/strings.h"
 #include "reports/cells.h"
 #include "reports/terminal/chart.h"
 #include "reports/terminal/ink.h"
@@ -105,9 +106,8 @@ class TerminalDocument {
   void WriteProse(Ink ink, std::string_view text) {
     const int width = style_.width ? std::min(*style_.width, kLongestProseLine) : LineWidth();
     while (!text.empty()) {
-      const std::string_view part = text.substr(0, text.find('\n'));
-      text.remove_prefix(std::min(text.size(), part.size() + 1));
-      for (const std::string& line : Wrap(Printable(part), width)) output_.Write(Paint(style_, ink, line) + '\n');
+      const std::string part = Printable(TakeUntil(text, '\n'));
+      for (const std::string& line : Wrap(part, width)) output_.Write(Paint(style_, ink, line) + '\n');
     }
   }
 

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 #include <vector>
 
+#include "model/strings.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
 #include "reports/text/unicode.h"
@@ -16,9 +16,7 @@ namespace {
 
 std::string EscapeMarkdown(std::string_view raw) {
   const std::string text = Printable(raw);
-  const auto is_letter = [&](std::size_t i) {
-    return i < text.size() && std::isalnum(static_cast<unsigned char>(text[i])) != 0;
-  };
+  const auto is_letter = [&](std::size_t i) { return i < text.size() && (IsLetter(text[i]) || IsDigit(text[i])); };
   std::string escaped;
   for (std::size_t i = 0; i < text.size(); ++i) {
     // Within a word, as in OUT_OF_MEMORY, an underscore means nothing.

@@ -25,7 +25,7 @@ struct Chart {
   Kind kind = Kind::kColumns;
   Table data;                // Its title is the chart's. The series share the unit of the first.
   std::string value_title;   // What the values are: "Core-hours".
-  std::string across_title;  // For a heat map: what its columns are.
+  std::string across_title;  // What runs along the bottom, where its labels do not say.
   std::vector<Hue> hues;     // One a series; may be empty.
   Real ceiling;              // The value axis reaches at least this far: 100 for a percentage, a node's cores.
   // It draws figures that a table or facts beside it hold, so formats without pictures leave it out.

@@ -1,0 +1,127 @@
+#include "reports/html/page.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "reports/cells.h"
+#include "reports/html/table.h"
+#include "reports/svg/chart.h"
+#include "reports/text/markup.h"
+
+namespace effarchive {
+namespace {
+
+constexpr std::string_view kPageStyle =
+#include "embedded/page.css"
+    ;
+constexpr std::string_view kPageScript =
+#include "embedded/page.js"
+    ;
+
+void BeginPage(Output& output, std::string_view title, std::string_view subtitle) {
+  output.Write(fmt::format(R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>{0}</title>
+<style>
+{2}</style>
+</head>
+<body>
+<header><h1>{0}</h1><p>{1}</p></header>
+)",
+                           EscapeMarkup(title.empty() ? "effarchive" : title), EscapeMarkup(subtitle), kPageStyle));
+}
+
+void EndPage(Output& output) { output.Write(fmt::format("<script>\n{}</script>\n</body>\n</html>\n", kPageScript)); }
+
+void WriteContents(Output& output, const Document& document) {
+  constexpr std::size_t kFewestToList = 6;
+  if (document.sections.size() < kFewestToList) return;
+  output.Write("<nav>");
+  for (const Section& section : document.sections) {
+    if (section.title.empty() || section.blocks.empty()) continue;
+    output.Write(fmt::format(R"(<a href="#{}">{}</a>)", EscapeMarkup(section.name), EscapeMarkup(section.title)));
+  }
+  output.Write("</nav>\n");
+}
+
+void WriteHtmlBlock(Output& output, const Paragraph& paragraph) {
+  using Tone = Paragraph::Tone;
+  const std::string text = EscapeMarkup(paragraph.text);
+  if (paragraph.tone == Tone::kCode) {
+    output.Write(fmt::format("<pre>{}</pre>\n", text));
+  } else if (paragraph.tone == Tone::kPlain) {
+    output.Write(fmt::format("<p>{}</p>\n", text));
+  } else {
+    output.Write(fmt::format("<p class=\"{}\">{}</p>\n", paragraph.tone == Tone::kNote ? "note" : "warning", text));
+  }
+}
+
+void WriteHtmlBlock(Output& output, const Facts& facts) {
+  output.Write(fmt::format("<dl class=\"{}\">\n", facts.is_headline ? "headline" : "facts"));
+  for (const Fact& fact : facts.facts) {
+    const Real value = FiniteValue(fact.value);
+    std::string exact;
+    if (value) AppendPlain(exact, fact.heading.unit, fact.value);
+    output.Write(fmt::format(R"(<div><dt>{}</dt><dd class="{}" data-name="{}" data-value="{}">)",
+                             EscapeMarkup(TitleOf(fact.heading)), GradeClass(fact.heading, fact.value),
+                             EscapeMarkup(fact.heading.name), exact));
+    if (fact.has_bar) {
+      output.Write(fmt::format(R"(<i style="--bar:{:.1f}%"></i>)", std::clamp(value.value_or(0), 0.0, 100.0)));
+    }
+    output.Write(fmt::format("<span>{}</span> <small>{}</small></dd></div>\n",
+                             EscapeMarkup(Readable(fact.heading, fact.value)), EscapeMarkup(fact.remark)));
+  }
+  output.Write("</dl>\n");
+}
+
+void WriteHtmlBlock(Output& output, const Table& table) { HtmlTable(output, table.rows).Write(table); }
+
+void WriteHtmlBlock(Output& output, const Chart& chart) { output.Write("<figure>" + SvgOfChart(chart) + "</figure>"); }
+
+class HtmlTablePage : public TableSink {
+ public:
+  explicit HtmlTablePage(Output& output) : output_(output), table_(output) {}
+
+  void Begin(std::string_view title, std::span<const Heading> headings) override {
+    BeginPage(output_, title, "");
+    output_.Write("<section>\n");
+    table_.Begin("", headings);
+  }
+  void Add(std::span<const Cell> row) override { table_.Add(row); }
+  void End(std::span<const Cell> total) override {
+    table_.End(total);
+    output_.Write("</section>\n");
+    EndPage(output_);
+  }
+
+ private:
+  Output& output_;
+  HtmlTable table_;
+};
+
+}  // namespace
+
+std::unique_ptr<TableSink> OpenHtmlTable(Output& output) { return std::make_unique<HtmlTablePage>(output); }
+
+void WriteHtmlDocument(const Document& document, Output& output) {
+  BeginPage(output, document.title, document.subtitle);
+  WriteContents(output, document);
+  for (const Section& section : document.sections) {
+    if (section.blocks.empty()) continue;
+    output.Write(fmt::format("<section id=\"{}\">\n", EscapeMarkup(section.name)));
+    if (!section.title.empty()) output.Write(fmt::format("<h2>{}</h2>\n", EscapeMarkup(section.title)));
+    for (const Block& block : section.blocks) {
+      std::visit([&](const auto& part) { WriteHtmlBlock(output, part); }, block);
+    }
+    output.Write("</section>\n");
+  }
+  EndPage(output);
+}
+
+}  // namespace effarchive

@@ -1,0 +1,14 @@
+// One self-contained file that loads nothing from anywhere, and reads well without its script.
+#pragma once
+
+#include <memory>
+
+#include "model/document.h"
+#include "reports/output.h"
+
+namespace effarchive {
+
+std::unique_ptr<TableSink> OpenHtmlTable(Output& output);
+void WriteHtmlDocument(const Document& document, Output& output);
+
+}  // namespace effarchive

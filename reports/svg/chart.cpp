@@ -1,0 +1,276 @@
+#include "reports/svg/chart.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "model/error.h"
+#include "reports/blocks.h"
+#include "reports/cells.h"
+#include "reports/svg/frame.h"
+#include "reports/text/markup.h"
+
+namespace effarchive {
+namespace {
+
+constexpr double kPlotHeight = 230, kRowHeight = 24;
+constexpr double kBarShare = 0.76;  // Of the room between one bar's middle and the next.
+
+std::string TipOf(const Table& data, const Row& row, std::size_t column) {
+  return fmt::format("{}, {}: {}", Readable(data.headings[0], row[0]), TitleOf(data.headings[column]),
+                     Readable(data.headings[column], row[column]));
+}
+
+double LargestValue(const Chart& chart) {
+  double largest = chart.ceiling.value_or(0);
+  for (std::size_t column = 1; column < chart.data.headings.size(); ++column) {
+    largest = std::max(largest, LargestIn(chart.data.rows, column));
+  }
+  return largest;
+}
+
+Axis StackedAxis(const Chart& chart) {
+  double tallest = chart.ceiling.value_or(0);
+  for (const Row& row : chart.data.rows) {
+    double stack = 0;
+    for (const Cell& cell : std::span(row).subspan(1)) stack += std::max(0.0, FiniteValue(cell).value_or(0));
+    tallest = std::max(tallest, stack);
+  }
+  return ValueAxis(chart.data.headings[1].unit, tallest);
+}
+
+// `place` gives the box of a row's bar between two values.
+void DrawStacks(const Chart& chart, Frame& frame, const auto& place) {
+  double middle = 0.5;
+  for (const Row& row : chart.data.rows) {
+    double stack = 0;
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      const double value = FiniteValue(row[column]).value_or(0);
+      if (value <= 0) continue;
+      frame.canvas().Rectangle(place(middle, stack, stack + value), SeriesColour(chart, column - 1),
+                               TipOf(chart.data, row, column));
+      stack += value;
+    }
+    ++middle;
+  }
+}
+
+Frame DrawColumns(const Chart& chart) {
+  Frame frame(chart, kPlotHeight);
+  const Axis axis = StackedAxis(chart);
+  std::vector<std::string> labels;
+  labels.reserve(chart.data.rows.size());
+  for (const Row& row : chart.data.rows) labels.push_back(Readable(chart.data.headings[0], row[0]));
+  frame.AddLeftTitle(chart.value_title);
+  frame.AddLeftAxis(axis);
+  frame.AddBottomLabels(labels);
+  frame.AddBottomTitle(chart.across_title);
+
+  const double step = frame.plot().width() / static_cast<double>(labels.size());
+  const double half = std::min(step, 80.0) * kBarShare / 2;
+  DrawStacks(chart, frame, [&](double middle, double from, double to) {
+    const double x = frame.plot().left + middle * step;
+    return Box{x - half, frame.Y(axis, to), x + half, frame.Y(axis, from)};
+  });
+  return frame;
+}
+
+Frame DrawBars(const Chart& chart) {
+  Frame frame(chart, kRowHeight * static_cast<double>(chart.data.rows.size()));
+  const Axis axis = StackedAxis(chart);
+  frame.AddRowLabels(chart.data);
+  frame.AddBottomAxis(axis, /*has_grid=*/true);
+  frame.AddBottomTitle(chart.value_title);
+
+  constexpr double kHalf = kRowHeight * kBarShare / 2;
+  DrawStacks(chart, frame, [&](double middle, double from, double to) {
+    const double y = frame.plot().top + middle * kRowHeight;
+    return Box{frame.X(axis, from), y - kHalf, frame.X(axis, to), y + kHalf};
+  });
+  return frame;
+}
+
+void DrawCurves(const Chart& chart, std::size_t column, const Axis& across, const Axis& up, Frame& frame) {
+  const Rgb colour = SeriesColour(chart, column - 1);
+  const std::string& name = TitleOf(chart.data.headings[column]);
+  std::vector<Point> run;
+  const auto end_run = [&] {
+    if (run.size() == 1) frame.canvas().Dot(run.front(), 2.5, colour, name);
+    if (run.size() > 1) frame.canvas().Curve(run, colour, IsLimit(chart, column - 1), name);
+    run.clear();
+  };
+  for (const Row& row : chart.data.rows) {
+    const Real x = FiniteValue(row[0]);
+    const Real y = FiniteValue(row[column]);
+    if (x && y) {
+      run.push_back({frame.X(across, *x), frame.Y(up, *y)});
+    } else {
+      end_run();
+    }
+  }
+  end_run();
+}
+
+Frame DrawLines(const Chart& chart) {
+  const Table& data = chart.data;
+  Frame frame(chart, kPlotHeight);
+  const Axis up = ValueAxis(data.headings[1].unit, LargestValue(chart));
+  const Axis across = SpanAxis(data.headings[0].unit, FiniteValue(data.rows.front()[0]).value_or(0),
+                               FiniteValue(data.rows.back()[0]).value_or(0));
+  frame.AddLeftTitle(chart.value_title);
+  frame.AddLeftAxis(up);
+  frame.AddBottomAxis(across, /*has_grid=*/false);
+  frame.AddBottomTitle(chart.across_title);
+  for (std::size_t column = 1; column < data.headings.size(); ++column) DrawCurves(chart, column, across, up, frame);
+  return frame;
+}
+
+// Puts a label beside its point where that covers no other label, or leaves it out.
+void LabelPoint(Frame& frame, Point point, const std::string& label, std::vector<Box>& taken) {
+  constexpr double kGap = 7, kHalfHeight = 6;
+  const double width = Canvas::LabelWidth(label);
+  for (const double rise : {0, -12, 12}) {
+    for (const bool is_right : {true, false}) {
+      const double left = is_right ? point.x + kGap : point.x - kGap - width;
+      const Box box{left, point.y + rise - kHalfHeight, left + width, point.y + rise + kHalfHeight};
+      const auto covers = [&](const Box& other) { return box.Overlaps(other); };
+      if (box.left < frame.plot().left || box.right > kChartWidth || std::ranges::any_of(taken, covers)) continue;
+      frame.canvas().Label({is_right ? box.left : box.right, point.y + rise}, label,
+                           {.anchor = is_right ? "start" : "end", .colour = kInkColour});
+      taken.push_back(box);
+      return;
+    }
+  }
+}
+
+Frame DrawScatter(const Chart& chart) {
+  const Table& data = chart.data;
+  const auto is_plottable = [](const Row& row) { return FiniteValue(row[1]) > 0 && FiniteValue(row[2]); };
+  const double largest = LargestIn(data.rows, 1);
+  double smallest = largest;
+  for (const Row& row : data.rows) {
+    if (is_plottable(row)) smallest = std::min(smallest, FiniteValue(row[1]).value_or(0));
+  }
+  const Axis across = largest > 0 ? LogarithmicAxis(smallest, largest) : LogarithmicAxis(1, 10);
+  const Axis up = ValueAxis(data.headings[2].unit, std::max(chart.ceiling.value_or(0), LargestIn(data.rows, 2)));
+  Frame frame(chart, kPlotHeight + kRowHeight);
+  frame.AddLeftTitle(TitleOf(data.headings[2]));
+  frame.AddLeftAxis(up);
+  frame.AddBottomAxis(across, /*has_grid=*/true);
+  frame.AddBottomTitle(TitleOf(data.headings[1]));
+
+  const auto point_of = [&](const Row& row) {
+    return Point{frame.X(across, FiniteValue(row[1]).value_or(0)), frame.Y(up, FiniteValue(row[2]).value_or(0))};
+  };
+  std::vector<Box> taken;
+  // Backwards, so that the labelled points lie on top.
+  for (std::size_t i = data.rows.size(); i-- > 0;) {
+    const Row& row = data.rows[i];
+    if (!is_plottable(row)) continue;
+    const Point point = point_of(row);
+    const bool is_labelled = i < kLabelledPoints;
+    const std::string tip = TipOf(data, row, 1) + ", " + Readable(data.headings[2], row[2]);
+    frame.canvas().Dot(point, is_labelled || data.rows.size() < 200 ? 4.5 : 2.5, is_labelled ? kOrange : kBlue, tip);
+    if (is_labelled) taken.push_back({point.x - 4, point.y - 4, point.x + 4, point.y + 4});
+  }
+  for (const Row& row : std::span(data.rows).first(std::min(kLabelledPoints, data.rows.size()))) {
+    if (is_plottable(row)) LabelPoint(frame, point_of(row), Readable(data.headings[0], row[0]), taken);
+  }
+  return frame;
+}
+
+Rgb Tint(Rgb colour, double strength) {
+  Rgb tint = 0;
+  for (const unsigned shift : {16U, 8U, 0U}) {
+    tint |= static_cast<Rgb>(std::lround(255 - strength * (255 - ((colour >> shift) & 0xFFU)))) << shift;
+  }
+  return tint;
+}
+
+Frame DrawHeatMap(const Chart& chart) {
+  const Table& data = chart.data;
+  Frame frame(chart, kRowHeight * static_cast<double>(data.rows.size()));
+  std::vector<std::string> labels;
+  for (const Heading& heading : std::span(data.headings).subspan(1)) labels.push_back(TitleOf(heading));
+  frame.AddLeftTitle(TitleOf(data.headings[0]));
+  frame.AddRowLabels(data);
+  frame.AddBottomLabels(labels);
+  frame.AddBottomTitle(chart.across_title);
+
+  const double largest = LargestValue(chart);
+  const double step = frame.plot().width() / static_cast<double>(labels.size());
+  double top = frame.plot().top;
+  for (const Row& row : data.rows) {
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      const Real value = FiniteValue(row[column]);
+      if (!value) continue;
+      const double left = frame.plot().left + static_cast<double>(column - 1) * step;
+      // The root keeps small values visible beside one that dwarfs them.
+      const double strength = *value > 0 ? 0.08 + 0.92 * std::sqrt(*value / largest) : 0.03;
+      frame.canvas().Rectangle({left, top, left + step - 1, top + kRowHeight - 1}, Tint(kBlue, strength),
+                               TipOf(data, row, column));
+      const std::string figure = CompactNumber(*value < 10 ? std::round(*value * 10) / 10 : std::round(*value));
+      if (figure == "0" || Canvas::LabelWidth(figure) > step) continue;
+      frame.canvas().Label({left + step / 2, top + kRowHeight / 2}, figure,
+                           {.anchor = "middle", .colour = strength > 0.7 ? kWhite : kInkColour});
+    }
+    top += kRowHeight;
+  }
+  return frame;
+}
+
+Frame Draw(const Chart& chart) {
+  if (HasNothingToDraw(chart)) {
+    Frame frame(chart, 2 * kRowHeight);
+    frame.canvas().Label({frame.plot().left, frame.plot().top + kRowHeight / 2}, kNothingToDraw);
+    return frame;
+  }
+  switch (chart.kind) {
+    case Chart::Kind::kColumns:
+      return DrawColumns(chart);
+    case Chart::Kind::kBars:
+      return DrawBars(chart);
+    case Chart::Kind::kLines:
+      return DrawLines(chart);
+    case Chart::Kind::kScatter:
+      return DrawScatter(chart);
+    default:
+      return DrawHeatMap(chart);
+  }
+}
+
+std::string SvgElement(std::string_view title, double height, std::string_view shapes) {
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1:.0f}" viewBox="0 0 {0} {1:.0f}" role="img" )"
+      R"(aria-label="{2}" font-family="Helvetica, Arial, sans-serif" font-size="12">)"
+      R"(<rect width="100%" height="100%" fill="#fff"/>)"
+      "\n{3}</svg>\n",
+      kChartWidth, height, EscapeMarkup(title), shapes);
+}
+
+}  // namespace
+
+std::string SvgOfChart(const Chart& chart) {
+  Frame frame = Draw(chart);
+  return SvgElement(chart.data.title, frame.height(), frame.canvas().shapes());
+}
+
+std::string SvgOfDocument(const Document& document) {
+  std::string shapes;
+  double height = 0;
+  for (const Section& section : document.sections) {
+    for (const Block& block : section.blocks) {
+      const auto* chart = std::get_if<Chart>(&block);
+      if (!chart) continue;
+      Frame frame = Draw(*chart);
+      shapes += fmt::format("<g transform=\"translate(0 {:.0f})\">\n{}</g>\n", height, frame.canvas().shapes());
+      height += frame.height();
+    }
+  }
+  if (shapes.empty()) throw Error("SVG is for charts, and this result has none", "write .html instead");
+  return SvgElement(document.title, height, shapes);
+}
+
+}  // namespace effarchive

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "model/document.h"
+
+namespace effarchive {
+
+// An <svg> element that scales to its container.
+std::string SvgOfChart(const Chart& chart);
+// A file of the document's charts, one below the other. Throws an Error if it has none.
+std::string SvgOfDocument(const Document& document);
+
+}  // namespace effarchive

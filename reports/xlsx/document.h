@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/document.h"
+#include "reports/output.h"
+
+namespace effarchive {
+
+// A sheet a section, and a last one with the cells that the charts are drawn from.
+void WriteXlsxDocument(const Document& document, Output& output);
+
+}  // namespace effarchive

@@ -1,0 +1,128 @@
+#include "reports/xlsx/workbook.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <utility>
+
+#include "model/error.h"
+#include "model/strings.h"
+#include "reports/text/unicode.h"
+
+namespace effarchive {
+namespace {
+
+constexpr std::string_view kScratchHint = "a workbook is assembled in the folder that TMPDIR names; is there room?";
+
+void ApplyRole(lxw_format* format, CellStyle::Role role) {
+  using Role = CellStyle::Role;
+  format_set_align(format, role == Role::kHeader ? LXW_ALIGN_VERTICAL_CENTER : LXW_ALIGN_VERTICAL_TOP);
+  if (role == Role::kHeader || role == Role::kTotal || role == Role::kTitle || role == Role::kSubtitle) {
+    format_set_bold(format);
+  }
+  if (role == Role::kHeader || role == Role::kWrapped || role == Role::kNote || role == Role::kWarning ||
+      role == Role::kCode) {
+    format_set_text_wrap(format);
+  }
+  switch (role) {
+    case Role::kHeader:
+      format_set_font_color(format, kWhite);
+      format_set_bg_color(format, 0x24476F);
+      break;
+    case Role::kTotal:
+      format_set_top(format, LXW_BORDER_THIN);
+      break;
+    case Role::kTitle:
+      format_set_font_size(format, 16);
+      break;
+    case Role::kNote:
+      format_set_font_color(format, kFaintColour);
+      break;
+    case Role::kWarning:
+      format_set_bg_color(format, 0xFFEBD6);
+      break;
+    case Role::kCode:
+      format_set_font_name(format, "Consolas");
+      break;
+    case Role::kPoor:
+      format_set_font_color(format, kDarkRed);
+      break;
+    default:
+      break;
+  }
+}
+
+// Excel allows 31 UTF-16 units; this leaves room for a number.
+std::string AllowedSheetName(std::string_view title) {
+  constexpr std::size_t kLongest = 26;
+  const std::string printable = Printable(Trim(title));
+  std::string name;
+  for (std::string_view rest = printable; !rest.empty() && name.size() < kLongest - 1;) {
+    const bool is_forbidden = std::string_view("[]:*?/\\'").find(rest.front()) != std::string_view::npos;
+    const char32_t character = TakeCharacter(rest);
+    AppendCharacter(name, is_forbidden ? U' ' : character);
+  }
+  return Trim(name).empty() ? "Sheet" : std::string(Trim(name));
+}
+
+}  // namespace
+
+void CheckXlsx(lxw_error status) {
+  if (status != LXW_NO_ERROR) {
+    throw Error(fmt::format("cannot write the workbook: {}", lxw_strerror(status)), std::string(kScratchHint));
+  }
+}
+
+Workbook::Workbook(Output& output, bool is_streaming) : output_(output) {
+  if (output.IsTerminal()) throw Error("a workbook cannot be shown in a terminal", "add -o FILE.xlsx");
+  std::string folder = std::filesystem::temp_directory_path() / "effarchive-XXXXXX";
+  if (!mkdtemp(folder.data())) CheckXlsx(LXW_ERROR_CREATING_TMPFILE);
+  folder_ = folder;
+  lxw_workbook_options options{.constant_memory = is_streaming, .tmpdir = folder.data()};
+  book_ = workbook_new_opt((folder_ / "book.xlsx").c_str(), &options);
+  if (!book_) CheckXlsx(LXW_ERROR_MEMORY_MALLOC_FAILED);
+}
+
+Workbook::~Workbook() {
+  if (book_) lxw_workbook_free(book_);
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+lxw_worksheet* Workbook::AddSheet(std::string_view title) {
+  const std::string stem = AllowedSheetName(title);
+  std::string name = stem;
+  for (int number = 2; !lowercase_names_.insert(Lowercase(name)).second; ++number) {
+    name = fmt::format("{} {}", stem, number);
+  }
+  lxw_worksheet* sheet = workbook_add_worksheet(book_, name.c_str());
+  if (!sheet) CheckXlsx(LXW_ERROR_CREATING_TMPFILE);
+  return sheet;
+}
+
+lxw_format* Workbook::Format(const CellStyle& style) {
+  lxw_format*& format = formats_[style];
+  if (format) return format;
+  format = workbook_add_format(book_);
+  ApplyRole(format, style.role);
+  if (!style.number_format.empty()) format_set_num_format(format, std::string(style.number_format).c_str());
+  format_set_align(format, style.stands_right ? LXW_ALIGN_RIGHT : LXW_ALIGN_LEFT);
+  // Keeps text off the number to its left, and a heading off its filter button.
+  format_set_indent(format, 1);
+  return format;
+}
+
+void Workbook::Close() {
+  CheckXlsx(workbook_close(std::exchange(book_, nullptr)));
+  std::ifstream file(folder_ / "book.xlsx", std::ios::binary);
+  std::array<char, 1 << 16> bytes{};
+  while (file.read(bytes.data(), bytes.size()).gcount() > 0) {
+    output_.Write({bytes.data(), static_cast<std::size_t>(file.gcount())});
+  }
+  if (!file.eof()) CheckXlsx(LXW_ERROR_READING_TMPFILE);
+}
+
+}  // namespace effarchive

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <xlsxwriter.h>
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+
+#include "model/table.h"
+#include "reports/output.h"
+#include "reports/palette.h"
+
+namespace effarchive {
+
+struct CellStyle {
+  enum class Role : std::uint8_t { kBody, kWrapped, kHeader, kTotal, kTitle, kSubtitle, kNote, kWarning, kCode, kPoor };
+
+  Role role = Role::kBody;
+  std::string_view number_format;
+  bool stands_right = false;
+
+  friend auto operator<=>(const CellStyle&, const CellStyle&) = default;
+};
+
+// Owns a libxlsxwriter workbook and its cell formats.
+class Workbook {
+ public:
+  // A streaming workbook holds one row in memory, so its rows must be written in order.
+  Workbook(Output& output, bool is_streaming);
+  ~Workbook();
+  Workbook(const Workbook&) = delete;
+  Workbook& operator=(const Workbook&) = delete;
+
+  // Under the nearest name that Excel allows and no other sheet has.
+  lxw_worksheet* AddSheet(std::string_view title);
+  lxw_chart* AddChart(std::uint8_t type) { return workbook_add_chart(book_, type); }
+  lxw_format* Format(const CellStyle& style);
+  // Gives the finished file to the output.
+  void Close();
+
+ private:
+  Output& output_;
+  std::filesystem::path folder_;  // libxlsxwriter writes only to a file that it opens itself.
+  lxw_workbook* book_ = nullptr;
+  std::set<std::string> lowercase_names_;
+  std::map<CellStyle, lxw_format*> formats_;
+};
+
+// Throws an Error for anything but success.
+void CheckXlsx(lxw_error status);
+
+}  // namespace effarchive
