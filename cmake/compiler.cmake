@@ -1,7 +1,7 @@
 # With no build type named, the build is for use: optimised, and with each target compiled as one source, which is
 # several times quicker from cold. Name a type (Debug, Sanitize, Release) to have single files recompiled as they change.
 if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo, Debug or Sanitize" FORCE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo, Debug, Sanitize or Fuzz" FORCE)
   set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each target as one source")
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
@@ -13,6 +13,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS")
+set(CMAKE_CXX_FLAGS_FUZZ "${CMAKE_CXX_FLAGS_SANITIZE} -O1 -fsanitize=fuzzer-no-link")  # Needs Clang.
 
 # Highway compiles a source once for each instruction set, and xxHash's inlined form renames its functions.
 # Neither can share a translation unit.

@@ -16,3 +16,5 @@ endfunction()
 add_suite(model model)
 add_suite(parsers parsers)
 add_suite(reports reports)
+
+add_subdirectory(fuzz)

@@ -46,7 +46,8 @@ void SampleTable::AddRow(Number stamp, std::span<const std::string_view> cells, 
 void SampleTable::Deliver(std::span<const std::optional<SeriesName>> names, RecordSink& sink) {
   if (rows_.empty()) return;
   if (!std::ranges::is_sorted(rows_, {}, &Row::stamp)) std::ranges::stable_sort(rows_, {}, &Row::stamp);
-  rows_.erase(std::ranges::unique(rows_, {}, &Row::stamp).begin(), rows_.end());
+  const auto is_repeat = [](const Row& row, const Row& next) { return next.stamp == row.stamp; };
+  rows_.erase(std::unique(rows_.begin(), rows_.end(), is_repeat), rows_.end());
   step_s_ = step_s_.Or(ShortestInterval());
   if (!step_s_) return sink.Warn("a single row does not show what span of time it covers, and is left out");
 
