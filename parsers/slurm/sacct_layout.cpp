@@ -125,7 +125,7 @@ std::optional<Layout> ReadHeader(std::string_view text) {
   if (job_id == std::string::npos) return std::nullopt;
   std::string_view rule = TakeLine(text);
   if (rule.empty()) rule = TakeLine(text);
-  return std::ranges::max({ReadTableHeader(header, rule), ReadDelimitedHeader(header, job_id)}, {}, Merit);
+  return std::ranges::max(ReadTableHeader(header, rule), ReadDelimitedHeader(header, job_id), {}, Merit);
 }
 
 bool HoldsNothing(std::string_view line, const Layout& layout) {
