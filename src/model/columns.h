@@ -1,0 +1,34 @@
+// The one table of a job's columns. Listings, filters, sorts, histograms, exports and help all come from it.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/job.h"
+#include "model/table.h"
+
+namespace effarchive {
+
+struct JobColumn {
+  Heading heading;
+  std::string_view help;
+  FieldSet needs;
+  Cell (*read)(const Job& job);  // A stamp is in seconds since the epoch: see ReadCell for a table's.
+
+  bool IsNumeric() const { return heading.unit != Unit::kText && heading.unit != Unit::kState; }
+};
+
+std::span<const JobColumn> JobColumns();
+
+// These ignore letter case and underscores, so that reportseff's `CPUEff` is `cpu_eff`. An unknown name is an Error
+// that suggests the nearest.
+const JobColumn& FindJobColumn(std::string_view name);
+std::vector<const JobColumn*> FindJobColumns(std::string_view comma_separated);
+bool IsSameColumnName(std::string_view a, std::string_view b);
+
+class Zone;
+// The cell as a table holds it, with a stamp in wall time.
+Cell ReadCell(const JobColumn& column, const Job& job, Zone& zone);
+
+}  // namespace effarchive

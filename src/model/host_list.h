@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace effarchive {
+
+// Several times the nodes of the largest machine.
+inline constexpr std::size_t kMaxHostsInList = 1'000'000;
+
+// The hosts of `n[01-03,07],gpu5` or of the product `r[1-2]n[1-4]`, in order.
+// Nothing if the list is malformed or names more than kMaxHostsInList.
+std::optional<std::vector<std::string>> ExpandHostList(std::string_view list);
+
+}  // namespace effarchive

@@ -1,0 +1,69 @@
+#include "model/job.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "model/strings.h"
+
+namespace effarchive {
+namespace {
+
+// A line for each run: these numbers, with `-` for unknown, and then its hosts.
+constexpr std::array kRunNumbers{&RunShare::start,  &RunShare::end,   &RunShare::elapsed_s,
+                                 &RunShare::core_s, &RunShare::gpu_s, &RunShare::cpu_ms};
+
+Real OrPrinted(Real computed, Number printed_milli) { return computed ? computed : Divide(printed_milli, kMilli); }
+
+}  // namespace
+
+Real CpuEfficiency(const Job& job) {
+  return OrPrinted(Percent(job.cpu_ms, job.measured_core_s * 1000), job.printed_cpu_eff_milli);
+}
+
+Real MemoryEfficiency(const Job& job) {
+  return OrPrinted(Percent(job.mem_peak_bytes, job.mem_alloc_bytes), job.printed_mem_eff_milli);
+}
+
+Real TimeEfficiency(const Job& job) {
+  return OrPrinted(Percent(job.elapsed_s, job.time_limit_s), job.printed_time_eff_milli);
+}
+
+bool IsDoubtful(const Job& job) {
+  if (job.nodes < 2 || job.idle_nodes || job.node_usage) return false;
+  const Real of_one_node = Percent(job.cpu_ms * job.nodes, job.measured_core_s * 1000);
+  return of_one_node && *of_one_node >= 75 && *of_one_node <= 102;
+}
+
+Text EncodeRuns(std::span<const RunShare> runs, TextPool& texts) {
+  std::string encoded;
+  for (const RunShare& run : runs) {
+    for (const auto member : kRunNumbers) encoded += run.*member ? fmt::format("{} ", *(run.*member)) : "- ";
+    encoded.append(run.node_list).push_back('\n');
+  }
+  return texts.Intern(encoded);
+}
+
+std::vector<RunShare> RunsOf(const Job& job) {
+  if (!job.runs) return {OnlyRunOf(job)};
+  std::vector<RunShare> runs;
+  for (std::string_view rest = job.runs.view(); !rest.empty();) {
+    std::string_view line = TakeUntil(rest, '\n');
+    RunShare& run = runs.emplace_back();
+    for (const auto member : kRunNumbers) run.*member = ParseInteger(TakeUntil(line, ' '));
+    run.node_list = line;
+  }
+  return runs;
+}
+
+FieldSet FieldSet::All() {
+  FieldSet all;
+  all.words_.set();
+  return all;
+}
+
+FieldSet RunFields() {
+  return {&Job::start, &Job::end, &Job::elapsed_s, &Job::core_s, &Job::gpu_s, &Job::cpu_ms, &Job::runs};
+}
+
+}  // namespace effarchive

@@ -1,0 +1,194 @@
+#include "model/rules/attempts.h"
+
+#include <algorithm>
+
+#include "model/node_usage.h"
+#include "model/notes.h"
+#include "model/rules/usage.h"
+#include "model/strings.h"
+
+namespace effarchive {
+namespace {
+
+Number ShareMilli(Number part, Number whole) {
+  const Real percent = Percent(part, whole);
+  return percent && *percent < 1e12 ? Number(static_cast<std::int64_t>(*percent * kMilli + 0.5)) : Number();
+}
+
+RunShare ShareOf(const Run& run) {
+  const Record& record = *run.united;
+  const Number elapsed_s = ElapsedSeconds(record).value;
+  const Number start = record.start.Or(record.end - elapsed_s.IfPositive());
+  return {.start = start,
+          .end = record.end.Or(start + elapsed_s),
+          .elapsed_s = elapsed_s,
+          .core_s = elapsed_s * record.cpus,
+          .gpu_s = elapsed_s * record.gpus,
+          .cpu_ms = CpuMs(run).value,
+          .node_list = record.node_list.view()};
+}
+
+// Steps go on through a resize, so the CPU time of its runs is known only as a whole. It is shared by core-seconds.
+void ShareCpuOfResized(std::span<const Run* const> runs, std::span<RunShare> shares) {
+  Number rows, steps, core_s;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    rows = SumKnown(rows, RowCpuMs(*runs[i]).value.IfPositive());
+    steps = SumKnown(steps, StepsCpuMs(*runs[i]).value);
+    core_s = SumKnown(core_s, shares[i].core_s);
+  }
+  Number left = IsLive(runs.back()->united->state) ? Number() : std::max(rows, steps);
+  for (RunShare& share : shares) {
+    const double fraction = Percent(share.core_s, core_s).value_or(100) / 100;
+    share.cpu_ms =
+        left ? std::min<Number>(left, static_cast<std::int64_t>(static_cast<double>(*left) * fraction + 0.5)) : left;
+    left = left - share.cpu_ms;
+    core_s = core_s - share.core_s;
+  }
+}
+
+std::vector<RunShare> SharesOf(std::span<const Run* const> runs) {
+  std::vector<RunShare> shares;
+  for (std::size_t last = 0, first = 0; last < runs.size(); ++last) {
+    shares.push_back(ShareOf(*runs[last]));
+    if (runs[last]->united->state == State::kResizing && last + 1 < runs.size()) continue;
+    if (first < last) ShareCpuOfResized(runs.subspan(first, last + 1 - first), std::span(shares).subspan(first));
+    first = last + 1;
+  }
+  return shares;
+}
+
+void AddShare(const RunShare& share, Job& job) {
+  job.elapsed_s = SumKnown(job.elapsed_s, share.elapsed_s);
+  job.core_s = SumKnown(job.core_s, share.core_s);
+  job.gpu_s = SumKnown(job.gpu_s, share.gpu_s);
+  job.cpu_ms = SumKnown(job.cpu_ms, share.cpu_ms);
+  if (share.cpu_ms) job.measured_core_s = SumKnown(job.measured_core_s, share.core_s);
+}
+
+void AddStepFigures(const Run& run, Job& job) {
+  job.mem_peak_bytes = std::max(job.mem_peak_bytes, PeakMemory(run).value);
+  job.disk_read_bytes = SumKnown(job.disk_read_bytes, TotalOver(run, BytesRead));
+  job.disk_write_bytes = SumKnown(job.disk_write_bytes, TotalOver(run, BytesWritten));
+  Number system_ms, busiest_ms;
+  for (const Record* step : run.steps) {
+    system_ms = SumKnown(system_ms, step->system_cpu_ms);
+    if (step->sum_gpu_peak_milli) {
+      job.gpu_peak_milli =
+          std::max(job.gpu_peak_milli, step->sum_gpu_peak_milli / step->gpus.IfPositive().Or(run.united->gpus));
+    }
+    if (step->tasks > 1 && step->min_cpu_ms && step->ave_cpu_ms * step->tasks > busiest_ms) {
+      busiest_ms = step->ave_cpu_ms * step->tasks;
+      // A killed step can have a mean below its minimum, which means nothing.
+      job.task_balance_milli =
+          step->min_cpu_ms <= step->ave_cpu_ms ? ShareMilli(step->min_cpu_ms, step->ave_cpu_ms) : Number();
+    }
+  }
+  job.system_cpu_ms = SumKnown(job.system_cpu_ms, std::max(system_ms, run.united->system_cpu_ms));
+  job.energy_joules = SumKnown(job.energy_joules, run.united->energy_joules);
+}
+
+// The mean use over the GPUs that have one, and their peak memory over its size.
+void AddGpuFigures(Job& job) {
+  Number use, peak_bytes, total_bytes, memory_use;
+  std::int64_t with_use = 0, with_memory_use = 0;
+  for (const NodeUsage& node : DecodeNodeUsage(job.node_usage)) {
+    for (const GpuUsage& gpu : node.gpus) {
+      use = SumKnown(use, gpu.eff_milli);
+      with_use += bool{gpu.eff_milli};
+      memory_use = SumKnown(memory_use, gpu.mem_eff_milli);
+      with_memory_use += bool{gpu.mem_eff_milli};
+      if (!gpu.mem_peak_bytes || !gpu.mem_total_bytes) continue;
+      peak_bytes = SumKnown(peak_bytes, gpu.mem_peak_bytes);
+      total_bytes = SumKnown(total_bytes, gpu.mem_total_bytes);
+    }
+  }
+  job.gpu_eff_milli = use / with_use;
+  job.gpu_mem_eff_milli = ShareMilli(peak_bytes, total_bytes).Or(memory_use / with_memory_use);
+}
+
+void AddPrintedPercentages(Text notes, Job& job) {
+  job.printed_cpu_eff_milli = FindNumberNote(notes, note::kCpuEff);
+  job.printed_mem_eff_milli = FindNumberNote(notes, note::kMemEff);
+  job.printed_time_eff_milli = FindNumberNote(notes, note::kTimeEff);
+  // reportseff works its total out before it rounds the lines per GPU.
+  job.gpu_eff_milli = FindNumberNote(notes, note::kGpuEff).Or(job.gpu_eff_milli);
+  job.gpu_mem_eff_milli = FindNumberNote(notes, note::kGpuMemEff).Or(job.gpu_mem_eff_milli);
+}
+
+// `a100`, or `a100+l40` for a mixture.
+Text GpuType(Text tres, TextPool& texts) {
+  std::string types;
+  for (std::string_view rest = tres.view(); !rest.empty();) {
+    std::string_view item = TakeUntil(rest, ',');
+    if (Consume(item, "gres/gpu:")) types.append(types.empty() ? "" : "+").append(TakeUntil(item, '='));
+  }
+  return texts.Intern(types);
+}
+
+void NameJob(std::span<const Run* const> runs, Job& job) {
+  for (const Run* run : runs) {
+    const Record& record = *run->united;
+    job.raw_id = record.raw_id.Or(job.raw_id);
+    job.cluster = record.cluster.Or(job.cluster);
+    job.user = record.user.Or(job.user);
+    job.group = record.group.Or(job.group);
+    job.account = record.account.Or(job.account);
+    job.partition = record.partition.Or(job.partition);
+    job.qos = record.qos.Or(job.qos);
+    job.name = record.name.Or(job.name);
+    job.output = record.output.Or(job.output);
+    job.time_limit_s = record.time_limit_s.Or(job.time_limit_s);
+    job.submit = job.submit.Or(record.submit);
+    if (!job.start && record.start) {
+      job.start = record.start;
+      const Number wait_s = record.start - record.eligible.Or(record.submit);
+      job.wait_s = wait_s ? std::max<Number>(wait_s, 0) : wait_s;
+    }
+  }
+  if (job.scheduler == Scheduler::kSlurm && job.id.form == IdForm::kPlain) job.raw_id = job.id.number;
+}
+
+}  // namespace
+
+const Run& RepresentativeRun(std::span<const Run* const> runs) {
+  for (auto it = runs.rbegin(); it != runs.rend(); ++it) {
+    const Run* run = *it;
+    if (run->united->start || run->united->elapsed_s > 0) return *run;
+  }
+  return *runs.back();
+}
+
+Job AddUp(std::span<const Run* const> runs, TextPool& texts) {
+  const Record& last = *runs.back()->united;
+  Job job{.id = last.id, .scheduler = Describe(last.source).scheduler, .state = last.state};
+  NameJob(runs, job);
+  job.exit_code = last.exit_code;
+  job.end = last.end;
+  job.attempts = 1 + std::ranges::count_if(runs.first(runs.size() - 1),
+                                           [](const Run* run) { return run->united->state != State::kResizing; });
+
+  const Record& held = *RepresentativeRun(runs).united;
+  job.node_list = held.node_list;
+  job.nodes = held.nodes;
+  job.cpus = held.cpus;
+  job.gpus = held.gpus;
+  job.billing = held.billing;
+  job.mem_alloc_bytes = AllocatedMemory(held).value;
+  job.node_usage = held.node_usage;
+  if (held.gpus > 0) job.gpu_type = GpuType(held.alloc_tres, texts);
+  if (held.node_usage) AddGpuFigures(job);
+  if (held.notes) AddPrintedPercentages(held.notes, job);
+
+  if (runs.size() == 1) {
+    AddShare(ShareOf(*runs.front()), job);
+  } else {
+    const std::vector<RunShare> shares = SharesOf(runs);
+    for (const RunShare& share : shares) AddShare(share, job);
+    job.runs = EncodeRuns(shares, texts);
+  }
+  for (const Run* run : runs) AddStepFigures(*run, job);
+  if (!job.cpu_ms) job.system_cpu_ms = Number();
+  return job;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,59 @@
+#include "model/rules/derive.h"
+
+#include <algorithm>
+
+#include "model/rules/attempts.h"
+#include "model/rules/ranges.h"
+#include "model/rules/raw_ids.h"
+
+namespace effarchive {
+namespace {
+
+// Moves the first of `waiting`, and the runs that continue it, to `attempts`.
+void TakeOneJob(std::vector<const Run*>& waiting, std::vector<const Run*>& attempts) {
+  attempts.clear();
+  std::erase_if(waiting, [&](const Run* run) {
+    if (!attempts.empty() && !IsFurtherAttempt(*attempts.back()->united, *run->united)) return false;
+    attempts.push_back(run);
+    return true;
+  });
+}
+
+void NarrowAllRanges(std::vector<Job>& jobs, TextPool& texts) {
+  for (auto first = jobs.begin(); first != jobs.end();) {
+    const auto last =
+        std::find_if(first, jobs.end(), [&](const Job& job) { return job.id.number != first->id.number; });
+    if ((last - 1)->id.form == IdForm::kArrayRange) NarrowRanges(std::span(first, last), texts);
+    first = last;
+  }
+  std::erase_if(jobs, [](const Job& job) { return !job.id.number; });
+}
+
+}  // namespace
+
+DerivedJobs DeriveJobs(RecordList records, TextPool& texts, NumberSpan wanted, const JobObserver& observer) {
+  DerivedJobs derived;
+  std::deque<Record> resolved;
+  ResolveRawIds(records, resolved, derived.doubts);
+  derived.jobs.reserve(records.size() - std::ranges::count_if(records, &Record::IsStep));
+
+  RunFinder finder(texts);
+  std::vector<const Run*> waiting, attempts;
+  bool has_ranges = false;
+  for (auto first = records.begin(), last = first; first != records.end(); first = last) {
+    const JobId& id = (*first)->id;
+    last = std::find_if(first + 1, records.end(), [&](const Record* record) { return record->id != id; });
+    if (!wanted.Holds(id.number)) continue;
+    has_ranges |= id.form == IdForm::kArrayRange;
+    for (const Run& run : finder.Find(std::span(first, last), derived.doubts)) waiting.push_back(&run);
+    while (!waiting.empty()) {
+      TakeOneJob(waiting, attempts);
+      derived.jobs.push_back(AddUp(attempts, texts));
+      if (observer) observer(derived.jobs.back(), attempts);
+    }
+  }
+  if (has_ranges) NarrowAllRanges(derived.jobs, texts);
+  return derived;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,111 @@
+#include "model/rules/fit.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "model/rules/unite.h"
+
+namespace effarchive {
+namespace {
+
+constexpr std::int64_t kWidestZoneGap = 26 * kHour;
+
+bool IsWithin(Number a, Number b, std::int64_t gap) { return a && b && std::abs(*a - *b) <= gap; }
+
+bool IsFinal(const Record& record) { return record.state != State::kUnknown && !IsSnapshot(record); }
+
+bool DiffersByZone(const Record& a, const Record& b) {
+  if (IsFinal(a) && IsFinal(b) && a.state != b.state) return false;
+  const Number shift = (a.submit - b.submit).Or(a.start - b.start).Or(a.end - b.end);
+  if (!IsWithin(shift, 0, kWidestZoneGap) || shift == 0 || *shift % (15 * kMinute) != 0) return false;
+  // A run that spans a change to or from summer time is an hour further out at its end.
+  const auto agrees = [&](Number other) {
+    return !other || other == shift || IsWithin(other, shift + kHour, 0) || IsWithin(other, shift - kHour, 0);
+  };
+  const bool has_same_length =
+      !a.elapsed_s || !b.elapsed_s || a.elapsed_s == b.elapsed_s || IsSnapshot(a) || IsSnapshot(b);
+  const bool was_started_twice = IsRequeueing(a.state) && (IsWithin(a.end, b.submit, kMinute) ||
+                                                           IsWithin(b.end, a.submit, kMinute) || IsSnapshot(b));
+  return agrees(a.start - b.start) && agrees(a.end - b.end) && has_same_length && !was_started_twice;
+}
+
+// One job cannot run twice at once. A minute's slack allows for sources, and spreadsheets, that drop the seconds.
+bool RunAtOnce(const Record& a, const Record& b) {
+  if (!a.start || !b.start) return false;
+  const auto drops_seconds_of = [](const Record& coarse, const Record& exact) {
+    return coarse.start == exact.start / kMinute * kMinute && IsWithin(coarse.elapsed_s, exact.elapsed_s, 0);
+  };
+  return std::min(LastMoment(a), LastMoment(b)) - std::max(a.start, b.start) > kMinute || drops_seconds_of(a, b) ||
+         drops_seconds_of(b, a);
+}
+
+Fit FitBySubmit(const Record& allocation, const Record& run) {
+  // PBS keeps the submit time when it starts a job again.
+  const bool is_rerun = Describe(run.source).scheduler == Scheduler::kPbs && allocation.start && run.start &&
+                        allocation.start != run.start;
+  if (allocation.submit == run.submit) return is_rerun ? Fit::kNone : Fit::kSameSubmit;
+  if (DiffersByZone(allocation, run)) return Fit::kOtherZone;
+  return RunAtOnce(allocation, run) ? Fit::kDuring : Fit::kNone;
+}
+
+bool Holds(const Record& run, Number moment) {
+  constexpr std::int64_t kCleanUpS = 10 * kMinute;
+  return moment >= FirstMoment(run) && (!run.end || moment <= run.end + kCleanUpS);
+}
+
+Fit FitByOtherStamps(const Record& allocation, const Record& run) {
+  if (IsWithin(allocation.start, run.start, 0) || IsWithin(allocation.end, run.end, 0)) return Fit::kSameTiming;
+  if (allocation.start && run.start) {
+    if (DiffersByZone(allocation, run)) return Fit::kOtherZone;
+    if (RunAtOnce(allocation, run)) return Fit::kDuring;
+  } else if (Holds(run, LastMoment(allocation)) || Holds(allocation, LastMoment(run))) {
+    return Fit::kDuring;
+  }
+  const bool is_from_log = Describe(allocation.source).trust <= Trust::kSummary && !IsRequeueing(allocation.state) &&
+                           !IsRequeueing(run.state);
+  return is_from_log && IsWithin(LastMoment(allocation), LastMoment(run), kWidestZoneGap) ? Fit::kNearby : Fit::kNone;
+}
+
+Fit FitUndated(const Record& allocation, const Record& run) {
+  const auto is_superseded = [](const Record& record) {
+    return IsRequeueing(record.state) || record.state == State::kResizing;
+  };
+  if (IsFinal(allocation) && IsFinal(run) && allocation.state != run.state &&
+      (is_superseded(allocation) || is_superseded(run))) {
+    return Fit::kNone;
+  }
+  if (IsWithin(allocation.elapsed_s, run.elapsed_s, 0)) return Fit::kSameTiming;
+  return allocation.state == run.state ? Fit::kSameState : Fit::kPossible;
+}
+
+}  // namespace
+
+bool MayShareCluster(const Record& a, const Record& b) {
+  return Describe(a.source).scheduler == Describe(b.source).scheduler && NamesAgree(a.cluster, b.cluster);
+}
+
+Fit AllocationFit(const Record& allocation, const Record& run) {
+  if (!MayShareCluster(allocation, run)) return Fit::kNone;
+  if (allocation.submit && allocation.submit == run.submit && allocation.cluster && run.cluster) {
+    return FitBySubmit(allocation, run);  // Even if the user was renamed between two dumps.
+  }
+  if (!NamesAgree(allocation.user, run.user)) return Fit::kNone;
+  if (allocation.submit && run.submit) return FitBySubmit(allocation, run);
+  return FirstMoment(allocation) && FirstMoment(run) ? FitByOtherStamps(allocation, run) : FitUndated(allocation, run);
+}
+
+Fit StepFit(const Record& step, const Record& run) {
+  if (!MayShareCluster(step, run)) return Fit::kNone;
+  const Number moment = step.start.Or(step.end - step.elapsed_s).Or(step.end);
+  if (!moment || !FirstMoment(run)) {
+    if (IsWithin(step.elapsed_s, run.elapsed_s, 2)) return Fit::kSameTiming;
+    return IsSnapshot(step) == IsSnapshot(run) ? Fit::kSameState : Fit::kPossible;
+  }
+  const Number start = run.start.Or(run.end - run.elapsed_s);
+  if (start && moment >= start && (!run.end || moment <= run.end)) return Fit::kDuring;
+  const bool has_only_end = !run.submit && !run.start;
+  return Holds(run, moment) || (has_only_end && moment <= run.end) || IsWithin(moment, start, kMinute) ? Fit::kPossible
+                                                                                                       : Fit::kNone;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,29 @@
+// How well a record fits a run that other records describe.
+#pragma once
+
+#include "model/record.h"
+
+namespace effarchive {
+
+enum class Fit {
+  kNone,
+  kNearby,      // A log's stamp within a day, which may be another zone's.
+  kPossible,    // Nothing speaks against it.
+  kSameState,   // Nothing speaks against it, and the state agrees.
+  kDuring,      // Their times overlap.
+  kOtherZone,   // All their stamps differ by one zone's offset.
+  kSameTiming,  // The same start, end or length.
+  kSameSubmit,
+};
+
+// The earliest and the latest that a record says of its run; unknown if it is undated.
+constexpr Number FirstMoment(const Record& record) { return record.submit.Or(record.start).Or(record.end); }
+constexpr Number LastMoment(const Record& record) {
+  return record.end.Or(record.start + record.elapsed_s).Or(record.start).Or(record.submit);
+}
+
+bool MayShareCluster(const Record& a, const Record& b);
+Fit AllocationFit(const Record& allocation, const Record& run);
+Fit StepFit(const Record& step, const Record& run);
+
+}  // namespace effarchive

@@ -1,0 +1,159 @@
+#include "model/rules/runs.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "model/rules/fit.h"
+#include "model/rules/unite.h"
+#include "model/strings.h"
+
+namespace effarchive {
+namespace {
+
+// The records that say most about which run they are go first, so that the vaguer ones find runs to join.
+bool IsPlacedBefore(const Record* a, const Record* b) {
+  const auto precision = [](const Record& record) {
+    return std::tuple(Describe(record.source).trust != Trust::kHint, bool{record.submit}, bool{record.start},
+                      bool{record.end}, bool{record.cluster});
+  };
+  const auto order = precision(*a) <=> precision(*b);
+  return order != 0 ? order > 0 : Outranks(a, b);
+}
+
+bool RanBefore(const Run& a, const Run& b) {
+  const auto when = [](const Record& run) {
+    // Undated runs can be ordered only by their states: one that was requeued came first.
+    const bool is_last = !IsRequeueing(run.state) && run.state != State::kResizing;
+    return std::tuple(!FirstMoment(run) && is_last, FirstMoment(run), !run.start, run.start, is_last);
+  };
+  return std::tuple(when(*a.united), a.united->cluster) < std::tuple(when(*b.united), b.united->cluster);
+}
+
+struct Choice {
+  Run* run = nullptr;
+  Fit fit = Fit::kNone;
+  bool is_ambiguous = false;
+};
+
+// The run that fits best. Of several attempts of one job that fit alike, the last; of several jobs, none.
+Choice Choose(std::span<Run> runs, auto fit_of) {
+  Choice best;
+  for (Run& run : runs) {
+    const Fit fit = fit_of(run);
+    if (fit > best.fit) {
+      best = {&run, fit};
+    } else if (fit == best.fit && best.run) {
+      const auto [earlier, later] = std::minmax({best.run, &run}, [](Run* a, Run* b) { return RanBefore(*a, *b); });
+      best.is_ambiguous |= !IsFurtherAttempt(*earlier->united, *later->united);
+      best.run = later;
+    }
+  }
+  return best;
+}
+
+bool IsUnnamed(const Record* step) { return step->step.view().starts_with('?'); }
+
+// Steps whose names were cut off are the same as those that a fuller dump has numbered.
+void DropStepsSeenTwice(RecordList& steps) {
+  const auto unnamed = std::ranges::count_if(steps, IsUnnamed);
+  if (unnamed == 0) return;
+  const auto is_numbered = [](const Record* step) { return IsDigit(step->step.view().front()); };
+  if (std::ranges::count_if(steps, is_numbered) >= unnamed) {
+    std::erase_if(steps, IsUnnamed);
+  } else {
+    std::erase_if(steps, is_numbered);
+  }
+}
+
+}  // namespace
+
+Doubts& Doubts::operator+=(const Doubts& other) {
+  ambiguous_records += other.ambiguous_records;
+  shifted_runs += other.shifted_runs;
+  waiting_steps += other.waiting_steps;
+  return *this;
+}
+
+bool IsFurtherAttempt(const Record& earlier, const Record& later) {
+  if (!MayShareCluster(earlier, later) || !NamesAgree(earlier.user, later.user)) return false;
+  if (IsRequeueing(earlier.state) || earlier.state == State::kResizing) return true;
+  // A snapshot does not show when the run ended, but no job waits or runs until its id comes round again.
+  const std::int64_t longest_gap = IsSnapshot(earlier) ? 60 * kDay : kDay;
+  const Number gap = FirstMoment(later) - LastMoment(earlier);
+  return gap && gap <= longest_gap;
+}
+
+std::span<Run> RunFinder::Find(std::span<const Record* const> records, Doubts& doubts) {
+  count_ = 0;
+  if (!united_.empty()) united_.clear();
+  const auto first_step = std::ranges::find_if(records, &Record::IsStep);
+  allocations_.assign(records.begin(), first_step);
+  if (allocations_.size() > 1) std::ranges::sort(allocations_, IsPlacedBefore);
+  for (const Record* allocation : allocations_) Place(*allocation, doubts);
+  if (count_ > 1) std::ranges::stable_sort(runs(), RanBefore);
+
+  for (const Record* step : std::span(first_step, records.end())) PlaceStep(*step, doubts);
+  for (Run& run : runs()) UniteSteps(run);
+  return runs();
+}
+
+void RunFinder::Place(const Record& allocation, Doubts& doubts) {
+  const Choice choice = Choose(runs(), [&](const Run& run) { return AllocationFit(allocation, *run.united); });
+  if (choice.is_ambiguous) {
+    ++doubts.ambiguous_records;
+  } else if (choice.run) {
+    RecordList& records = choice.run->records;
+    doubts.shifted_runs += choice.fit == Fit::kOtherZone;
+    records.push_back(&allocation);
+    choice.run->united = UniteRecords(records);
+  } else if (Describe(allocation.source).trust != Trust::kHint) {
+    StartRun(allocation);
+  }
+}
+
+void RunFinder::StartRun(const Record& allocation) {
+  if (count_ == runs_.size()) runs_.emplace_back();
+  Run& run = runs_[count_++];
+  run.records.assign(1, &allocation);
+  run.united = &allocation;
+  run.steps.clear();
+}
+
+void RunFinder::PlaceStep(const Record& step, Doubts& doubts) {
+  const Choice choice = Choose(runs(), [&](const Run& run) {
+    Fit best = StepFit(step, *run.united);
+    // A step that was written in another zone falls within the record that came with it.
+    for (std::size_t i = 1; best == Fit::kNone && i < run.records.size(); ++i) {
+      if (!IsSnapshot(*run.records[i]) && StepFit(step, *run.records[i]) == Fit::kDuring) best = Fit::kNearby;
+    }
+    return best;
+  });
+  if (choice.is_ambiguous) {
+    ++doubts.ambiguous_records;
+  } else if (choice.run) {
+    choice.run->steps.push_back(&step);
+  } else {
+    ++doubts.waiting_steps;
+  }
+}
+
+void RunFinder::UniteSteps(Run& run) {
+  RecordList& steps = run.steps;
+  auto kept = steps.begin();
+  for (auto first = steps.begin(); first != steps.end();) {
+    const auto last =
+        std::find_if(first + 1, steps.end(), [&](const Record* step) { return step->step != (*first)->step; });
+    *kept++ = UniteRecords(std::span(first, last));
+    first = last;
+  }
+  steps.erase(kept, steps.end());
+  DropStepsSeenTwice(steps);
+}
+
+const Record* RunFinder::UniteRecords(std::span<const Record*> records) {
+  if (records.size() == 1) return records.front();
+  std::ranges::sort(records, Outranks);
+  return &united_.emplace_back(Unite(records, texts_));
+}
+
+}  // namespace effarchive

@@ -1,0 +1,63 @@
+#include "model/rules/unite.h"
+
+#include <tuple>
+
+#include "model/input_set.h"
+#include "model/record_fields.h"
+
+namespace effarchive {
+namespace {
+
+bool IsCutFrom(Text cut, Text whole) {
+  const std::string_view kept = cut.view().substr(0, cut.view().size() - 1);
+  return cut.view().ends_with('+') && whole.view().size() > cut.view().size() && whole.view().starts_with(kept);
+}
+
+int Progress(const Record& record) {
+  if (record.state == State::kPending) return 1;
+  if (IsSnapshot(record)) return 2;
+  const bool says_nothing_of_time = record.state == State::kUnknown && !record.elapsed_s && !record.end;
+  return says_nothing_of_time && Describe(record.source).trust == Trust::kHint ? 0 : 3;
+}
+
+auto Rank(const Record& record) {
+  return std::tuple(Progress(record), Describe(record.source).trust, record.elapsed_s.Or(record.end - record.start),
+                    -record.rounded_cells);
+}
+
+}  // namespace
+
+bool NamesAgree(Text a, Text b) { return !a || !b || a == b || IsCutFrom(a, b) || IsCutFrom(b, a); }
+
+bool Outranks(const Record* a, const Record* b) {
+  const auto order = Rank(*a) <=> Rank(*b);
+  return order != 0 ? order > 0 : *a > *b;
+}
+
+Record Unite(std::span<const Record* const> records, TextPool& texts) {
+  Record united = *records.front();
+  for (const Record* other : records.subspan(1)) {
+    // What a snapshot had used, and for how long, says nothing of the end.
+    const bool is_outdated =
+        IsSnapshot(*other) && !IsSnapshot(united) && (united.state != State::kUnknown || united.end);
+    const Number elapsed_s = united.elapsed_s;
+    if (!united.req_mem_bytes) united.req_mem_scope = other->req_mem_scope;
+    for (const auto field : kRecordNumbers) united.*field = (united.*field).Or(other->*field);
+    for (const auto field : kRecordTexts) {
+      if (!(united.*field) || IsCutFrom(united.*field, other->*field)) united.*field = other->*field;
+    }
+    united.inputs = UniteInputSets(united.inputs, other->inputs, texts);
+    if (is_outdated) {
+      united.elapsed_s = elapsed_s;
+      continue;
+    }
+    if (united.state == State::kUnknown) united.state = other->state;
+    for (const auto field : kRecordUsage) united.*field = (united.*field).Or(other->*field);
+    if (other->notes && other->notes != united.notes)
+      united.notes = texts.Intern(united.notes.str() + other->notes.str());
+    united.node_usage = united.node_usage.Or(other->node_usage);
+  }
+  return united;
+}
+
+}  // namespace effarchive

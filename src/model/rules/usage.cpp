@@ -1,0 +1,175 @@
+#include "model/rules/usage.h"
+
+#include <algorithm>
+
+#include "model/node_usage.h"
+#include "model/notes.h"
+#include "model/rules/unite.h"
+
+namespace effarchive {
+namespace {
+
+Trust TrustIn(const Figure& figure) { return Describe(figure.record->source).trust; }
+
+bool IsPbs(const Record& record) { return Describe(record.source).scheduler == Scheduler::kPbs; }
+
+// The more trusted of two figures for one thing; of two trusted alike the larger, since each may have missed a part.
+Figure Better(const Figure& a, const Figure& b) {
+  if (a.value > 0 && b.value > 0 && TrustIn(a) != TrustIn(b)) return TrustIn(a) > TrustIn(b) ? a : b;
+  return b.value > a.value ? b : a;
+}
+
+// Whether the usage on an allocation record holds for the run as it now stands.
+bool HasCurrentUsage(const Record& record, const Run& run) {
+  if (!IsSnapshot(record)) return true;
+  return IsSnapshot(*run.united) && Describe(record.source).measures_running_jobs;
+}
+
+// The run has ended, but its steps were last seen running, so their figures are only a part.
+bool HasOutdatedSteps(const Run& run) {
+  return !IsSnapshot(*run.united) && std::ranges::any_of(run.steps, [](const Record* step) {
+    return IsSnapshot(*step) && step->step.view() != "extern";
+  });
+}
+
+// Unknown unless every node has the figure.
+Number SumOverNodes(const Record& run, Number NodeUsage::*figure) {
+  if (!run.node_usage) return {};
+  Number sum = 0;
+  for (const NodeUsage& node : DecodeNodeUsage(run.node_usage)) sum = sum + node.*figure;
+  return sum;
+}
+
+// The JS1 blob wins, since it sees what runs outside steps. The same figures printed for people are a last resort.
+Figure WithNodeUsage(const Run& run, Number NodeUsage::*figure, const Figure& otherwise) {
+  const Number sum = SumOverNodes(*run.united, figure);
+  if (!sum) return otherwise;
+  const Record* record = *std::ranges::find(run.records, run.united->node_usage, &Record::node_usage);
+  if (!FindNote(record->notes, note::kJs1).empty())
+    return {sum, "the JS1 blob in AdminComment, over all nodes", record};
+  return otherwise.value ? otherwise : Figure{sum, "the figures per node, added up", record};
+}
+
+Number TotalOverTasks(const Record& step, Number sum, Number mean, Number largest) {
+  return sum ? sum : mean.Or(largest) * step.tasks.IfPositive().Or(1);
+}
+
+}  // namespace
+
+Figure ElapsedSeconds(const Record& run) {
+  if (run.elapsed_s) return {run.elapsed_s, "Elapsed, which leaves out suspended time", &run};
+  if (run.end - run.start >= 0) return {run.end - run.start, "End - Start", &run};
+  return {{}, "no record gives Elapsed, or both Start and End"};
+}
+
+Figure AllocatedMemory(const Record& run) {
+  if (run.mem_alloc_bytes) return {run.mem_alloc_bytes, IsPbs(run) ? "Resource_List" : "mem in AllocTRES", &run};
+  if (!run.req_mem_bytes) {
+    const Number sum = SumOverNodes(run, &NodeUsage::mem_alloc_bytes).IfPositive();
+    return sum ? Figure{sum, "the limits per node, added up", &run}
+               : Figure{{}, "no record gives AllocTRES mem or ReqMem"};
+  }
+  switch (run.req_mem_scope) {
+    case MemoryScope::kPerCpu:
+      return {run.req_mem_bytes * run.cpus.IfPositive(), "ReqMem per CPU x CPUs", &run};
+    case MemoryScope::kPerNode:
+      return {run.req_mem_bytes * run.nodes.IfPositive(), "ReqMem per node x nodes", &run};
+    default:
+      return {run.req_mem_bytes, "ReqMem", &run};
+  }
+}
+
+Figure CpuMs(const Record& step) {
+  if (step.cpu_ms > 0) return {step.cpu_ms, IsPbs(step) ? "resources_used.cput" : "TotalCPU", &step};
+  const Number parts = step.user_cpu_ms + step.system_cpu_ms;
+  if (parts > 0) return {parts, "UserCPU + SystemCPU", &step};
+  if (step.sum_cpu_ms > 0) return {step.sum_cpu_ms, "cpu in TRESUsageInTot", &step};
+  const Number over_tasks = step.ave_cpu_ms * step.tasks;
+  if (over_tasks > 0) return {over_tasks, "AveCPU x NTasks", &step};
+  return {step.cpu_ms.Or(parts).Or(step.sum_cpu_ms).Or(over_tasks), "no CPU time was used", &step};
+}
+
+// Memory is sampled, and no process uses none, so zero means that the step ended before its first sample.
+Figure PeakMemory(const Record& step) {
+  if (step.sum_rss_bytes > 0) {
+    return {step.sum_rss_bytes, step.IsStep() ? "mem in TRESUsageInTot of the largest step" : "the job's peak", &step};
+  }
+  if (step.tasks > 0 && step.ave_rss_bytes > 0) {
+    return {step.ave_rss_bytes * step.tasks, "AveRSS x NTasks of the largest step", &step};
+  }
+  if (step.max_rss_bytes > 0) {
+    return step.tasks > 0 ? Figure{step.max_rss_bytes * step.tasks, "MaxRSS x NTasks of the largest step", &step}
+                          : Figure{step.max_rss_bytes, "MaxRSS of the largest step, for want of NTasks", &step};
+  }
+  return {{}, "no step has a memory sample"};
+}
+
+Number BytesRead(const Record& step) {
+  return TotalOverTasks(step, step.sum_read_bytes, step.ave_read_bytes, step.max_read_bytes);
+}
+
+Number BytesWritten(const Record& step) {
+  return TotalOverTasks(step, step.sum_write_bytes, step.ave_write_bytes, step.max_write_bytes);
+}
+
+Figure RowCpuMs(const Run& run) {
+  Figure best;
+  for (const Record* record : run.records) {
+    if (HasCurrentUsage(*record, run)) best = Better(best, CpuMs(*record));
+  }
+  return best;
+}
+
+Figure StepsCpuMs(const Run& run) {
+  Figure sum{.rule = "the sum over its steps of TotalCPU, else cpu in TRESUsageInTot, else AveCPU x NTasks"};
+  bool measures_now = false;
+  for (const Record* step : run.steps) {
+    const Figure own = CpuMs(*step);
+    if (!own.value) continue;
+    sum.value = SumKnown(sum.value, own.value);
+    if (!sum.record || TrustIn(own) > TrustIn(sum)) sum.record = step;
+    measures_now |= IsSnapshot(*step) && own.value > 0;
+  }
+  // Slurm accounts for a step when it ends, and only sstat sees it before.
+  const bool is_partial = IsSnapshot(*run.united) ? !measures_now : HasOutdatedSteps(run);
+  return is_partial ? Figure() : sum;
+}
+
+Figure CpuMs(const Run& run) {
+  const Record& united = *run.united;
+  const Figure steps = StepsCpuMs(run);
+  Figure best = Better(RowCpuMs(run), steps);
+  if (IsPbs(united)) {
+    if (united.nodes > 1 && best.value && best.value < ElapsedSeconds(united).value * 10) {
+      best = {{}, "next to no CPU time on several nodes: the work ran where PBS does not count it"};
+    }
+  } else if (best.value == 0 && !steps.value) {
+    best = {{}, "TotalCPU is zero with no measured step beside it, as in sacct -X"};
+  }
+  if (best.rule.empty() || (!best.value && best.record)) {
+    best = {{}, IsSnapshot(united) ? "the job has not ended" : "no record gives CPU time"};
+  }
+  return WithNodeUsage(run, &NodeUsage::cpu_ms, best);
+}
+
+Figure PeakMemory(const Run& run) {
+  Figure best{.rule = "no step has a memory sample"};
+  for (const Record* record : run.records) {
+    if (HasCurrentUsage(*record, run)) best = Better(best, PeakMemory(*record));
+  }
+  Figure largest_step;
+  for (const Record* step : run.steps) {
+    if (const Figure own = PeakMemory(*step); own.value > largest_step.value) largest_step = own;
+  }
+  if (!HasOutdatedSteps(run)) best = Better(best, largest_step);
+  const Figure measured = WithNodeUsage(run, &NodeUsage::mem_peak_bytes, best);
+  return measured.value > 0 ? measured : best;
+}
+
+Number TotalOver(const Run& run, Number (*figure_of)(const Record&)) {
+  Number sum;
+  for (const Record* step : run.steps) sum = SumKnown(sum, figure_of(*step));
+  return sum ? sum : figure_of(*run.united);
+}
+
+}  // namespace effarchive
