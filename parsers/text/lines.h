@@ -13,6 +13,8 @@ constexpr std::string_view TakeLine(std::string_view& text) {
   return line;
 }
 
+constexpr std::string_view FirstLine(std::string_view text) { return TakeLine(text); }
+
 // The offset of the start of the line that holds `offset`.
 constexpr std::size_t LineStart(std::string_view text, std::size_t offset) {
   return text.substr(0, offset).rfind('\n') + 1;

@@ -74,6 +74,36 @@ std::size_t FindIgnoringCase(std::string_view text, std::string_view word) {
   return std::string_view::npos;
 }
 
+// Sets each bit that has an odd number of set bits at or below it.
+HWY_INLINE std::uint64_t RunningParity(std::uint64_t bits) {
+  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+  return bits;
+}
+
+void FindJsonBrackets(std::string_view text, std::size_t from, std::vector<std::uint32_t>& offsets) {
+  constexpr char kBraceBit = 0x20;  // All that tells `{` from `[`.
+  offsets.clear();
+  bool is_in_string = false, is_escaped = false;
+  for (std::size_t at = from; at < text.size(); at += 64) {
+    const char* block = text.data() + at;
+    std::uint64_t strings = RunningParity(Matches<64>(block, '"')) ^ (is_in_string ? ~std::uint64_t{0} : 0);
+    // Escapes and broken strings are rare, and are followed byte by byte.
+    if (is_escaped || Matches<64>(block, '\\') != 0 || (Matches<64>(block, '\n') & strings) != 0) {
+      strings = 0;
+      for (int i = 0; i < 64; ++i) {
+        is_in_string = block[i] != '\n' && is_in_string != (block[i] == '"' && !is_escaped);
+        is_escaped = is_in_string && !is_escaped && block[i] == '\\';
+        strings |= std::uint64_t{is_in_string} << i;
+      }
+    }
+    is_in_string = (strings >> 63) != 0;
+    std::uint64_t found = Matches<64>(block, '{', kBraceBit) | Matches<64>(block, '}', kBraceBit);
+    for (found &= ~strings & (EndBit(text.size() - at) - 1); found != 0; found &= found - 1) {
+      offsets.push_back(static_cast<std::uint32_t>(at + std::countr_zero(found)));
+    }
+  }
+}
+
 }  // namespace effarchive::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -83,6 +113,7 @@ namespace effarchive {
 HWY_EXPORT(ScanLine);
 HWY_EXPORT(CountLineFeeds);
 HWY_EXPORT(FindIgnoringCase);
+HWY_EXPORT(FindJsonBrackets);
 
 LineScan ScanLine(std::string_view text, char delimiter, std::span<std::uint32_t> offsets) {
   return HWY_DYNAMIC_DISPATCH(ScanLine)(text, delimiter, offsets);
@@ -92,6 +123,10 @@ std::size_t CountLineFeeds(std::string_view text) { return HWY_DYNAMIC_DISPATCH(
 
 std::size_t FindIgnoringCase(std::string_view text, std::string_view word) {
   return HWY_DYNAMIC_DISPATCH(FindIgnoringCase)(text, word);
+}
+
+void FindJsonBrackets(std::string_view text, std::size_t from, std::vector<std::uint32_t>& offsets) {
+  HWY_DYNAMIC_DISPATCH(FindJsonBrackets)(text, from, offsets);
 }
 
 }  // namespace effarchive

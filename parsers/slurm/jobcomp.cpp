@@ -1,0 +1,86 @@
+#include "parsers/slurm/jobcomp.h"
+
+#include <array>
+
+#include "model/strings.h"
+#include "parsers/slurm/key_values.h"
+#include "parsers/slurm/tres.h"
+#include "parsers/text/lines.h"
+#include "parsers/text/opening.h"
+#include "parsers/text/splitters.h"
+
+namespace effarchive {
+namespace {
+
+constexpr std::array kJobcompFreeTexts{FreeTextKey{"Name", " JobState="}, FreeTextKey{"WorkDir", " ReservationName="}};
+
+bool IsJobcompLine(std::string_view line) {
+  line = Trim(line);
+  return Consume(line, "JobId=") && TakeDigits(line) && line.starts_with(" UserId=");
+}
+
+void ReadJobcompResources(NamedValues& values, TextPool& texts, Record& record) {
+  record.nodes = values.Count("NodeCnt").IfPositive();
+  record.cpus = values.Count("ProcCnt").IfPositive();
+  if (values.Has("Gres")) record.gpus = CountGresGpus(values.Raw("Gres"));
+
+  // Tres is the request, and the only word on memory and GPUs.
+  const std::string_view request = values.Plain("Tres");
+  if (request.empty()) return;
+  const std::optional<Tres> tres = ParseTres(request);
+  values.Expect(tres.has_value(), "Tres", "a list such as cpu=8,mem=16G");
+  if (!tres) return;
+  record.req_tres = texts.Intern(request);
+  record.req_mem_bytes = tres->mem_bytes;
+  record.gpus = tres->gpus;
+  record.nodes = record.nodes.Or(tres->nodes);
+  record.cpus = record.cpus.Or(tres->cpus);
+}
+
+Record ReadJobcompJob(NamedValues& values, StampReader& stamps, TextPool& texts) {
+  // A line ends with WorkDir up to Slurm 17.02, and with ExitCode since.
+  values.Expect(values.Has("WorkDir"), "WorkDir", "a path");
+  values.Expect(!values.Has("ReservationName") || Contains(values.Raw("ExitCode"), ":"), "ExitCode",
+                "a status such as 0:0");
+
+  Record record = ReadControllerJob(values, stamps, texts);
+  record.source = Source::kJobcomp;
+  // A requeued job is already waiting again when its line is written.
+  if (record.state == State::kPending) record.state = State::kRequeued;
+  record.cluster = texts.Intern(values.Plain("Cluster"));
+  record.time_limit_s = values.Count("TimeLimit") * kMinute;
+  record.elapsed_s = record.node_list ? record.end - record.start : 0;
+  if (record.elapsed_s < 0) record.elapsed_s = {};
+  ReadJobcompResources(values, texts, record);
+  return record;
+}
+
+void ParseJobcomp(std::string_view text, StampReader stamps, RecordSink& sink) {
+  NamedValues values;
+  while (!text.empty()) {
+    const std::string_view line = Trim(TakeLine(text));
+    if (line.empty()) continue;
+    if (!IsJobcompLine(line)) {
+      sink.Reject(line, "a line of a jobcomp log should start with JobId= and UserId=");
+      continue;
+    }
+    values.Clear();
+    SplitKeyValues(line, kJobcompFreeTexts, values);
+    values.Deliver(ReadJobcompJob(values, stamps, sink.texts()), line, sink);
+  }
+}
+
+std::unique_ptr<Splitter> OpenJobcomp(const InputHead& head) {
+  const StampReader stamps(head.options.zone, head.options.date_order);
+  return SplitBetweenRecords(
+      [](std::string_view text) { return LineStart(text, text.size()); },
+      [stamps](std::string_view text, bool, RecordSink& sink) { ParseJobcomp(text, stamps, sink); });
+}
+
+bool IsJobcompLog(const InputHead& head) { return FromOpeningLine(head.text, IsJobcompLine).has_value(); }
+
+}  // namespace
+
+const Format kJobcompFormat{"jobcomp", IsJobcompLog, OpenJobcomp};
+
+}  // namespace effarchive

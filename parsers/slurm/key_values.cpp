@@ -1,0 +1,67 @@
+#include "parsers/slurm/key_values.h"
+
+#include "model/strings.h"
+
+namespace effarchive {
+namespace {
+
+void ReadControllerIds(NamedValues& values, TextPool& texts, Record& record) {
+  record.raw_id = values.Count("JobId");
+  values.Expect(static_cast<bool>(record.raw_id), "JobId", "a whole number");
+  record.id = {.number = record.raw_id};
+
+  const bool says_pack = values.Has("PackJobId");  // The name of a heterogeneous job before Slurm 20.02.
+  if (const Number array = values.Count("ArrayJobId")) {
+    const std::string_view tasks = values.Plain("ArrayTaskId");
+    const bool is_valid = !tasks.empty() && tasks.find_first_not_of("0123456789,-:%.") == std::string_view::npos;
+    values.Expect(is_valid, "ArrayTaskId", "a number or a range");
+    const Number index = ParseInteger(tasks);
+    record.id = index ? JobId{.number = array, .form = IdForm::kArrayTask, .index = index}
+                      : JobId{.number = array, .form = IdForm::kArrayRange, .range = texts.Intern(tasks)};
+  } else if (const Number leader = values.Count(says_pack ? "PackJobId" : "HetJobId")) {
+    const std::string_view key = says_pack ? "PackJobOffset" : "HetJobOffset";
+    record.id = {.number = leader, .form = IdForm::kHetComponent, .index = values.Count(key)};
+    values.Expect(static_cast<bool>(record.id.index), key, "a whole number");
+  }
+}
+
+}  // namespace
+
+void SplitKeyValues(std::string_view line, std::span<const FreeTextKey> free_texts, NamedValues& values) {
+  for (line = Trim(line); !line.empty(); line = Trim(line)) {
+    const std::string_view word = line.substr(0, line.find(' '));
+    const std::string_view key = word.substr(0, word.find('='));
+    if (key == word) {
+      line.remove_prefix(word.size());
+      continue;
+    }
+    line.remove_prefix(key.size() + 1);
+    const auto free_text = std::ranges::find(free_texts, key, &FreeTextKey::key);
+    const std::size_t size = free_text == free_texts.end() ? word.size() - key.size() - 1 : line.rfind(free_text->next);
+    const std::string_view value = line.substr(0, size);
+    values.Add(key, value);
+    line.remove_prefix(value.size());
+  }
+}
+
+Record ReadControllerJob(NamedValues& values, StampReader& stamps, TextPool& texts) {
+  Record record;
+  ReadControllerIds(values, texts, record);
+  record.state = values.JobState("JobState");
+  record.name = texts.Intern(values.Raw(values.Has("JobName") ? "JobName" : "Name"));
+  record.user = texts.Intern(values.Plain("UserId"));
+  record.group = texts.Intern(values.Plain("GroupId"));
+  record.account = texts.Intern(values.Plain("Account"));
+  record.partition = texts.Intern(values.Plain("Partition"));
+  record.qos = texts.Intern(values.Plain("QOS"));
+  record.node_list = texts.Intern(values.Plain("NodeList"));
+  record.submit = values.Stamp("SubmitTime", stamps);
+  record.eligible = values.Stamp("EligibleTime", stamps);
+  // The controller gives a start to a job that never had a node: a forecast, or the time it was cancelled.
+  if (record.node_list) record.start = values.Stamp("StartTime", stamps);
+  record.end = values.Stamp("EndTime", stamps);
+  values.ReadExitCode("ExitCode", record);
+  return record;
+}
+
+}  // namespace effarchive
