@@ -5,16 +5,27 @@
 #include <vector>
 
 #include "parsers/ganglia/formats.h"
+#include "parsers/joblog/job_log.h"
 #include "parsers/pbs/formats.h"
+#include "parsers/slurm/jobcomp.h"
 #include "parsers/slurm/sacct.h"
 #include "parsers/slurm/sacct_detect.h"
+#include "parsers/slurm/sacct_json.h"
+#include "parsers/slurm/scontrol.h"
+#include "parsers/slurm/sstat.h"
 
 namespace effarchive {
 
 std::span<const Format* const> Formats() {
-  // The most particular come first: a job's log can hold anything.
+  // A job's log can hold anything, so what is surely one is told first, and what is only named like one last.
   static const std::vector<const Format*> formats{
       // clang-format off
+      &kSummariesFormat,
+      &kJobLogFormat,
+      &kSacctJsonFormat,
+      &kJobcompFormat,
+      &kScontrolFormat,
+      &kSstatFormat,
       &kRrdBinaryFormat,
       &kRrdDumpFormat,
       &kXportXmlFormat,
@@ -29,6 +40,7 @@ std::span<const Format* const> Formats() {
       &kQstatXmlFormat,
       &kQstatTableFormat,
       &kSacctFormat,
+      &kLikelyJobLogFormat,
       // clang-format on
   };
   return formats;

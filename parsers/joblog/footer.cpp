@@ -1,0 +1,171 @@
+// The usage footer, which an epilogue appends to every log at the centres of Norway's Sigma2 and at others:
+//
+//   Starting job 123 on c2-[21-22] at Thu Jun 27 15:11:23 CEST 2019
+//   ...
+//   Task and CPU usage stats:       a table from sacct, as are the next two
+//   Memory usage stats:
+//   Disk usage stats:
+//   GPU usage stats:                a table from NVIDIA's dcgmi for each GPU
+//   Job 123 completed at Thu Jun 27 15:48:31 CEST 2019
+
+#include <array>
+
+#include "model/node_usage.h"
+#include "model/strings.h"
+#include "parsers/joblog/footer_billing.h"
+#include "parsers/joblog/footer_tables.h"
+#include "parsers/slurm/usage_names.h"
+#include "parsers/text/lines.h"
+#include "parsers/text/values.h"
+
+namespace effarchive {
+namespace {
+
+constexpr std::string_view kStartingJob = "Starting job ";
+
+bool IsFirstFooterTitle(std::string_view line) {
+  return line.ends_with("Task and CPU usage stats:") || line.ends_with("Job script resource usage:");
+}
+
+bool IsFooterTitle(std::string_view line) {
+  return line.ends_with(" usage stats:") || line.ends_with(" resource usage:");
+}
+
+bool IsStartingLine(std::string_view line) {
+  return Consume(line, kStartingJob) && TakeDigits(line) && Contains(line, " at ");
+}
+
+bool IsCompletedLine(std::string_view line) {
+  return Consume(line, "Job ") && TakeDigits(line) && Contains(line, " completed ") && Contains(line, " at ");
+}
+
+bool OpensFooter(std::string_view line) {
+  line = Trim(line);
+  return IsStartingLine(line) || IsFirstFooterTitle(line) || BillingFooter::Opens(line);
+}
+
+// `date` speaks the user's language: `ma. 13. mai 08:41:14 +0200 2019`.
+Number ReadFooterStamp(std::string_view text, StampReader& stamps) {
+  if (const Number stamp = stamps.Read(text)) return stamp;
+  TakeUntil(text, ' ');
+  std::string english(text);
+  constexpr auto kNorwegianMonths = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"mars", "Mar"}, {"mai", "May"}, {"juni", "Jun"}, {"juli", "Jul"}, {"okt", "Oct"}, {"des", "Dec"}});
+  for (const auto& [norwegian, month] : kNorwegianMonths) {
+    if (const std::size_t at = english.find(norwegian); at != std::string::npos)
+      english.replace(at, norwegian.size(), month);
+  }
+  return stamps.Read(english);
+}
+
+// The first or the last line, which give the raw id: `... 123 ("name") on c15-34 at STAMP`.
+struct FooterEvent {
+  FooterEvent() = default;
+  FooterEvent(std::string_view line, StampReader& stamps) {
+    const std::size_t at = line.rfind(" at ");
+    stamp = ReadFooterStamp(line.substr(at + 4), stamps);
+    line = line.substr(0, at);
+    line.remove_prefix(std::ranges::find_if(line, IsDigit) - line.begin());
+    raw_id = TakeDigits(line);
+    line = line.substr(line.rfind("\")") + 1);
+    if (const std::size_t on = line.find(" on "); on != std::string_view::npos) {
+      line.remove_prefix(on + 4);
+      hosts = TakeUntil(line, ' ');
+    }
+  }
+
+  Number raw_id, stamp;
+  std::string_view hosts;
+};
+
+// `| SM Utilization (%)    | Avg: 50, Max: 100, Min: 0    |`
+void ReadDcgmLine(std::string_view line, std::vector<GpuUsage>& gpus) {
+  if (!Consume(line, "| ")) return;
+  std::string_view label = Trim(TakeUntil(line, '|'));
+  std::string_view value = Trim(TakeUntil(line, '|'));
+  if (Consume(label, "GPU ID: ") && IsUsageName(label)) {
+    gpus.push_back({.index = std::string(label)});
+  } else if (!gpus.empty() && label == "SM Utilization (%)" && Consume(value, "Avg: ")) {
+    gpus.back().eff_milli = ParsePercentMilli(TakeUntil(value, ','));
+  } else if (!gpus.empty() && label == "Max GPU Memory Used (bytes)") {
+    gpus.back().mem_peak_bytes = ParseInteger(value);
+  }
+}
+
+// One job's stretch of a log.
+class UsageFooter {
+ public:
+  explicit UsageFooter(Log& log) : log_(log), tables_(log), billing_(log) {}
+
+  // Up to the job's last line, or to the next job's first.
+  void Take(std::string_view& text) {
+    if (IsStartingLine(Trim(FirstLine(text)))) start_ = FooterEvent(Trim(TakeLine(text)), log_.stamps);
+    bool has_tables = false;
+    while (!text.empty() && !end_.raw_id) {
+      const std::string_view line = Trim(FirstLine(text));
+      if (IsStartingLine(line) || (OpensFooter(line) && (has_tables || billing_.HasTables()))) return;
+      TakeLine(text);
+      if (IsCompletedLine(line)) {
+        end_ = FooterEvent(line, log_.stamps);
+      } else if (IsFooterTitle(line)) {
+        has_tables = true;
+        tables_.Take(text);
+      } else if (has_tables || billing_.HasTables()) {
+        ReadDcgmLine(line, gpus_);
+      }
+      billing_.Read(line);
+    }
+  }
+
+  void Deliver() {
+    std::vector<Record> records = tables_.Finish();
+    if (const std::optional<Record> job = billing_.job()) records.push_back(*job);
+    for (Record& record : records) {
+      record.source = Source::kUsageFooter;
+      if (!record.IsStep()) AddEvents(record);
+      log_.sink.Accept(record);
+    }
+  }
+
+ private:
+  void AddEvents(Record& job) const {
+    // The first line may be another job's, if the middle of a log that was appended to has not been read.
+    const bool is_renamed = job.id.form > IdForm::kRaw;
+    const Number raw_id = is_renamed ? end_.raw_id : job.id.number;
+    if (is_renamed) job.raw_id = raw_id;
+    if (raw_id && end_.raw_id == raw_id) job.end = end_.stamp;
+    if (raw_id && start_.raw_id == raw_id) {
+      job.start = job.start.Or(start_.stamp);
+      job.node_list = log_.sink.texts().Intern(start_.hosts);
+    }
+    if (gpus_.empty()) return;
+
+    // The epilogue sees the GPUs of one node only.
+    const std::string_view hosts = job.node_list.view();
+    if (!IsUsageName(hosts) || hosts.find_first_of("[,") != std::string_view::npos) return;
+    job.gpus = std::ssize(gpus_);
+    job.node_usage =
+        EncodeNodeUsage(std::array{NodeUsage{.host = std::string(hosts), .gpus = gpus_}}, log_.sink.texts());
+  }
+
+  Log& log_;
+  FooterEvent start_, end_;
+  FooterTables tables_;
+  BillingFooter billing_;
+  std::vector<GpuUsage> gpus_;
+};
+
+void TakeUsageFooter(std::string_view& text, Log& log) {
+  UsageFooter footer(log);
+  footer.Take(text);
+  footer.Deliver();
+}
+
+}  // namespace
+
+extern const LogLayout kUsageFooterLayout{LogLayout::Kind::kFooter,
+                                          {" usage stats:", " resource usage:", "and CPU statistics:"},
+                                          OpensFooter,
+                                          TakeUsageFooter};
+
+}  // namespace effarchive
