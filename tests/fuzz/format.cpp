@@ -51,7 +51,9 @@ void ParseInTwoWays(std::string_view text) {
   // Some formats read a file's name too.
   constexpr std::array kPaths{"n1/load_one.txt", "slurm-7_1.out", "job.o7", "-"};
   Parsed::How how{.path = kPaths[text.size() % kPaths.size()]};
-  const Format* format = RecogniseFormat({how.path, text.substr(0, InputHead::kSize), how.options});
+  const std::string padded = std::string(text).append(kPiecePadding, '\0');
+  const std::string_view head(padded.data(), std::min(text.size(), InputHead::kSize));
+  const Format* format = RecogniseFormat({how.path, head, how.options});
   if (!format || TargetName(*format) != ChosenTarget()) return;
 
   const Parsed whole(text, how);
