@@ -36,6 +36,7 @@ bool RowSplitter::TakePlainLine(std::string_view& text) {
 
 RowSplitter::Outcome RowSplitter::Split(std::string_view row) {
   const Outcome outcome = layout_.delimiter.empty() ? SplitTable(row) : SplitDelimited(row);
+  if (outcome == Outcome::kNoFit) cells_.clear();  // They may be left from an earlier row, whose text is gone.
   cells_.resize(layout_.columns.size());
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     const bool keeps_blanks = layout_.columns[i].shape == Shape::kFreeText && !layout_.has_padded_cells;
