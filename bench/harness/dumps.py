@@ -33,7 +33,7 @@ def shuffled(dump: Path) -> Path:
             output.flush()
             subprocess.run(["shuf"], stdin=rows, stdout=output, check=True)
 
-    return _once(dump.with_stem(dump.stem + "-shuffled"), write)
+    return write_once(dump.with_stem(dump.stem + "-shuffled"), write)
 
 
 def largest_error(dump: Path, report: str) -> float:
@@ -64,10 +64,10 @@ def _generate(bench: Bench, name: str, jobs: int, *more: int) -> Path:
         command: list[Argument] = [bench.tool("make_dump"), jobs, SEED, _truth_of(dump), *more]
         subprocess.run([str(word) for word in command], stdout=output, check=True)
 
-    return _once(dump, write)
+    return write_once(dump, write)
 
 
-def _once(path: Path, write: Callable[[BinaryIO], None]) -> Path:
+def write_once(path: Path, write: Callable[[BinaryIO], None]) -> Path:
     if not path.exists():
         progress(f"writing {path.name}")
         partial = path.with_suffix(".partial")

@@ -3,8 +3,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..jobs import Job
-from . import sacct
+from . import pbs, sacct
 
 WRITERS: dict[str, Callable[[list[Job], Path], None]] = {
     "sacct": sacct.write,
+    "pbs": pbs.write,
 }
