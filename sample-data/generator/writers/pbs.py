@@ -67,7 +67,8 @@ def _listing(job: Job, run: Run) -> str:
         "Variable_List": f"PBS_O_HOME=/home/{workload.user},PBS_O_SHELL=/bin/bash,PBS_O_PATH=/usr/local/bin:/usr/bin",
         "etime": _stamp(job.submit, "%c"), "project": workload.account,
     }
-    return f"Job Id: {_id(job)}\n" + "".join(_fold(f"    {name} = {value}") for name, value in attributes.items()) + "\n"
+    lines = (_fold(f"    {name} = {value}") for name, value in attributes.items())
+    return f"Job Id: {_id(job)}\n{''.join(lines)}\n"
 
 
 def _held(job: Job, run: Run) -> Attributes:

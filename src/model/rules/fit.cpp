@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "model/rules/pbs.h"
 #include "model/rules/unite.h"
 
 namespace effarchive {
@@ -40,10 +41,7 @@ bool RunAtOnce(const Record& a, const Record& b) {
 }
 
 Fit FitBySubmit(const Record& allocation, const Record& run) {
-  // PBS keeps the submit time when it starts a job again.
-  const bool is_rerun = Describe(run.source).scheduler == Scheduler::kPbs && allocation.start && run.start &&
-                        allocation.start != run.start;
-  if (allocation.submit == run.submit) return is_rerun ? Fit::kNone : Fit::kSameSubmit;
+  if (allocation.submit == run.submit) return Fit::kSameSubmit;
   if (DiffersByZone(allocation, run)) return Fit::kOtherZone;
   return RunAtOnce(allocation, run) ? Fit::kDuring : Fit::kNone;
 }
@@ -86,6 +84,7 @@ bool MayShareCluster(const Record& a, const Record& b) {
 
 Fit AllocationFit(const Record& allocation, const Record& run) {
   if (!MayShareCluster(allocation, run)) return Fit::kNone;
+  if (const std::optional<Fit> fit = IsPbs(run) ? PbsFit(allocation, run) : std::nullopt) return *fit;
   if (allocation.submit && allocation.submit == run.submit && allocation.cluster && run.cluster) {
     return FitBySubmit(allocation, run);  // Even if the user was renamed between two dumps.
   }

@@ -1,9 +1,11 @@
 #include "model/rules/runs.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <tuple>
 
 #include "model/rules/fit.h"
+#include "model/rules/pbs.h"
 #include "model/rules/unite.h"
 #include "model/strings.h"
 
@@ -24,7 +26,8 @@ bool RanBefore(const Run& a, const Run& b) {
   const auto when = [](const Record& run) {
     // Undated runs can be ordered only by their states: one that was requeued came first.
     const bool is_last = !IsRequeueing(run.state) && run.state != State::kResizing;
-    return std::tuple(!FirstMoment(run) && is_last, FirstMoment(run), !run.start, run.start, is_last);
+    const Number moment = IsPbs(run) ? run.start.Or(run.end) : FirstMoment(run);  // PBS's runs share their submit time.
+    return std::tuple(!moment && is_last, moment, !run.start, run.start, is_last);
   };
   return std::tuple(when(*a.united), a.united->cluster) < std::tuple(when(*b.united), b.united->cluster);
 }
@@ -76,6 +79,9 @@ Doubts& Doubts::operator+=(const Doubts& other) {
 
 bool IsFurtherAttempt(const Record& earlier, const Record& later) {
   if (!MayShareCluster(earlier, later) || !NamesAgree(earlier.user, later.user)) return false;
+  if (IsPbs(earlier) && earlier.submit && later.submit) {
+    return std::abs(*later.submit - *earlier.submit) <= kDay;  // The same, but for a zone that was given wrongly.
+  }
   if (IsRequeueing(earlier.state) || earlier.state == State::kResizing) return true;
   // A snapshot does not show when the run ended, but no job waits or runs until its id comes round again.
   const std::int64_t longest_gap = IsSnapshot(earlier) ? 60 * kDay : kDay;
@@ -91,6 +97,7 @@ std::span<Run> RunFinder::Find(std::span<const Record* const> records, Doubts& d
   if (allocations_.size() > 1) std::ranges::sort(allocations_, IsPlacedBefore);
   for (const Record* allocation : allocations_) Place(*allocation, doubts);
   if (count_ > 1) std::ranges::stable_sort(runs(), RanBefore);
+  if (allocations_.size() > 1) count_ = SettlePbsRuns(runs(), united_);
 
   for (const Record* step : std::span(first_step, records.end())) PlaceStep(*step, doubts);
   for (Run& run : runs()) UniteSteps(run);

@@ -4,6 +4,7 @@
 
 #include "model/input_set.h"
 #include "model/record_fields.h"
+#include "model/rules/pbs.h"
 
 namespace effarchive {
 namespace {
@@ -38,8 +39,8 @@ Record Unite(std::span<const Record* const> records, TextPool& texts) {
   Record united = *records.front();
   for (const Record* other : records.subspan(1)) {
     // What a snapshot had used, and for how long, says nothing of the end.
-    const bool is_outdated =
-        IsSnapshot(*other) && !IsSnapshot(united) && (united.state != State::kUnknown || united.end);
+    const bool has_ended = united.state != State::kUnknown || united.end || IsFinishedInPbs(united);
+    const bool is_outdated = IsSnapshot(*other) && !IsSnapshot(united) && has_ended;
     const Number elapsed_s = united.elapsed_s;
     if (!united.req_mem_bytes) united.req_mem_scope = other->req_mem_scope;
     for (const auto field : kRecordNumbers) united.*field = (united.*field).Or(other->*field);

@@ -4,14 +4,13 @@
 
 #include "model/node_usage.h"
 #include "model/notes.h"
+#include "model/rules/pbs.h"
 #include "model/rules/unite.h"
 
 namespace effarchive {
 namespace {
 
 Trust TrustIn(const Figure& figure) { return Describe(figure.record->source).trust; }
-
-bool IsPbs(const Record& record) { return Describe(record.source).scheduler == Scheduler::kPbs; }
 
 // The more trusted of two figures for one thing; of two trusted alike the larger, since each may have missed a part.
 Figure Better(const Figure& a, const Figure& b) {

@@ -1,0 +1,118 @@
+#include "model/rules/pbs.h"
+
+#include <algorithm>
+
+#include "model/rules/unite.h"
+
+namespace effarchive {
+namespace {
+
+// Of two records of one job, whether they are of the same run. Sources can differ by seconds on when it started.
+bool AreOfOnePbsRun(const Record& a, const Record& b) {
+  if (a.start && b.start) {
+    const Record& earlier = a.start < b.start ? a : b;
+    return a.start == b.start || std::max(a.start, b.start) < LastMoment(earlier);
+  }
+  // A job that was requeued and then deleted ends without a start.
+  const auto never_ran = [](const Record& record) {
+    return record.state == State::kCancelled && !record.start && !record.elapsed_s;
+  };
+  return !(a.start && never_ran(b)) && !(b.start && never_ran(a));
+}
+
+// Torque's R line holds only the time at which the run that had started last was given up.
+bool IsBareRerun(const Record& record) {
+  return record.source == Source::kPbsAccounting && record.state == State::kRequeued && !record.submit && !record.start;
+}
+
+Fit FitOfBareRerun(Number moment, const Record& run) {
+  if (moment == run.end && IsRequeueing(run.state)) return Fit::kSameTiming;
+  if (!run.start || moment < run.start || (run.end && moment > run.end)) return Fit::kNone;
+  return moment > run.start ? Fit::kDuring : Fit::kPossible;  // The next run can start within the same second.
+}
+
+// A job that waits to run again can be deleted long after its last run.
+std::optional<Fit> FitOfMark(Number moment, const Record& run) {
+  constexpr std::int64_t kLongestWait = 60 * kDay;
+  const bool may_go_on = IsSnapshot(run) || IsRequeueing(run.state);
+  if (may_go_on && moment >= FirstMoment(run) && moment <= LastMoment(run) + kLongestWait) return Fit::kDuring;
+  return std::nullopt;
+}
+
+bool BrokeLimit(State state) { return state == State::kTimeout || state == State::kOutOfMemory; }
+
+// An exit status does not always say why the job was killed. A broken limit is the first reason, then a deletion.
+State StateByAllRecords(const Run& run) {
+  State state = run.united->state;
+  for (const Record* record : run.records) {
+    if (BrokeLimit(state)) break;
+    const bool is_deletion = record->source == Source::kPbsMark && record->state == State::kCancelled;
+    if (is_deletion || (BrokeLimit(record->state) && state != State::kCompleted)) state = record->state;
+  }
+  return state;
+}
+
+// Some servers carry usage over from run to run, which shows as more time used than the run lasted.
+bool IncludesEarlierRun(const Record& later, const Record& earlier) {
+  const Number excess_s = later.elapsed_s - (later.end - later.start);
+  const Number earlier_s = earlier.elapsed_s.Or(earlier.end - earlier.start);
+  return excess_s > kMinute && earlier_s && excess_s * 10 >= earlier_s * 9;
+}
+
+Record& ChangeRun(Run& run, std::deque<Record>& storage) {
+  Record& copy = storage.emplace_back(*run.united);
+  run.united = &copy;
+  return copy;
+}
+
+// False if it is no run at all.
+bool SettleEarlierRun(Run& run, const Record& last, std::deque<Record>& storage) {
+  if (IsSnapshot(*run.united)) {
+    if (run.united->elapsed_s <= 0) return false;  // A launch that failed.
+    ChangeRun(run, storage).state = State::kRequeued;
+    run.records.assign(1, run.united);  // What it was last seen to have used stands.
+  }
+  if (IncludesEarlierRun(last, *run.united)) {
+    Record& record = ChangeRun(run, storage);
+    record.elapsed_s = record.cpu_ms = 0;
+    run.records.assign(1, run.united);
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<Fit> PbsFit(const Record& allocation, const Record& run) {
+  if (allocation.submit && allocation.submit == run.submit) {
+    if (!AreOfOnePbsRun(allocation, run)) return Fit::kNone;
+    if (NamesAgree(allocation.user, run.user)) return Fit::kSameSubmit;
+  }
+  if (IsBareRerun(allocation) && FirstMoment(run)) return FitOfBareRerun(allocation.end, run);
+  if (allocation.source == Source::kPbsMark) return FitOfMark(allocation.end, run);
+  // Torque's table cuts a user's name without a sign.
+  const auto is_cut_from = [](const Record& table, const Record& other) {
+    return table.source == Source::kQstatTable && other.user != table.user && table.user.view().size() >= 8 &&
+           other.user.view().starts_with(table.user.view());
+  };
+  if (is_cut_from(allocation, run) || is_cut_from(run, allocation)) return Fit::kPossible;
+  return std::nullopt;
+}
+
+std::size_t SettlePbsRuns(std::span<Run> runs, std::deque<Record>& storage) {
+  // From the last, so that each run meets its job's last run before any other.
+  const Record* last = nullptr;
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    if (!IsPbs(*run->united)) continue;
+    if (const State state = StateByAllRecords(*run); state != run->united->state)
+      ChangeRun(*run, storage).state = state;
+    if (!last || !IsFurtherAttempt(*run->united, *last)) {
+      last = run->united;
+    } else if (!SettleEarlierRun(*run, *last, storage)) {
+      run->united = nullptr;
+    }
+  }
+  const auto end = std::remove_if(runs.begin(), runs.end(), [](const Run& run) { return !run.united; });
+  return static_cast<std::size_t>(end - runs.begin());
+}
+
+}  // namespace effarchive
