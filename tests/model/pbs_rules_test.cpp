@@ -57,6 +57,7 @@ class PbsRules : public ::testing::Test {
     return jobs.at(0);
   }
   Text Name(std::string_view name) { return texts_.Intern(name); }
+  std::size_t text_bytes() const { return texts_.bytes(); }
 
  private:
   TextPool texts_;
@@ -111,6 +112,17 @@ TEST_F(PbsRules, SnapshotsConvergeOnTheLast) {
   EXPECT_EQ(running.elapsed_s, 45 * kMinute);
   EXPECT_EQ(CpuEfficiency(running), 50);
   EXPECT_EQ(JobOf({queued, Seen(10, 45), Ended(10, 70)}), JobOf({Ended(10, 70)}));
+}
+
+TEST_F(PbsRules, SnapshotsTakeRoomInProportionToTheirNumber) {
+  constexpr std::int64_t kSnapshots = 1000;
+  std::vector<Record> snapshots;
+  for (std::int64_t i = 1; i <= kSnapshots; ++i) {
+    snapshots.push_back(Seen(10, i));
+    snapshots.back().inputs = Name(std::to_string(i));
+  }
+  EXPECT_EQ(JobOf(snapshots).elapsed_s, kSnapshots * kMinute);
+  EXPECT_LT(text_bytes(), 100 * kSnapshots);
 }
 
 TEST_F(PbsRules, SourcesMayDifferOnTheSecondOfTheStart) {

@@ -1,6 +1,7 @@
 #include "model/rules/runs.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <tuple>
 
@@ -96,6 +97,9 @@ std::span<Run> RunFinder::Find(std::span<const Record* const> records, Doubts& d
   allocations_.assign(records.begin(), first_step);
   if (allocations_.size() > 1) std::ranges::sort(allocations_, IsPlacedBefore);
   for (const Record* allocation : allocations_) Place(*allocation, doubts);
+  for (Run& run : runs()) {
+    if (run.records.size() > 2) run.united = UniteRecords(run.records);
+  }
   if (count_ > 1) std::ranges::stable_sort(runs(), RanBefore);
   if (allocations_.size() > 1) count_ = SettlePbsRuns(runs(), united_);
 
@@ -109,13 +113,24 @@ void RunFinder::Place(const Record& allocation, Doubts& doubts) {
   if (choice.is_ambiguous) {
     ++doubts.ambiguous_records;
   } else if (choice.run) {
-    RecordList& records = choice.run->records;
     doubts.shifted_runs += choice.fit == Fit::kOtherZone;
-    records.push_back(&allocation);
-    choice.run->united = UniteRecords(records);
+    Join(allocation, *choice.run);
   } else if (Describe(allocation.source).trust != Trust::kHint) {
     StartRun(allocation);
   }
+}
+
+// Snapshots can give a run thousands of records, so from the third on `united` is only a draft to fit others against.
+void RunFinder::Join(const Record& allocation, Run& run) {
+  run.records.push_back(&allocation);
+  if (run.records.size() == 2) {
+    run.united = UniteRecords(run.records);
+    return;
+  }
+  Record draft = *run.united;
+  draft.inputs = draft.notes = {};
+  std::array<const Record*, 2> pair{&draft, &allocation};
+  run.united = UniteRecords(pair);
 }
 
 void RunFinder::StartRun(const Record& allocation) {

@@ -39,6 +39,7 @@ class RunFinder {
  private:
   std::span<Run> runs() { return std::span(runs_).first(count_); }
   void Place(const Record& allocation, Doubts& doubts);
+  void Join(const Record& allocation, Run& run);
   void StartRun(const Record& allocation);
   void PlaceStep(const Record& step, Doubts& doubts);
   void UniteSteps(Run& run);

@@ -5,6 +5,7 @@
 #include "model/input_set.h"
 #include "model/record_fields.h"
 #include "model/rules/pbs.h"
+#include "model/strings.h"
 
 namespace effarchive {
 namespace {
@@ -26,6 +27,13 @@ auto Rank(const Record& record) {
                     -record.rounded_cells);
 }
 
+Text InputsOfAll(std::span<const Record* const> records, TextPool& texts) {
+  if (records.size() == 2) return UniteInputSets(records[0]->inputs, records[1]->inputs, texts);
+  std::vector<InputId> inputs;
+  for (const Record* record : records) std::ranges::copy(DecodeInputSet(record->inputs), std::back_inserter(inputs));
+  return EncodeInputSet(std::move(inputs), texts);
+}
+
 }  // namespace
 
 bool NamesAgree(Text a, Text b) { return !a || !b || a == b || IsCutFrom(a, b) || IsCutFrom(b, a); }
@@ -37,6 +45,7 @@ bool Outranks(const Record* a, const Record* b) {
 
 Record Unite(std::span<const Record* const> records, TextPool& texts) {
   Record united = *records.front();
+  united.inputs = InputsOfAll(records, texts);
   for (const Record* other : records.subspan(1)) {
     // What a snapshot had used, and for how long, says nothing of the end.
     const bool has_ended = united.state != State::kUnknown || united.end || IsFinishedInPbs(united);
@@ -47,15 +56,15 @@ Record Unite(std::span<const Record* const> records, TextPool& texts) {
     for (const auto field : kRecordTexts) {
       if (!(united.*field) || IsCutFrom(united.*field, other->*field)) united.*field = other->*field;
     }
-    united.inputs = UniteInputSets(united.inputs, other->inputs, texts);
     if (is_outdated) {
       united.elapsed_s = elapsed_s;
       continue;
     }
     if (united.state == State::kUnknown) united.state = other->state;
     for (const auto field : kRecordUsage) united.*field = (united.*field).Or(other->*field);
-    if (other->notes && other->notes != united.notes)
+    if (!Contains(united.notes.view(), other->notes.view())) {
       united.notes = texts.Intern(united.notes.str() + other->notes.str());
+    }
     united.node_usage = united.node_usage.Or(other->node_usage);
   }
   return united;
