@@ -10,6 +10,9 @@ extern const LogLayout kJobstatsLayout;
 extern const LogLayout kReportseffLayout;
 extern const LogLayout kVerdictLayout;
 extern const LogLayout kScontrolEchoLayout;
+extern const LogLayout kPbsEpilogueLayout;
+extern const LogLayout kPbsVerdictLayout;
+extern const LogLayout kQstatEchoLayout;
 
 std::span<const LogLayout* const> LogLayouts() {
   static constexpr std::array kLayouts{
@@ -21,6 +24,9 @@ std::span<const LogLayout* const> LogLayouts() {
       &kReportseffLayout,
       &kVerdictLayout,
       &kScontrolEchoLayout,
+      &kPbsEpilogueLayout,
+      &kPbsVerdictLayout,
+      &kQstatEchoLayout,
       // clang-format on
   };
   return kLayouts;

@@ -124,7 +124,7 @@ bool LooksLikeWholeRun(const PbsAttributes& attributes) {
 class AccountingParser {
  public:
   AccountingParser(AccountingClock clock, RecordSink& sink)
-      : clock_(std::move(clock)), reader_(Source::kPbsAccounting, Zone(), sink), sink_(sink) {}
+      : clock_(std::move(clock)), reader_(Source::kPbsAccounting, StampReader(Zone()), sink), sink_(sink) {}
 
   void Parse(std::string_view text) {
     const bool is_unterminated = !text.ends_with('\n');

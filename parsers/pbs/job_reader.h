@@ -13,7 +13,8 @@ namespace effarchive {
 // Makes records of PBS attributes, whichever format held them. For one piece of an input.
 class PbsJobReader {
  public:
-  PbsJobReader(Source source, const Zone& zone, RecordSink& sink) : source_(source), stamps_(zone), sink_(sink) {}
+  PbsJobReader(Source source, StampReader stamps, RecordSink& sink)
+      : source_(source), stamps_(std::move(stamps)), sink_(sink) {}
 
   // Begins a job, and returns where its attributes go. `where` is its first line, for messages.
   PbsAttributes& Begin(std::string_view id, std::string_view where);

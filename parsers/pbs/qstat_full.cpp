@@ -13,9 +13,7 @@
 namespace effarchive {
 namespace {
 
-constexpr std::string_view kJobHeading = "Job Id: ";
-
-bool IsJobHeading(std::string_view line) { return line.starts_with(kJobHeading); }
+bool IsJobHeading(std::string_view line) { return line.starts_with(kQstatJobHeading); }
 std::size_t MeasureListedJobs(std::string_view text) { return LastRecordStart(text, IsJobHeading); }
 
 // Removes the `    name = ` that starts an attribute's line, and returns the name; empty if it is no such line.
@@ -34,18 +32,16 @@ std::string_view TakeAttributeName(std::string_view& line) {
 // qstat folds a long value anywhere, with a line break and a tab, which a pasted copy has as eight blanks.
 bool ConsumeFold(std::string_view& text) { return Consume(text, "\t") || Consume(text, "        "); }
 
-void ReadAttribute(std::string_view line, std::string_view& following, PbsAttributes& attributes) {
-  const std::string_view name = TakeAttributeName(line);
-  if (name.empty()) return;
-  const std::optional<PbsAttribute> attribute = attributes.Add(name, Trim(line));
-  if (!attribute || !ConsumeFold(following)) return;
-  attributes.Rewrite(*attribute, [&](std::string& value) {
-    value = line;
-    do {
-      value += TakeLine(following);
-    } while (ConsumeFold(following));
-    value.erase(value.find_last_not_of(' ') + 1);
-  });
+void ReadQstatFull(std::string_view text, const Zone& zone, RecordSink& sink) {
+  PbsJobReader reader(Source::kQstat, StampReader(zone), sink);
+  const bool is_unterminated = !text.ends_with('\n');
+  while (!text.empty()) {
+    std::string_view heading = TakeLine(text);
+    if (!Consume(heading, kQstatJobHeading)) continue;
+    PbsAttributes& attributes = reader.Begin(Trim(heading), heading);
+    while (!text.empty() && !IsJobHeading(text)) TakeQstatLine(text, attributes);
+    if (!text.empty() || !is_unterminated || reader.KeepUnterminated()) reader.AcceptListed();
+  }
 }
 
 bool RecogniseQstatFull(const InputHead& head) {
@@ -65,7 +61,7 @@ std::unique_ptr<Splitter> OpenQstatFull(const InputHead& head) {
 std::string_view DsvDelimiter(std::string_view head) {
   std::optional<std::string_view> jobs = FromOpeningLine(head, IsJobHeading);
   if (!jobs) return {};
-  const std::string_view line = TakeLine(*jobs).substr(kJobHeading.size());
+  const std::string_view line = TakeLine(*jobs).substr(kQstatJobHeading.size());
   const auto is_of_id = [](char c) { return IsLetter(c) || IsDigit(c) || Contains(".-_[]", std::string_view(&c, 1)); };
   const auto id_size = static_cast<std::size_t>(std::ranges::find_if_not(line, is_of_id) - line.begin());
   const std::size_t name = line.find("Job_Name=", id_size);
@@ -94,11 +90,11 @@ void ReadDsvFields(std::string_view line, std::string_view delimiter, PbsAttribu
 }
 
 void ReadQstatDsv(std::string_view text, std::string_view delimiter, const Zone& zone, RecordSink& sink) {
-  PbsJobReader reader(Source::kQstat, zone, sink);
+  PbsJobReader reader(Source::kQstat, StampReader(zone), sink);
   const bool is_unterminated = !text.ends_with('\n');
   while (!text.empty()) {
     std::string_view line = TakeLine(text);
-    if (!Consume(line, kJobHeading)) continue;
+    if (!Consume(line, kQstatJobHeading)) continue;
     const std::string_view id = TakeDsvField(line, delimiter);
     ReadDsvFields(line, delimiter, reader.Begin(Trim(id), id));
     if (!text.empty() || !is_unterminated || reader.KeepUnterminated()) reader.AcceptListed();
@@ -117,19 +113,20 @@ std::unique_ptr<Splitter> OpenQstatDsv(const InputHead& head) {
 
 }  // namespace
 
-void ReadQstatFull(std::string_view text, const Zone& zone, RecordSink& sink) {
-  PbsJobReader reader(Source::kQstat, zone, sink);
-  const bool is_unterminated = !text.ends_with('\n');
-  while (!text.empty()) {
-    std::string_view heading = TakeLine(text);
-    if (!Consume(heading, kJobHeading)) continue;
-    PbsAttributes& attributes = reader.Begin(Trim(heading), heading);
-    while (!text.empty() && !IsJobHeading(text)) {
-      const std::string_view line = TakeLine(text);
-      ReadAttribute(line, text, attributes);
-    }
-    if (!text.empty() || !is_unterminated || reader.KeepUnterminated()) reader.AcceptListed();
-  }
+bool TakeQstatLine(std::string_view& text, PbsAttributes& attributes) {
+  std::string_view line = TakeLine(text);
+  const std::string_view name = TakeAttributeName(line);
+  if (name.empty()) return ConsumeFold(line);
+  const std::optional<PbsAttribute> attribute = attributes.Add(name, Trim(line));
+  if (!attribute || !ConsumeFold(text)) return true;
+  attributes.Rewrite(*attribute, [&](std::string& value) {
+    value = line;
+    do {
+      value += TakeLine(text);
+    } while (ConsumeFold(text));
+    value.erase(value.find_last_not_of(' ') + 1);
+  });
+  return true;
 }
 
 const Format kQstatFullFormat{"qstat -f", RecogniseQstatFull, OpenQstatFull};

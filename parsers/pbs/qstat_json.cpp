@@ -64,7 +64,7 @@ void PutMembersOnLines(std::string_view compact, std::string& lines) {
 
 class QstatJsonParser {
  public:
-  QstatJsonParser(const Zone& zone, RecordSink& sink) : reader_(Source::kQstat, zone, sink), sink_(sink) {}
+  QstatJsonParser(const Zone& zone, RecordSink& sink) : reader_(Source::kQstat, StampReader(zone), sink), sink_(sink) {}
 
   void Parse(std::string_view text, bool is_last) {
     for (std::optional<JsonJobKey> key = FirstJobKey(text); key;) {

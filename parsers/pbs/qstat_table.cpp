@@ -62,7 +62,7 @@ void SetTableTime(PbsAttribute attribute, std::string_view cell, PbsAttributes& 
 
 class QstatTableParser {
  public:
-  explicit QstatTableParser(RecordSink& sink) : reader_(Source::kQstatTable, Zone(), sink), sink_(sink) {}
+  explicit QstatTableParser(RecordSink& sink) : reader_(Source::kQstatTable, StampReader(Zone()), sink), sink_(sink) {}
 
   void Parse(std::string_view text) {
     while (!text.empty()) {

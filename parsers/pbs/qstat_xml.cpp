@@ -29,7 +29,7 @@ void CopyWithoutEnvironment(std::string_view job, std::string& copy) {
 
 class QstatXmlParser {
  public:
-  QstatXmlParser(const Zone& zone, RecordSink& sink) : reader_(Source::kQstat, zone, sink), sink_(sink) {}
+  QstatXmlParser(const Zone& zone, RecordSink& sink) : reader_(Source::kQstat, StampReader(zone), sink), sink_(sink) {}
 
   void Parse(std::string_view text) {
     for (std::size_t start = text.find(kJobTag); start != std::string_view::npos;) {

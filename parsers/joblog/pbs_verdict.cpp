@@ -1,0 +1,59 @@
+// What PBS's node daemon writes into the log of a job that it kills. It may stand anywhere in a line, and has no id:
+//
+//   =>> PBS: job killed: walltime 3630 exceeded limit 3600
+//   =>> PBS: job killed: mem 2097152kb exceeded limit 1048576kb
+
+#include "model/strings.h"
+#include "parsers/joblog/layout.h"
+#include "parsers/joblog/pbs_epilogue.h"
+#include "parsers/pbs/values.h"
+#include "parsers/text/lines.h"
+
+namespace effarchive {
+namespace {
+
+constexpr std::string_view kPbsKillMark = "=>> PBS: job killed: ";
+
+State StateOfPbsKill(std::string_view resource) {
+  if (resource == "walltime" || resource == "cput") return State::kTimeout;
+  if (resource.ends_with("mem") || resource == "swap") return State::kOutOfMemory;
+  return resource == "node" ? State::kNodeFail : State::kFailed;
+}
+
+// The job that the log is named after, or that its epilogue names.
+std::optional<JobId> KilledPbsJob(const LogName& name, std::string_view following) {
+  constexpr int kMostLinesToEpilogue = 200;
+  if (name.is_default && name.scheduler == Scheduler::kPbs) return name.job;
+  for (int i = 0; i < kMostLinesToEpilogue && !following.empty(); ++i) {
+    if (const auto id = IdOfPbsEpilogue(TakeLine(following))) return ParsePbsId(*id);
+  }
+  return name.job ? ParsePbsId(name.job->ToString()) : std::nullopt;
+}
+
+void TakePbsVerdict(std::string_view& text, Log& log) {
+  std::string_view message = TakeLine(text);
+  message.remove_prefix(message.find(kPbsKillMark) + kPbsKillMark.size());
+  if (!Contains(message, " exceeded limit ") && !Contains(message, " requested job ")) return;
+  const std::optional<JobId> id = KilledPbsJob(log.name, text);
+  if (!id || IsArrayParent(*id))
+    return log.sink.Warn("PBS killed a job, but nothing in the log or its name says which");
+
+  const std::string_view resource = TakeUntil(message, ' ');
+  Record record{.id = *id, .source = Source::kPbsEpilogue, .state = StateOfPbsKill(resource)};
+  if (resource == "walltime") {
+    record.elapsed_s = TakeDigits(message);
+    if (Consume(message, " exceeded limit ")) record.time_limit_s = TakeDigits(message);
+  }
+  log.sink.Accept(record);
+}
+
+}  // namespace
+
+extern const LogLayout kPbsVerdictLayout{
+    .kind = LogLayout::Kind::kVerdict,
+    .marks = {kPbsKillMark},
+    .opens = [](std::string_view line) { return Contains(line, kPbsKillMark); },
+    .read = TakePbsVerdict,
+};
+
+}  // namespace effarchive
