@@ -1,7 +1,7 @@
 // Fuzzes the format of the registry that --target=NAME names. Without that option it lists the names.
 //
 // Whatever the bytes, a parser may refuse them only with an Error, and must give the same records however they are
-// cut into chunks.
+// cut into chunks. The rules must make jobs of whatever records it gives.
 
 #include <fmt/format.h>
 
@@ -12,6 +12,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "model/rules/derive.h"
 #include "model/strings.h"
 #include "parsers/parse.h"
 
@@ -47,6 +48,14 @@ void ChooseTarget(std::span<char*> arguments) {
   std::exit(ChosenTarget().empty() ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
+void DeriveJobsOf(const std::vector<Record>& records) {
+  RecordList list;
+  for (const Record& record : records) list.push_back(&record);
+  SortRecords(list);
+  TextPool texts;
+  DeriveJobs(list, texts);
+}
+
 void ParseInTwoWays(std::string_view text) {
   // Some formats read a file's name too.
   constexpr std::array kPaths{"n1/load_one.txt", "slurm-7_1.out", "job.o7", "-"};
@@ -62,6 +71,7 @@ void ParseInTwoWays(std::string_view text) {
   if (in_chunks.records != whole.records || in_chunks.rejections != whole.rejections) {
     throw std::logic_error(fmt::format("chunks of {} bytes give another result", how.chunk_size));
   }
+  DeriveJobsOf(whole.records);
 }
 
 }  // namespace

@@ -1,0 +1,15 @@
+// Inputs on which scripts/fuzz once found a fault. Some of them fail only under the sanitizers.
+
+#include "parsers/expectations.h"
+
+namespace effarchive::testing {
+namespace {
+
+TEST(FuzzFindings, AShortSacctRowAfterOneOfTwoLines) {
+  const Parsed dump("JobID|JobName|State\n1|a name that is long\nand goes on|COMPLETED\n2\n");
+  EXPECT_EQ(dump.records.size(), 1);
+  EXPECT_THAT(dump.rejections, RejectedAt(4, ""));
+}
+
+}  // namespace
+}  // namespace effarchive::testing
