@@ -3,9 +3,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..jobs import Job
-from . import pbs, sacct
+from . import job_logs, pbs, sacct, slurm_outputs
 
 WRITERS: dict[str, Callable[[list[Job], Path], None]] = {
     "sacct": sacct.write,
     "pbs": pbs.write,
+    "slurm": slurm_outputs.write,
+    "logs": job_logs.write,
 }

@@ -2,6 +2,7 @@
 import base64
 import gzip
 import json
+from datetime import datetime, timezone
 from itertools import groupby
 
 from ..cluster import DAY, GPU_MEMORY, HOUR, MINUTE, Node
@@ -23,6 +24,14 @@ def cpu_time(seconds: float) -> str:
     if whole >= HOUR or milliseconds == 0:
         return duration(whole)
     return f"{whole // MINUTE:02}:{whole % MINUTE:02}.{milliseconds:03}"
+
+
+def stamp(moment: int, form: str = "%Y-%m-%dT%H:%M:%S") -> str:
+    return datetime.fromtimestamp(moment, timezone.utc).strftime(form)
+
+
+def exit_status(state: str) -> int:
+    return 1 if state == "FAILED" else 0
 
 
 def host_list(nodes: list[Node]) -> str:
