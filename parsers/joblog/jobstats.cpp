@@ -185,13 +185,15 @@ void TakeJobstats(std::string_view& text, Log& log) {
   TextPool& texts = log.sink.texts();
   Record record = ReadJobstatsHead(values, log);
   JobstatsDetails details(record.elapsed_s);
+  Text meters;
   while (!text.empty() && !IsJobIdLine(FirstLine(text))) {
     const std::string_view line = Trim(TakeLine(text));
     if (line == "Notes") break;
-    ReadJobstatsMeter(line, texts, record.notes);
+    ReadJobstatsMeter(line, texts, meters);
     details.Read(line);
   }
   if (details.IsWhole(record.gpus > 0)) AddJobstatsNodes(details, texts, record);
+  if (!record.node_usage) record.notes = meters;
   // The head retypes 4000M as 4GB, so the nodes' sizes come first.
   if (!record.mem_alloc_bytes) record.req_mem_bytes = ParseSize(values.Plain("CPU Memory")).IfPositive();
   values.Deliver(record, start, log.sink);

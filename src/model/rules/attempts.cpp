@@ -110,7 +110,8 @@ void AddPrintedPercentages(Text notes, Job& job) {
   job.printed_cpu_eff_milli = FindNumberNote(notes, note::kCpuEff);
   job.printed_mem_eff_milli = FindNumberNote(notes, note::kMemEff);
   job.printed_time_eff_milli = FindNumberNote(notes, note::kTimeEff);
-  // reportseff works its total out before it rounds the lines per GPU.
+  // reportseff works its total out before it rounds the lines per GPU, but it counts an unmeasured GPU as idle.
+  if (!FindNote(notes, note::kJs1).empty()) return;
   job.gpu_eff_milli = FindNumberNote(notes, note::kGpuEff).Or(job.gpu_eff_milli);
   job.gpu_mem_eff_milli = FindNumberNote(notes, note::kGpuMemEff).Or(job.gpu_mem_eff_milli);
 }

@@ -61,7 +61,9 @@ bool IsUnnamed(const Record* step) { return step->step.view().starts_with('?'); 
 void DropStepsSeenTwice(RecordList& steps) {
   const auto unnamed = std::ranges::count_if(steps, IsUnnamed);
   if (unnamed == 0) return;
-  const auto is_numbered = [](const Record* step) { return IsDigit(step->step.view().front()); };
+  const auto is_numbered = [](const Record* step) {
+    return IsDigit(step->step.view().front()) && step->source != Source::kVerdict;  // A verdict has no figures.
+  };
   if (std::ranges::count_if(steps, is_numbered) >= unnamed) {
     std::erase_if(steps, IsUnnamed);
   } else {

@@ -122,16 +122,23 @@ Figure RowCpuMs(const Run& run) {
 Figure StepsCpuMs(const Run& run) {
   Figure sum{.rule = "the sum over its steps of TotalCPU, else cpu in TRESUsageInTot, else AveCPU x NTasks"};
   bool measures_now = false;
+  Number unmeasured_s = 0;
   for (const Record* step : run.steps) {
     const Figure own = CpuMs(*step);
-    if (!own.value) continue;
+    if (!own.value) {
+      if (step->step.view() != "extern" && step->step.view() != "batch")
+        unmeasured_s = SumKnown(unmeasured_s, step->elapsed_s);
+      continue;
+    }
     sum.value = SumKnown(sum.value, own.value);
     if (!sum.record || TrustIn(own) > TrustIn(sum)) sum.record = step;
     measures_now |= IsSnapshot(*step) && own.value > 0;
   }
   // Slurm accounts for a step when it ends, and only sstat sees it before.
   const bool is_partial = IsSnapshot(*run.united) ? !measures_now : HasOutdatedSteps(run);
-  return is_partial ? Figure() : sum;
+  // A step that is killed may take its figures with it. What is left is then the script that waited for it.
+  const bool lacks_the_work = sum.value < unmeasured_s * 10 && unmeasured_s * 2 > run.united->elapsed_s;
+  return is_partial || lacks_the_work ? Figure() : sum;
 }
 
 Figure CpuMs(const Run& run) {
@@ -142,7 +149,8 @@ Figure CpuMs(const Run& run) {
     if (united.nodes > 1 && best.value && best.value < ElapsedSeconds(united).value * 10) {
       best = {{}, "next to no CPU time on several nodes: the work ran where PBS does not count it"};
     }
-  } else if (best.value == 0 && !steps.value) {
+  } else if (best.value == 0 && !steps.value && !best.record->sum_rss_bytes) {
+    // A summary that gives a peak of memory has seen the steps, so its zero is an idle job's.
     best = {{}, "TotalCPU is zero with no measured step beside it, as in sacct -X"};
   }
   if (best.rule.empty() || (!best.value && best.record)) {
