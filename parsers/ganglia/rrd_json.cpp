@@ -49,6 +49,7 @@ std::vector<std::string> JsonStringsMember(std::string_view text, std::string_vi
   Consume(list, "[");
   for (SkipJsonSeparators(list); auto item = TakeJsonString(list); SkipJsonSeparators(list)) {
     strings.emplace_back(*item);
+    CheckSeriesCount(strings.size());
   }
   return strings;
 }
@@ -63,6 +64,7 @@ void ForEachJsonRow(std::string_view text, RecordSink& sink, auto use) {
     for (std::string_view row = TakeUntil(text, ']').substr(1); !row.empty();) {
       std::string_view cell = Trim(TakeUntil(row, ','));
       cells.push_back(TakeJsonString(cell).value_or(cell));
+      CheckSeriesCount(cells.size());
     }
     use(std::span<const std::string_view>(cells), where);
   }
@@ -95,6 +97,7 @@ void ReadGangliaJson(std::string_view text, const SeriesNamer& namer, const Pars
     const std::string host = JsonStringMember(line, "host_name");
     labels.push_back(host + (host.empty() ? "" : " ") + JsonStringMember(line, "metric_name"));
     points.push_back(FromJsonMember(line, "datapoints"));
+    CheckSeriesCount(points.size());
   }
 
   const std::vector<std::optional<SeriesName>> names = namer.Name(labels, sink);

@@ -10,6 +10,7 @@
 #include "parsers/ganglia/formats.h"
 #include "parsers/ganglia/samples.h"
 #include "parsers/text/opening.h"
+#include "parsers/text/xml.h"
 
 namespace effarchive {
 namespace {
@@ -17,6 +18,9 @@ namespace {
 class RrdDocument {
  public:
   RrdDocument(std::string_view text, RecordSink& sink) : text_(text), sink_(sink) {
+    if (HasTooManyTags(text)) {
+      throw Error(fmt::format("it has over {} XML tags, which is the limit", kMaxXmlTags), "export a shorter time");
+    }
     constexpr unsigned kOptions = pugi::parse_escapes | pugi::parse_trim_pcdata | pugi::parse_embed_pcdata;
     const pugi::xml_parse_result result =
         document_.load_buffer(text.data(), text.size(), kOptions, pugi::encoding_utf8);
@@ -70,6 +74,7 @@ void ReadRrdDump(std::string_view text, const SeriesNamer& namer, const ParseOpt
     const Number last_update = document.Require(rrd, "lastupdate");
     std::vector<std::string> labels;
     for (const pugi::xml_node source : rrd.children("ds")) labels.emplace_back(source.child_value("name"));
+    const std::vector<std::optional<SeriesName>> names = namer.Name(labels, sink);
 
     for (const pugi::xml_node archive : rrd.children("rra")) {
       if (std::string_view(archive.child_value("cf")) != "AVERAGE") continue;
@@ -82,7 +87,7 @@ void ReadRrdDump(std::string_view text, const SeriesNamer& namer, const ParseOpt
         stamp = stamp + step_s;
         if (stamp > 0) document.AddRow(row, stamp, table);  // An archive can reach back before 1970.
       }
-      table.Deliver(namer.Name(labels, sink), sink);
+      table.Deliver(names, sink);
     }
   }
 }

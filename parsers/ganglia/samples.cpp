@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "model/error.h"
 #include "model/strings.h"
 #include "parsers/text/splitters.h"
 
@@ -23,6 +24,12 @@ std::optional<double> ParseSample(std::string_view text) {
   const bool is_gap = text.empty() || EqualsIgnoringCase(text, "nan") || EqualsIgnoringCase(text, "inf") ||
                       text == "null" || text == "U";
   return is_gap ? Real(std::numeric_limits<double>::quiet_NaN()) : std::nullopt;
+}
+
+void CheckSeriesCount(std::size_t count) {
+  if (count <= kMaxSeriesInExport) return;
+  throw Error(fmt::format("it has over {} columns or unbroken runs of rows, which is the limit", kMaxSeriesInExport),
+              "export fewer hosts or metrics to a file, at one step");
 }
 
 void SampleTable::AddRow(Number stamp, std::span<const std::string_view> cells, std::string_view where,
@@ -52,7 +59,9 @@ void SampleTable::Deliver(std::span<const std::optional<SeriesName>> names, Reco
   if (!step_s_) return sink.Warn("a single row does not show what span of time it covers, and is left out");
 
   const auto is_break = [&](const Row& row, const Row& next) { return next.stamp - row.stamp != step_s_; };
+  std::size_t runs = 0;
   for (std::span<const Row> rest = rows_; !rest.empty();) {
+    CheckSeriesCount(++runs * columns_);
     const auto last = std::ranges::adjacent_find(rest, is_break);
     const std::span<const Row> run(rest.begin(), last == rest.end() ? last : last + 1);
     for (std::size_t column = 0; column < names.size(); ++column) {

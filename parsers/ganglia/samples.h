@@ -16,6 +16,10 @@ namespace effarchive {
 // A number, with a decimal point or comma; NaN for a gap (`NaN`, `-nan`, `null`, nothing). Nothing for other text.
 std::optional<double> ParseSample(std::string_view text);
 
+// An export has a series for each column and each unbroken run of rows. Throws an Error if they are too many to hold.
+inline constexpr std::size_t kMaxSeriesInExport = 100'000;
+void CheckSeriesCount(std::size_t count);
+
 class SampleTable {
  public:
   // Where the export states no step, it is the shortest time between two rows.

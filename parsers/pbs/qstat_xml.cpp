@@ -9,6 +9,7 @@
 #include "parsers/pbs/job_reader.h"
 #include "parsers/text/opening.h"
 #include "parsers/text/splitters.h"
+#include "parsers/text/xml.h"
 
 namespace effarchive {
 namespace {
@@ -46,6 +47,9 @@ class QstatXmlParser {
 
  private:
   void ReadJob(std::string_view text) {
+    if (HasTooManyTags(text)) {
+      return sink_.Reject(text, fmt::format("this <Job> has over {} XML tags, which is the limit", kMaxXmlTags));
+    }
     CopyWithoutEnvironment(text, xml_);
     const pugi::xml_parse_result result = document_.load_buffer_inplace(
         xml_.data(), xml_.size(), pugi::parse_default | pugi::parse_trim_pcdata, pugi::encoding_utf8);
