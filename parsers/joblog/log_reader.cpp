@@ -13,7 +13,7 @@ namespace {
 
 bool HoldsMark(std::string_view text, const LogLayout& layout) {
   return std::ranges::any_of(layout.marks, [&](std::string_view mark) {
-    return !mark.empty() && memmem(text.data(), text.size(), mark.data(), mark.size()) != nullptr;
+    return !mark.empty() && !text.empty() && memmem(text.data(), text.size(), mark.data(), mark.size()) != nullptr;
   });
 }
 

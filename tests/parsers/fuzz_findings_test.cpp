@@ -11,5 +11,7 @@ TEST(FuzzFindings, AShortSacctRowAfterOneOfTwoLines) {
   EXPECT_THAT(dump.rejections, RejectedAt(4, ""));
 }
 
+TEST(FuzzFindings, AShortFileHasNoTailToSearch) { EXPECT_THROW(Parsed("no format\n"), Error); }
+
 }  // namespace
 }  // namespace effarchive::testing
