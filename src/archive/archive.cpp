@@ -1,0 +1,86 @@
+#include "archive/archive.h"
+
+#include <fmt/format.h>
+
+#include "archive/compression.h"
+
+namespace effarchive {
+
+Archive::Archive(const ArchiveOptions& options, Access access) : database_(options.file, access, options.patience) {
+  if (!database_.is_new()) {
+    manifest_ = DecodeManifest(database_.ReadManifest());
+    return;
+  }
+  Zone zone = options.zone.empty() ? Zone::OfSystem() : Zone(options.zone);
+  zone.Check();
+  manifest_.zone = zone.name();
+}
+
+std::string Archive::Read(BlockRef block, std::string_view what) const {
+  std::unique_lock lock(mutex_);
+  std::string bytes = database_.ReadBlob(block.row);
+  lock.unlock();
+  if (Hash(bytes) != block.hash)
+    throw DamageError(fmt::format("block {}, which holds {}, fails its checksum", block.row, what));
+  return bytes;
+}
+
+void Archive::Replace(BlockRef& block, std::string_view bytes) {
+  const std::uint64_t hash = Hash(bytes);
+  if (block.row != 0 && block.hash == hash) return;
+  const std::lock_guard lock(mutex_);
+  if (block.row != 0) database_.RemoveBlob(block.row);
+  block = bytes.empty() ? BlockRef() : BlockRef{database_.AddBlob(bytes), hash};
+}
+
+Partition Archive::FindPartition(PartitionKey key) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = manifest_.partitions.find(key);
+  return found == manifest_.partitions.end() ? Partition() : found->second;
+}
+
+void Archive::SetPartition(PartitionKey key, const Partition& partition) {
+  const std::lock_guard lock(mutex_);
+  if (partition.record_count == 0) {
+    manifest_.partitions.erase(key);
+  } else {
+    manifest_.partitions[key] = partition;
+  }
+}
+
+std::string Archive::ReadAttachment(std::string_view name) const {
+  std::unique_lock lock(mutex_);
+  const auto found = manifest_.attachments.find(name);
+  if (found == manifest_.attachments.end()) return {};
+  const BlockRef block = found->second;
+  lock.unlock();
+  const std::string stored = Read(block, name);
+  ByteReader in(stored);
+  std::string storage;
+  return std::string(ReadCompressed(in, storage));
+}
+
+void Archive::WriteAttachment(const std::string& name, std::string_view bytes) {
+  ByteWriter stored;
+  if (!bytes.empty()) WriteCompressed(stored, bytes);
+  const std::lock_guard lock(mutex_);
+  Replace(manifest_.attachments[name], stored.bytes());
+  if (bytes.empty()) manifest_.attachments.erase(name);
+}
+
+std::vector<std::string> Archive::AttachmentNames(std::string_view prefix) const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> names;
+  const auto& all = manifest_.attachments;
+  for (auto entry = all.lower_bound(prefix); entry != all.end() && entry->first.starts_with(prefix); ++entry) {
+    names.push_back(entry->first);
+  }
+  return names;
+}
+
+void Archive::Commit() {
+  const std::lock_guard lock(mutex_);
+  database_.Commit(EncodeManifest(manifest_));
+}
+
+}  // namespace effarchive

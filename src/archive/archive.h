@@ -1,0 +1,55 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "archive/database.h"
+#include "archive/manifest.h"
+#include "model/zone.h"
+
+namespace effarchive {
+
+struct ArchiveOptions {
+  std::filesystem::path file;
+  std::string zone;                    // For a new archive; empty for the system's.
+  std::chrono::seconds patience{600};  // How long to wait for another process's lock.
+};
+
+// One transaction on an archive: it sees one state throughout, and changes nothing unless Commit is reached.
+class Archive {
+ public:
+  Archive(const ArchiveOptions& options, Access access);
+
+  const std::filesystem::path& file() const { return database_.file(); }
+  Zone zone() const { return Zone(manifest_.zone); }
+  // Not while other threads write.
+  const Manifest& manifest() const { return manifest_; }
+  Manifest& manifest() { return manifest_; }
+
+  // The rest may be called from several threads.
+
+  // Throws a DamageError that names `what` unless the block is as it was written.
+  std::string Read(BlockRef block, std::string_view what) const;
+  // Stores `bytes` in place of `block`; empty bytes only remove it.
+  void Replace(BlockRef& block, std::string_view bytes);
+
+  // An empty Partition if there is none.
+  Partition FindPartition(PartitionKey key) const;
+  void SetPartition(PartitionKey key, const Partition& partition);
+
+  // Attachments are compressed here. One that is absent is empty, and writing an empty one removes it.
+  std::string ReadAttachment(std::string_view name) const;
+  void WriteAttachment(const std::string& name, std::string_view bytes);
+  std::vector<std::string> AttachmentNames(std::string_view prefix) const;
+
+  void Commit();
+
+ private:
+  mutable std::recursive_mutex mutex_;
+  mutable Database database_;
+  Manifest manifest_;
+};
+
+}  // namespace effarchive

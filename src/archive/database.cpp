@@ -1,0 +1,161 @@
+#include "archive/database.h"
+
+#include <fmt/format.h>
+#include <sqlite3.h>
+
+#include <system_error>
+
+#include "archive/bytes.h"
+
+namespace effarchive {
+namespace {
+
+constexpr std::int64_t kApplicationId = 0x45464641;  // "EFFA"
+
+Error NoArchive(const std::filesystem::path& file) {
+  return Error(fmt::format("there is no archive at {}", file.string()),
+               "make one with `effarchive ingest dump.csv`, or name another with --archive");
+}
+
+Error NotAnArchive(const std::filesystem::path& file) {
+  return Error(fmt::format("{} is not an effarchive archive", file.string()), "name another file with --archive");
+}
+
+}  // namespace
+
+Database::Database(std::filesystem::path file, Access access, std::chrono::seconds patience)
+    : file_(std::move(file)), connection_(nullptr, sqlite3_close_v2), first_failure_(SQLITE_ABORT) {
+  if (access != Access::kCreate && !std::filesystem::exists(file_)) throw NoArchive(file_);
+  // A first ingest that fails removes its file, and whoever was waiting for the lock on that must start again.
+  int has_moved = 0;
+  do {
+    OpenAndLock(access, patience);
+    sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+  } while (has_moved != 0 && access == Access::kCreate);
+  CheckFormat(access);
+}
+
+Database::~Database() {
+  if (!is_new_) return;
+  sqlite3_busy_timeout(connection_.get(), 0);
+  sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+  const bool is_locked = sqlite3_exec(connection_.get(), "PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE", nullptr,
+                                      nullptr, nullptr) == SQLITE_OK;
+  std::error_code ignored;
+  if (is_locked && std::filesystem::file_size(file_, ignored) == 0) std::filesystem::remove(file_, ignored);
+}
+
+void Database::OpenAndLock(Access access, std::chrono::seconds patience) {
+  // Readers too open it for writing where they may, so that they can roll back what a killed writer left.
+  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (access == Access::kCreate ? SQLITE_OPEN_CREATE : 0);
+  sqlite3* opened = nullptr;
+  // An absolute path is never taken for `:memory:` or a URI.
+  const int status = sqlite3_open_v2(std::filesystem::absolute(file_).c_str(), &opened, flags, nullptr);
+  connection_.reset(opened);
+  Check(status);
+  sqlite3_busy_timeout(opened, static_cast<int>(std::chrono::milliseconds(patience).count()));
+  // Shared file systems support neither WAL nor mmap, and both are off by default.
+  Execute(access == Access::kRead ? "PRAGMA cache_size = 16; BEGIN"
+                                  : "PRAGMA page_size = 16384; PRAGMA secure_delete = OFF; BEGIN IMMEDIATE");
+}
+
+void Database::CheckFormat(Access access) {
+  const std::int64_t application = QueryNumber("PRAGMA application_id");
+  if (application == 0 && QueryNumber("SELECT count(*) FROM sqlite_schema") == 0) {
+    if (access != Access::kCreate) throw NoArchive(file_);
+    is_new_ = true;
+    return Execute(
+        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; CREATE TABLE manifest (id INTEGER PRIMARY "
+                    "KEY, bytes BLOB);"
+                    "CREATE TABLE blocks (id INTEGER PRIMARY KEY, bytes BLOB)",
+                    kApplicationId, kFormatVersion));
+  }
+  if (application != kApplicationId) throw NotAnArchive(file_);
+  if (const std::int64_t version = QueryNumber("PRAGMA user_version"); version > kFormatVersion) {
+    throw Error(fmt::format("{} has format version {}, and this effarchive reads up to version {}", file_.string(),
+                            version, kFormatVersion),
+                "use a newer effarchive");
+  }
+}
+
+std::string Database::ReadManifest() { return QueryBlob(Prepare("SELECT bytes FROM manifest WHERE id = 1")); }
+
+std::string Database::ReadBlob(std::int64_t row) {
+  const Statement select = Prepare("SELECT bytes FROM blocks WHERE id = ?");
+  sqlite3_bind_int64(select.get(), 1, row);
+  return QueryBlob(select);
+}
+
+std::int64_t Database::AddBlob(std::string_view bytes) {
+  Store("INSERT INTO blocks (bytes) VALUES (?)", bytes);
+  return sqlite3_last_insert_rowid(connection_.get());
+}
+
+void Database::RemoveBlob(std::int64_t row) {
+  CheckStillInTransaction();
+  Execute(fmt::format("DELETE FROM blocks WHERE id = {}", row));
+}
+
+void Database::Commit(std::string_view manifest) {
+  Store("REPLACE INTO manifest VALUES (1, ?)", manifest);
+  Execute("COMMIT");
+  is_new_ = false;
+}
+
+Database::Statement Database::Prepare(const char* sql) {
+  sqlite3_stmt* statement = nullptr;
+  Check(sqlite3_prepare_v2(connection_.get(), sql, -1, &statement, nullptr));
+  return {statement, sqlite3_finalize};
+}
+
+void Database::Execute(const std::string& sql) {
+  Check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+std::int64_t Database::QueryNumber(const char* sql) {
+  const Statement query = Prepare(sql);
+  Check(sqlite3_step(query.get()));
+  return sqlite3_column_int64(query.get(), 0);
+}
+
+std::string Database::QueryBlob(const Statement& statement) {
+  if (Check(sqlite3_step(statement.get())) != SQLITE_ROW) return {};
+  const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement.get(), 0));
+  return {bytes, bytes + sqlite3_column_bytes(statement.get(), 0)};
+}
+
+void Database::Store(const char* sql, std::string_view bytes) {
+  CheckStillInTransaction();
+  const Statement insert = Prepare(sql);
+  Check(sqlite3_bind_blob64(insert.get(), 1, bytes.data(), bytes.size(), SQLITE_STATIC));
+  Check(sqlite3_step(insert.get()));
+}
+
+// After some failures SQLite rolls back by itself, and another thread's next write would then commit alone.
+void Database::CheckStillInTransaction() {
+  if (sqlite3_get_autocommit(connection_.get())) Check(first_failure_);
+}
+
+int Database::Check(int status) {
+  switch (status) {
+    case SQLITE_OK:
+    case SQLITE_ROW:
+    case SQLITE_DONE:
+      return status;
+    case SQLITE_NOTADB:
+      throw NotAnArchive(file_);
+    case SQLITE_CORRUPT:
+    case SQLITE_ERROR:
+      throw DamageError(sqlite3_errmsg(connection_.get()));
+    case SQLITE_BUSY:
+      throw Error(fmt::format("{} is in use by another effarchive", file_.string()),
+                  "try again when that has finished");
+    default:
+      first_failure_ = status;
+      const int cause = sqlite3_system_errno(connection_.get());
+      throw Error(fmt::format("{}: {}{}", file_.string(), sqlite3_errstr(status),
+                              cause == 0 ? "" : fmt::format(" ({})", std::generic_category().message(cause))));
+  }
+}
+
+}  // namespace effarchive

@@ -1,0 +1,68 @@
+#include "archive/ledger.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "archive/bytes.h"
+
+namespace effarchive {
+namespace {
+
+constexpr std::string_view kLedgerPrefix = "ledger/";
+
+void CodeLedgerEntry(auto& coder, auto& entry) {
+  coder.Fields(entry.id, entry.path, entry.format, entry.options, entry.size, entry.changed_ns, entry.fingerprint,
+               entry.ingested_at, entry.records, entry.rejected_lines);
+}
+
+}  // namespace
+
+std::vector<LedgerEntry> ReadLedger(const Archive& archive) {
+  std::vector<LedgerEntry> ledger;
+  for (const std::string& name : archive.AttachmentNames(kLedgerPrefix)) {
+    const std::string bytes = archive.ReadAttachment(name);
+    for (ByteReader in(bytes); !in.empty();) {
+      LedgerEntry& entry = ledger.emplace_back();
+      CodeLedgerEntry(in, entry);
+      for (std::uint64_t left = in.Varint(); left > 0; --left) {
+        RejectedLine& rejection = entry.rejections.emplace_back();
+        in.Fields(rejection.line, rejection.cause);
+      }
+    }
+  }
+  return ledger;
+}
+
+void AppendToLedger(Archive& archive, std::span<const LedgerEntry> entries) {
+  if (entries.empty()) return;
+  ByteWriter out;
+  for (const LedgerEntry& entry : entries) {
+    CodeLedgerEntry(out, entry);
+    out.Varint(entry.rejections.size());
+    for (const RejectedLine& rejection : entry.rejections) out.Fields(rejection.line, rejection.cause);
+  }
+  archive.WriteAttachment(fmt::format("{}{:012}", kLedgerPrefix, entries.front().id), out.bytes());
+
+  Manifest& manifest = archive.manifest();
+  manifest.last_input = std::max(manifest.last_input, entries.back().id);
+  if (manifest.rejected_lines == 0 && std::ranges::none_of(entries, &LedgerEntry::rejected_lines)) return;
+  manifest.rejected_lines = 0;
+  for (const LedgerEntry& entry : LatestReadings(ReadLedger(archive))) manifest.rejected_lines += entry.rejected_lines;
+}
+
+void ReplaceLedger(Archive& archive, std::span<const LedgerEntry> entries) {
+  for (const std::string& name : archive.AttachmentNames(kLedgerPrefix)) archive.WriteAttachment(name, "");
+  archive.manifest().rejected_lines = 0;
+  AppendToLedger(archive, entries);
+}
+
+std::vector<LedgerEntry> LatestReadings(std::vector<LedgerEntry> ledger) {
+  std::map<std::uint64_t, InputId> latest;
+  for (const LedgerEntry& entry : ledger) latest[entry.fingerprint] = entry.id;
+  std::erase_if(ledger, [&](const LedgerEntry& entry) { return latest[entry.fingerprint] != entry.id; });
+  return ledger;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,45 @@
+// What was ingested, when, and what was set aside.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "archive/archive.h"
+#include "model/input_set.h"
+
+namespace effarchive {
+
+// Never the line's text, which may hold secrets.
+struct RejectedLine {
+  std::int64_t line = 0;  // 0 where it is not known.
+  std::string cause;
+  friend auto operator<=>(const RejectedLine&, const RejectedLine&) = default;
+};
+
+struct LedgerEntry {
+  static constexpr std::size_t kMostRejectionsKept = 1000;
+
+  InputId id = 0;
+  std::string path;  // Absolute; `-` for standard input.
+  std::string format;
+  std::string options;  // Those that changed how it was read.
+  std::int64_t size = 0;
+  std::int64_t changed_ns = 0;    // When the file last changed, by its inode.
+  std::uint64_t fingerprint = 0;  // Of its content, to tell the same dump under another name.
+  std::int64_t ingested_at = 0;
+  std::int64_t records = 0;
+  std::int64_t rejected_lines = 0;
+  std::vector<RejectedLine> rejections;  // The first of them.
+};
+
+// In order of id.
+std::vector<LedgerEntry> ReadLedger(const Archive& archive);
+// `entries` have ids above all that are stored.
+void AppendToLedger(Archive& archive, std::span<const LedgerEntry> entries);
+void ReplaceLedger(Archive& archive, std::span<const LedgerEntry> entries);
+
+// Of the entries for one content, the last. Lines that were set aside count only for these.
+std::vector<LedgerEntry> LatestReadings(std::vector<LedgerEntry> ledger);
+
+}  // namespace effarchive

@@ -1,0 +1,69 @@
+#include "archive/manifest.h"
+
+#include "archive/bytes.h"
+
+namespace effarchive {
+namespace {
+
+// These list the members once, for a ByteWriter and a ByteReader alike.
+void CodeBlockRef(auto& coder, auto& block) { coder.Fields(block.row, block.hash); }
+
+void CodePartition(auto& coder, auto& partition) {
+  CodeBlockRef(coder, partition.records);
+  coder.Fields(partition.record_count, partition.has_raw_only, partition.first_foreign_raw, partition.last_foreign_raw);
+  for (auto& block : partition.jobs) CodeBlockRef(coder, block);
+  coder.Fields(partition.job_count, partition.undated_jobs, partition.first_moment, partition.last_moment);
+  coder.Fields(partition.doubts.ambiguous_records, partition.doubts.shifted_runs, partition.doubts.waiting_steps);
+}
+
+void CodeTotals(auto& coder, auto& manifest) {
+  coder.Fields(manifest.rules_version, manifest.zone, manifest.last_input, manifest.rejected_lines);
+}
+
+}  // namespace
+
+std::int64_t Manifest::CountJobs() const {
+  std::int64_t jobs = 0;
+  for (const auto& [key, partition] : partitions) jobs += partition.job_count;
+  return jobs;
+}
+
+Doubts Manifest::SumDoubts() const {
+  Doubts doubts;
+  for (const auto& [key, partition] : partitions) doubts += partition.doubts;
+  return doubts;
+}
+
+std::string EncodeManifest(const Manifest& manifest) {
+  ByteWriter body;
+  CodeTotals(body, manifest);
+  body.Varint(manifest.partitions.size());
+  for (const auto& [key, partition] : manifest.partitions) {
+    body.Field(key);
+    CodePartition(body, partition);
+  }
+  for (const auto& [name, block] : manifest.attachments) {
+    body.String(name);
+    CodeBlockRef(body, block);
+  }
+  ByteWriter out;
+  out.Varint(Hash(body.bytes()));
+  out.Raw(body.bytes());
+  return out.Take();
+}
+
+Manifest DecodeManifest(std::string_view bytes) {
+  Require(!bytes.empty(), "its manifest is missing");
+  ByteReader in(bytes);
+  const std::uint64_t checksum = in.Varint();
+  Require(checksum == Hash(bytes.substr(bytes.size() - in.size())), "its manifest fails its checksum");
+  Manifest manifest;
+  CodeTotals(in, manifest);
+  for (std::uint64_t left = in.Varint(); left > 0; --left) {
+    CodePartition(in, manifest.partitions[static_cast<PartitionKey>(in.Varint())]);
+  }
+  while (!in.empty()) CodeBlockRef(in, manifest.attachments[std::string(in.String())]);
+  return manifest;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,71 @@
+#include "archive/records.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "archive/record_block.h"
+#include "model/record_fields.h"
+
+namespace effarchive {
+namespace {
+
+// Copies in the records of linked partitions that bear on which job a raw id stands for.
+void BorrowRecords(const Archive& archive, PartitionKey key, RecordBatch& batch) {
+  const std::vector<PartitionKey> linked = LinkedPartitions(archive.manifest(), key);
+  if (linked.empty()) return;
+  std::set<Number> raw_only, raw_of_shown;
+  for (const Record& record : batch.records) {
+    if (record.raw_id) (record.id.form == IdForm::kRaw ? raw_only : raw_of_shown).insert(record.raw_id);
+  }
+  for (const PartitionKey other : linked) {
+    RecordBatch theirs;
+    LoadRecords(archive, other, theirs);
+    for (const Record& record : theirs.records) {
+      const bool may_be_ours = record.id.form == IdForm::kRaw && raw_of_shown.contains(record.id.number);
+      const bool is_rival = record.id.form == IdForm::kPlain && raw_of_shown.contains(record.id.number);
+      const bool may_claim_ours = raw_only.contains(record.raw_id);
+      if (may_be_ours || (!record.IsStep() && (is_rival || may_claim_ours))) CopyInto(batch, record);
+    }
+  }
+}
+
+}  // namespace
+
+std::string DescribePartition(PartitionKey key) {
+  return fmt::format("ids {} to {}", *NumbersOf(key).first, *NumbersOf(key).last);
+}
+
+void LoadRecords(const Archive& archive, PartitionKey key, RecordBatch& batch) {
+  const BlockRef block = archive.FindPartition(key).records;
+  if (block.row != 0) DecodeRecordBlock(archive.Read(block, "the records of " + DescribePartition(key)), batch);
+}
+
+std::vector<PartitionKey> LinkedPartitions(const Manifest& manifest, PartitionKey key) {
+  const auto own = manifest.partitions.find(key);
+  if (own == manifest.partitions.end() || (!own->second.has_raw_only && !own->second.last_foreign_raw)) return {};
+  std::vector<PartitionKey> linked;
+  for (const auto& [other_key, other] : manifest.partitions) {
+    const bool lends = other.has_raw_only && own->second.MayHoldRawIn(NumbersOf(other_key));
+    const bool claims = own->second.has_raw_only && other.MayHoldRawIn(NumbersOf(key));
+    if (other_key != key && (lends || claims)) linked.push_back(other_key);
+  }
+  return linked;
+}
+
+DerivedJobs DerivePartition(const Archive& archive, PartitionKey key, RecordBatch& batch, const JobObserver& observer) {
+  LoadRecords(archive, key, batch);
+  BorrowRecords(archive, key, batch);
+  RecordList records = PointersTo(batch.records);
+  SortRecords(records);
+  return DeriveJobs(std::move(records), batch.texts, NumbersOf(key), observer);
+}
+
+RecordList PointersTo(const std::vector<Record>& records) {
+  RecordList pointers;
+  pointers.reserve(records.size());
+  for (const Record& record : records) pointers.push_back(&record);
+  return pointers;
+}
+
+}  // namespace effarchive

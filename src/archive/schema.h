@@ -1,0 +1,48 @@
+// The stored columns of records and of jobs.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "model/job.h"
+
+namespace effarchive {
+
+// What a column's value is expected to be. Only the difference is stored, and that is mostly zero.
+struct Guess {
+  enum class Rule : std::uint8_t { kNone, kPreviousRow, kCopy, kWholeSeconds, kSum, kDifference, kProduct };
+  // A member of the same row, from an earlier column; or of its anchor, which for a step is its job's record.
+  struct Operand {
+    std::size_t offset = 0;
+    bool is_of_anchor = false;
+  };
+  Rule rule = Rule::kNone;
+  Operand a, b;
+};
+
+struct StoredColumn {
+  enum class Type : std::uint8_t { kNumber, kText, kEnumeration };
+
+  std::string_view name;
+  Type type;
+  std::size_t offset;  // Of its member in a row.
+  Guess guess;
+  std::uint8_t highest = 0;  // Of an enumeration.
+};
+
+// Names and guesses are a part of the format. Columns may be added, since an absent one reads as unknown.
+using Schema = std::vector<StoredColumn>;
+
+const Schema& AllocationSchema();
+const Schema& StepSchema();
+
+// Jobs are stored in several blocks, so that a ranking reads only the first.
+inline constexpr std::size_t kJobBlocks = 3;
+const std::array<Schema, kJobBlocks>& JobSchemas();
+
+// `fields` and those from which they are guessed.
+FieldSet WithGuessOperands(FieldSet fields);
+
+}  // namespace effarchive

@@ -1,0 +1,50 @@
+// A column of integers, 64 at a time. Each tile takes as many bytes per value as its largest needs, and the first
+// bytes of all values, the second bytes and so on are compressed apart, since they differ greatly in how much they
+// vary.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "archive/compression.h"
+
+namespace effarchive {
+
+inline constexpr std::size_t kTileSize = 64;
+
+struct Tile {
+  std::array<std::uint64_t, kTileSize> values;  // Signed, in two's complement; 0 where absent.
+  std::uint64_t present;                        // A bit for each.
+};
+
+class TileWriter {
+ public:
+  // Overwrites the tile's values.
+  void Add(Tile& tile);
+  void Write(ByteWriter& out, Favour favour) const;
+  void Clear();
+
+ private:
+  std::string headers_;
+  std::array<std::string, 8> planes_;
+};
+
+class TileReader {
+ public:
+  explicit TileReader(ByteReader& in);
+  TileReader(const TileReader&) = delete;
+  TileReader& operator=(const TileReader&) = delete;
+
+  void Next(Tile& tile);
+
+ private:
+  struct Stream {
+    std::string storage;
+    ByteReader bytes{{}};
+  };
+  Stream headers_;
+  std::array<Stream, 8> planes_;
+};
+
+}  // namespace effarchive
