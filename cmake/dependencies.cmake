@@ -1,7 +1,7 @@
 # Every library comes from the system; scripts/install-packages names Debian's packages.
 set(Boost_USE_STATIC_LIBS ON)  # The shared Boost.Regex loads ICU, which doubles start-up time.
 find_package(Boost REQUIRED CONFIG COMPONENTS iostreams program_options regex)
-foreach(package IN ITEMS date fmt hwy pugixml simdjson SQLite3 TBB tomlplusplus ZLIB)
+foreach(package IN ITEMS BZip2 date fmt hwy LibLZMA pugixml simdjson SQLite3 TBB tomlplusplus ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
 
@@ -10,3 +10,6 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+# The static Boost.Iostreams does not name the libraries behind its filters.
+target_link_libraries(Boost::iostreams INTERFACE BZip2::BZip2 LibLZMA::LibLZMA ZLIB::ZLIB PkgConfig::zstd)

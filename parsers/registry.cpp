@@ -53,6 +53,8 @@ const Format* RecogniseFormat(const InputHead& head) {
   return nullptr;
 }
 
+std::string ExportHint() { return fmt::format("to export Slurm's jobs, run:\n{}", sacct::RecommendedCommand()); }
+
 Error ExplainUnrecognised(const InputHead& head) {
   if (head.text.empty()) return Error("it is empty");
   if (head.text.starts_with("\xFF\xFE") || head.text.starts_with("\xFE\xFF")) {
@@ -60,8 +62,7 @@ Error ExplainUnrecognised(const InputHead& head) {
   }
   if (head.text.starts_with("PK\x03\x04"))
     return Error("it is a workbook or a zip file", "save it as CSV, or unpack it");
-  return sacct::ExplainNearMiss(head).value_or(
-      Error("it is in no known format", fmt::format("to export Slurm's jobs, run:\n{}", sacct::RecommendedCommand())));
+  return sacct::ExplainNearMiss(head).value_or(Error("it is in no known format", ExportHint()));
 }
 
 }  // namespace effarchive

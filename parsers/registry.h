@@ -12,6 +12,9 @@ std::span<const Format* const> Formats();
 // The first format that recognises the input, or null.
 const Format* RecogniseFormat(const InputHead& head);
 
+// The command that exports Slurm's jobs with every column, as a hint for an Error.
+std::string ExportHint();
+
 // Why no format recognises the input, and what to do about it.
 Error ExplainUnrecognised(const InputHead& head);
 

@@ -1,0 +1,88 @@
+#include "ingest/partition_router.h"
+
+#include <tbb/parallel_for.h>
+
+namespace effarchive {
+namespace {
+
+// Small batches are many, so the open parcels are looked over only after this many records.
+constexpr std::int64_t kRecordsBetweenSweeps = 256;
+// Threads finish their pieces out of turn, by up to about this many records each.
+constexpr std::int64_t kRecordsInFlightPerThread = 8192;
+
+}  // namespace
+
+PartitionRouter::PartitionRouter(Archive& archive, std::size_t memory_bytes, int threads)
+    : updater_(archive),
+      spill_(std::filesystem::absolute(archive.file()).parent_path()),
+      memory_bytes_(memory_bytes),
+      patience_(kRecordsInFlightPerThread * threads) {}
+
+std::shared_ptr<const RecordBatch> PartitionRouter::Track(std::unique_ptr<RecordBatch> batch) {
+  const std::size_t bytes = sizeof(RecordBatch) + batch->records.capacity() * sizeof(Record) + 3 * batch->texts.bytes();
+  bytes_alive_ += bytes;
+  return {batch.release(), [this, bytes](const RecordBatch* dead) {
+            std::default_delete<const RecordBatch>()(dead);
+            bytes_alive_ -= bytes;
+          }};
+}
+
+std::vector<PartitionRouter::Parcel> PartitionRouter::Route(const std::shared_ptr<const RecordBatch>& batch) {
+  routed_ += std::ssize(batch->records);
+  Parcel* parcel = nullptr;
+  for (const Record& record : batch->records) {
+    if (const PartitionKey key = PartitionOf(record.id.number); !parcel || parcel->key != key) {
+      OpenParcel& open = open_[key];
+      open.last_used = routed_;
+      parcel = &open.parcel;
+      parcel->key = key;
+      if (parcel->owners.empty() || parcel->owners.back() != batch) parcel->owners.push_back(batch);
+    }
+    parcel->records.push_back(&record);
+  }
+
+  std::vector<Parcel> due;
+  if (routed_ - last_sweep_ < kRecordsBetweenSweeps) return due;
+  last_sweep_ = routed_;
+  const bool is_full = bytes_alive_ > memory_bytes_;
+  for (auto entry = open_.begin(); entry != open_.end();) {
+    const bool is_complete = routed_ - entry->second.last_used > patience_;
+    if (!is_complete && !is_full) {
+      ++entry;
+      continue;
+    }
+    const bool was_sent = !sent_.insert(entry->first).second;
+    due.push_back(std::move(entry->second.parcel));
+    due.back().must_wait = was_sent || !is_complete;
+    entry = open_.erase(entry);
+  }
+  return due;
+}
+
+void PartitionRouter::Deliver(Parcel parcel) {
+  if (!parcel.must_wait) return updater_.Add(parcel.key, std::move(parcel.records));
+  const SpillFile::Extent extent = spill_.Write(parcel.records);
+  const std::lock_guard lock(spilled_mutex_);
+  spilled_[parcel.key].push_back(extent);
+}
+
+void PartitionRouter::Finish() {
+  for (const auto& [key, extents] : spilled_) open_[key].parcel.key = key;
+  std::vector<Parcel> parcels;
+  for (auto& [key, open] : open_) parcels.push_back(std::move(open.parcel));
+  open_.clear();
+
+  const auto store = [&](std::size_t i) {
+    Parcel parcel = std::move(parcels[i]);
+    RecordBatch returned;
+    if (const auto extents = spilled_.find(parcel.key); extents != spilled_.end()) {
+      for (const SpillFile::Extent extent : extents->second) spill_.Read(extent, returned);
+    }
+    for (const Record& record : returned.records) parcel.records.push_back(&record);
+    updater_.Add(parcel.key, std::move(parcel.records));
+  };
+  tbb::parallel_for(std::size_t{0}, parcels.size(), store, tbb::simple_partitioner());
+  updater_.Finish();
+}
+
+}  // namespace effarchive

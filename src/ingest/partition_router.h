@@ -1,0 +1,60 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "archive/spill.h"
+#include "archive/updater.h"
+
+namespace effarchive {
+
+// Gathers parsed records by partition, and decides when each goes to the archive, within a bound on memory.
+//
+// Dumps are mostly in order of id, so a partition that gets no more records for a while is stored at once, while it is
+// still in the cache. Records that come after that, or that outgrow the bound, wait in a file until the end. So no
+// partition is stored more than twice, whatever the order of the input.
+class PartitionRouter {
+ public:
+  // Records of one partition, with the batches that own them.
+  struct Parcel {
+    PartitionKey key = 0;
+    RecordList records;
+    std::vector<std::shared_ptr<const RecordBatch>> owners;
+    bool must_wait = false;
+  };
+
+  PartitionRouter(Archive& archive, std::size_t memory_bytes, int threads);
+
+  // A batch whose memory counts against the bound for as long as it lives.
+  std::shared_ptr<const RecordBatch> Track(std::unique_ptr<RecordBatch> batch);
+  // Returns the parcels that are now due. For one thread at a time.
+  std::vector<Parcel> Route(const std::shared_ptr<const RecordBatch>& batch);
+  // Stores or spills one. For any number of threads.
+  void Deliver(Parcel parcel);
+  // Stores all that is left.
+  void Finish();
+
+ private:
+  struct OpenParcel {
+    Parcel parcel;
+    std::int64_t last_used = 0;  // On the clock of records routed.
+  };
+
+  Updater updater_;
+  SpillFile spill_;
+  const std::size_t memory_bytes_;
+  const std::int64_t patience_;  // Records routed elsewhere, after which a partition is taken to be complete.
+  std::atomic<std::size_t> bytes_alive_ = 0;
+
+  std::map<PartitionKey, OpenParcel> open_;
+  std::set<PartitionKey> sent_;
+  std::int64_t routed_ = 0, last_sweep_ = 0;
+
+  std::mutex spilled_mutex_;
+  std::map<PartitionKey, std::vector<SpillFile::Extent>> spilled_;
+};
+
+}  // namespace effarchive

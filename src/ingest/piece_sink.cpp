@@ -1,0 +1,72 @@
+#include "ingest/piece_sink.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace effarchive {
+namespace {
+
+class PieceSink final : public RecordSink {
+ public:
+  PieceSink(const InputReader::Cut& cut, InputId input, std::string_view cluster, Harvest& harvest)
+      : cut_(cut), harvest_(harvest), inputs_(EncodeInputSet({input}, texts())), cluster_(texts().Intern(cluster)) {}
+
+  TextPool& texts() override { return harvest_.batch->texts; }
+
+  void Accept(const Record& record) override {
+    Record& kept = harvest_.batch->records.emplace_back(record);
+    kept.inputs = inputs_;
+    kept.cluster = kept.cluster.Or(cluster_);
+    has_other_cluster_ |= cluster_ && kept.cluster != cluster_;
+    harvest_.steps += kept.IsStep();
+  }
+
+  void Accept(Series series) override { harvest_.series.push_back(std::move(series)); }
+
+  void Reject(std::string_view where, std::string cause) override {
+    if (++harvest_.rejected_lines > std::int64_t{LedgerEntry::kMostRejectionsKept}) return;
+    harvest_.rejections.push_back({LineOf(where), std::move(cause)});
+  }
+
+  void Warn(std::string message) override { harvest_.warnings.insert(std::move(message)); }
+
+  bool has_other_cluster() const { return has_other_cluster_; }
+
+ private:
+  std::int64_t LineOf(std::string_view where) {
+    const auto offset = static_cast<std::size_t>(where.data() - cut_.text.data());
+    if (offset > std::min(cut_.text.size(), cut_.numbered_size)) return 0;
+    if (offset < counted_to_) counted_to_ = lines_counted_ = 0;
+    lines_counted_ += std::ranges::count(cut_.text.substr(counted_to_, offset - counted_to_), '\n');
+    counted_to_ = offset;
+    return cut_.first_line + lines_counted_;
+  }
+
+  const InputReader::Cut& cut_;
+  Harvest& harvest_;
+  Text inputs_, cluster_;
+  bool has_other_cluster_ = false;
+  std::size_t counted_to_ = 0;
+  std::int64_t lines_counted_ = 0;
+};
+
+}  // namespace
+
+Harvest ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view cluster) {
+  // Pieces hold about as many records for their size as the last did, so growing, which copies, is seldom needed.
+  thread_local double records_per_byte = 0;
+  const auto bytes = static_cast<double>(cut.text.size() + 1);
+  Harvest harvest;
+  std::vector<Record>& records = harvest.batch->records;
+  records.reserve(static_cast<std::size_t>(std::min(records_per_byte * bytes * 1.1, 65536.0)));
+
+  PieceSink sink(cut, input, cluster, harvest);
+  if (cut.piece.parse) cut.piece.parse(cut.text, sink);
+  if (sink.has_other_cluster()) sink.Warn("--cluster was not applied to the records that name a cluster of their own");
+  records_per_byte = static_cast<double>(records.size()) / bytes;
+  if (records.capacity() > 2 * records.size()) records.shrink_to_fit();
+  return harvest;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "archive/ledger.h"
+#include "ingest/input_reader.h"
+
+namespace effarchive {
+
+// What one piece of an input held.
+struct Harvest {
+  std::unique_ptr<RecordBatch> batch = std::make_unique<RecordBatch>();
+  std::vector<Series> series;
+  std::int64_t steps = 0;
+  std::int64_t rejected_lines = 0;
+  std::vector<RejectedLine> rejections;  // The first of them.
+  std::set<std::string> warnings;
+};
+
+// Parses a piece, marking its records with their input, and with `cluster` if they name none.
+Harvest ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view cluster);
+
+}  // namespace effarchive
