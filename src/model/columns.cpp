@@ -76,7 +76,7 @@ std::vector<JobColumn> DeclareJobColumns() {
        [](const Job& job) { return ToCell(MemoryEfficiency(job)); }},
       {{"time_eff", "Time eff", kPercent, Ideal::kHeadroom},
        "elapsed over the time limit",
-       {&Job::elapsed_s, &Job::time_limit_s, &Job::printed_time_eff_milli},
+       {&Job::start, &Job::elapsed_s, &Job::time_limit_s, &Job::printed_time_eff_milli},
        [](const Job& job) { return ToCell(TimeEfficiency(job)); }},
       Scaled<&Job::gpu_eff_milli, kMilli>({"gpu_eff", "GPU eff", kPercent, Ideal::kHigh},
                                           "GPU use, averaged over time"),
@@ -115,13 +115,11 @@ std::span<const JobColumn> JobColumns() {
   return columns;
 }
 
-bool IsSameColumnName(std::string_view a, std::string_view b) {
-  const auto bare = [](std::string_view name) {
-    std::string letters = Lowercase(name);
-    std::erase(letters, '_');
-    return letters;
-  };
-  return bare(a) == bare(b);
+bool IsSameColumnName(std::string_view declared, std::string_view typed) {
+  std::string letters(declared);
+  std::erase(letters, '_');
+  // `cpus` is not `cpu_s`.
+  return EqualsIgnoringCase(declared, typed) || (EqualsIgnoringCase(letters, typed) && !declared.ends_with("_s"));
 }
 
 const JobColumn& FindJobColumn(std::string_view name) {

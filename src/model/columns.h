@@ -21,11 +21,11 @@ struct JobColumn {
 
 std::span<const JobColumn> JobColumns();
 
-// These ignore letter case and underscores, so that reportseff's `CPUEff` is `cpu_eff`. An unknown name is an Error
-// that suggests the nearest.
+// These take any letter case, and a name without its underscores, so that reportseff's `CPUEff` is `cpu_eff`. An
+// unknown name is an Error that suggests the nearest.
 const JobColumn& FindJobColumn(std::string_view name);
 std::vector<const JobColumn*> FindJobColumns(std::string_view comma_separated);
-bool IsSameColumnName(std::string_view a, std::string_view b);
+bool IsSameColumnName(std::string_view declared, std::string_view typed);
 
 class Zone;
 // The cell as a table holds it, with a stamp in wall time.

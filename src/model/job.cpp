@@ -26,6 +26,7 @@ Real MemoryEfficiency(const Job& job) {
 }
 
 Real TimeEfficiency(const Job& job) {
+  if (job.elapsed_s == 0 && !job.start) return std::nullopt;  // It has had no chance to use any.
   return OrPrinted(Percent(job.elapsed_s, job.time_limit_s), job.printed_time_eff_milli);
 }
 

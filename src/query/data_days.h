@@ -1,0 +1,25 @@
+// Which days the archive has jobs for, to show where a dump is missing.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "query/scan.h"
+
+namespace effarchive {
+
+// Wall times of midnights; both days are included.
+struct DaySpan {
+  std::int64_t first, last;
+  std::int64_t days() const { return (last - first) / kDay + 1; }
+};
+
+// The runs of days on which some selected job was submitted, started or ended. Merely running through a day does not
+// count, since a long job from one dump would hide that the next is missing.
+std::vector<DaySpan> DaysWithData(const JobSource& source, const Filter& filter);
+
+// The days of `period` that are in none of the ascending spans.
+std::vector<DaySpan> DaysWithout(const std::vector<DaySpan>& with_data, DaySpan period);
+
+}  // namespace effarchive

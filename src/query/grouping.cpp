@@ -1,0 +1,167 @@
+#include "query/grouping.h"
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include <mutex>
+#include <unordered_map>
+
+#include "model/calendar.h"
+#include "model/error.h"
+#include "model/strings.h"
+
+namespace effarchive {
+namespace {
+
+template <Text Job::*kText>
+GroupKey TextKey(std::string_view column_name) {
+  const JobColumn& column = FindJobColumn(column_name);
+  return {column.heading, column.needs, column.read,
+          [](const Job& job) -> std::size_t { return (job.*kText).ordinal(); }};
+}
+
+std::vector<GroupKey> DeclareGroupKeys() {
+  const JobColumn& state = FindJobColumn("state");
+  return {
+      TextKey<&Job::account>("account"),
+      TextKey<&Job::user>("user"),
+      TextKey<&Job::partition>("partition"),
+      {{"array", "Array", Unit::kCode},
+       &Job::id,
+       [](const Job& job) { return ToCell(job.id.number); },
+       [](const Job& job) -> std::size_t { return *job.id.number % kNumbersPerPartition; },
+       GroupKey::Kind::kArray},
+      TextKey<&Job::qos>("qos"),
+      TextKey<&Job::name>("name"),
+      TextKey<&Job::name>("workload"),
+      TextKey<&Job::group>("group"),
+      {state.heading, state.needs, state.read, [](const Job& job) { return static_cast<std::size_t>(job.state); }},
+      TextKey<&Job::cluster>("cluster"),
+      TextKey<&Job::gpu_type>("gpu_type"),
+      {{"month", "Month"}, WindowFields(), nullptr, nullptr, GroupKey::Kind::kMonth},
+      {{"all", "Jobs of"}, {}, [](const Job&) { return Cell("all"); }, [](const Job&) { return std::size_t{0}; }},
+  };
+}
+
+// Numbers the groups that one thread meets. Each key's cells are numbered, and a group is a path through those numbers.
+class GroupNumbering {
+ public:
+  GroupNumbering(std::span<const GroupKey* const> keys, Window window, Zone zone, GroupWorker worker)
+      : window_(window), zone_(std::move(zone)), worker_(std::move(worker)) {
+    for (const GroupKey* key : keys) {
+      levels_.push_back({key});
+      has_months_ |= key->kind == GroupKey::Kind::kMonth;
+      has_arrays_ |= key->kind == GroupKey::Kind::kArray;
+    }
+  }
+
+  void StartPartition() {
+    for (Level& level : levels_) level.by_slot.clear();
+  }
+
+  void Add(std::span<const Job* const> jobs) {
+    members_.clear();
+    const bool is_all_time = window_.IsAllTime();
+    for (const Job* job : jobs) {
+      if (has_arrays_ && !job->id.IsArray()) continue;
+      if (has_months_) {
+        AddByMonth(*job);
+      } else {
+        members_.push_back({job, is_all_time ? WholeOf(*job) : ShareIn(*job, window_).value(), GroupOf(*job)});
+      }
+    }
+    worker_.add(members_);
+  }
+
+ private:
+  static constexpr std::uint32_t kUnseen = UINT32_MAX;
+
+  struct Level {
+    const GroupKey* key;
+    std::unordered_map<Cell, std::uint32_t> by_cell;
+    std::vector<const Cell*> cells;
+    std::vector<std::uint32_t> by_slot;
+    std::unordered_map<std::uint64_t, std::uint32_t> paths;  // From the path so far and a cell's number.
+    std::uint32_t current = 0;
+  };
+
+  void AddByMonth(const Job& job) {
+    const Window span = SpanOf(job).value_or(Window{0, 0}).Within(window_);
+    for (std::int64_t moment = span.since; moment < span.until; moment = std::max(moment + 1, month_.until)) {
+      if (!month_.Holds(moment)) month_ = MonthAround(month_wall_ = zone_.ToWall(moment), zone_);
+      if (const std::optional<Share> share = ShareIn(job, month_.Within(window_)))
+        members_.push_back({&job, *share, GroupOf(job)});
+    }
+  }
+
+  std::uint32_t NumberCell(Level& level, const Job& job) {
+    const bool is_month = level.key->kind == GroupKey::Kind::kMonth;
+    const std::size_t slot = is_month ? std::max<std::int64_t>(month_.until, 0) / (27 * kDay) : level.key->slot(job);
+    if (slot >= level.by_slot.size()) level.by_slot.resize(2 * slot + 1, kUnseen);
+    if (level.by_slot[slot] == kUnseen) {
+      const auto [entry, is_new] = level.by_cell.try_emplace(
+          is_month ? Cell(FormatMonth(month_wall_)) : level.key->read(job), level.cells.size());
+      if (is_new) level.cells.push_back(&entry->first);
+      level.by_slot[slot] = entry->second;
+    }
+    return level.current = level.by_slot[slot];
+  }
+
+  std::size_t GroupOf(const Job& job) {
+    std::uint64_t path = NumberCell(levels_.front(), job);
+    for (Level& level : std::span(levels_).subspan(1)) {
+      path = level.paths.try_emplace(path << 32 | NumberCell(level, job), level.paths.size()).first->second;
+    }
+    if (path == worker_.keys->size()) {
+      Row& cells = worker_.keys->emplace_back();
+      for (const Level& level : levels_) cells.push_back(*level.cells[level.current]);
+    }
+    return path;
+  }
+
+  std::vector<Level> levels_;
+  bool has_months_ = false, has_arrays_ = false;
+  Window window_, month_{0, 0};
+  std::int64_t month_wall_ = 0;
+  Zone zone_;
+  GroupWorker worker_;
+  std::vector<GroupMember> members_;
+};
+
+}  // namespace
+
+std::span<const GroupKey> GroupKeys() {
+  static const std::vector<GroupKey> keys = DeclareGroupKeys();
+  return keys;
+}
+
+std::vector<const GroupKey*> FindGroupKeys(std::string_view comma_separated) {
+  std::vector<std::string_view> names;
+  for (const GroupKey& key : GroupKeys()) names.emplace_back(key.heading.name);
+  std::vector<const GroupKey*> keys;
+  for (const std::string_view name : SplitList(comma_separated)) {
+    const auto found = std::ranges::find(names, Lowercase(name));
+    if (found == names.end()) throw UnknownName("key", name, names);
+    const GroupKey* key = &GroupKeys()[found - names.begin()];
+    if (std::ranges::count(keys, key) == 0) keys.push_back(key);
+  }
+  if (keys.empty()) throw UnknownName("key", comma_separated, names);
+  return keys;
+}
+
+void ScanGroups(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys, FieldSet fields,
+                const std::function<GroupWorker()>& new_worker) {
+  for (const GroupKey* key : keys) fields |= key->needs;
+  std::mutex mutex;
+  tbb::enumerable_thread_specific<GroupNumbering> numberings([&] {
+    const std::lock_guard lock(mutex);
+    return GroupNumbering(keys, filter.window, source.zone(), new_worker());
+  });
+  source.Scan(filter,
+              fields | FieldSet(&Job::elapsed_s, &Job::core_s, &Job::gpu_s, &Job::cpu_ms, &Job::measured_core_s), [&] {
+                GroupNumbering& numbering = numberings.local();
+                numbering.StartPartition();
+                return [&numbering](std::span<const Job* const> jobs) { numbering.Add(jobs); };
+              });
+}
+
+}  // namespace effarchive

@@ -1,0 +1,77 @@
+// Sorts the selected jobs into groups, on all threads, for any kind of total.
+#pragma once
+
+#include <functional>
+#include <list>
+#include <map>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/columns.h"
+#include "query/scan.h"
+
+namespace effarchive {
+
+struct GroupKey {
+  enum class Kind {
+    kOfJob,
+    kArray,  // Leaves out the jobs of no array.
+    kMonth,  // Parts a job among the months that it touches.
+  };
+  Heading heading;
+  FieldSet needs;
+  Cell (*read)(const Job& job);
+  // A small number that, within one partition, is the same only for jobs whose cells are. It spares most reads.
+  std::size_t (*slot)(const Job& job);
+  Kind kind = Kind::kOfJob;
+};
+
+std::span<const GroupKey> GroupKeys();
+// `account` or `partition,month`. An unknown name is an Error that suggests the nearest.
+std::vector<const GroupKey*> FindGroupKeys(std::string_view comma_separated);
+
+struct GroupMember {
+  const Job* job;
+  Share share;
+  std::size_t group;
+};
+
+// What one thread of a scan adds its jobs to. Groups are numbered from 0 as that thread meets them.
+struct GroupWorker {
+  std::function<void(std::span<const GroupMember>)> add;
+  std::vector<Row>* keys;  // Receives each group's key cells.
+};
+// `new_worker` is called by one thread at a time.
+void ScanGroups(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys, FieldSet fields,
+                const std::function<GroupWorker()>& new_worker);
+
+// An Accumulator has `Add(const Job&, const Share&)`, which reads `fields`, and `+=`. Neither may depend on order.
+template <class Accumulator>
+std::map<Row, Accumulator> GroupJobs(const JobSource& source, const Filter& filter,
+                                     std::span<const GroupKey* const> keys, FieldSet fields,
+                                     const Accumulator& empty = {}) {
+  struct Part {
+    std::vector<Row> keys;
+    std::vector<Accumulator> groups;
+  };
+  std::list<Part> parts;
+  ScanGroups(source, filter, keys, fields, [&] {
+    Part& part = parts.emplace_back();
+    const auto add = [&part, &empty](std::span<const GroupMember> members) {
+      part.groups.resize(part.keys.size(), empty);
+      for (const GroupMember& member : members) part.groups[member.group].Add(*member.job, member.share);
+    };
+    return GroupWorker{add, &part.keys};
+  });
+  std::map<Row, Accumulator> groups;
+  for (; !parts.empty(); parts.pop_front()) {
+    Part& part = parts.front();
+    for (std::size_t i = 0; i < part.groups.size(); ++i) {
+      groups.try_emplace(std::move(part.keys[i]), empty).first->second += part.groups[i];
+    }
+  }
+  return groups;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,24 @@
+// The edges of windows, as users write them. These throw an Error for what they cannot read.
+#pragma once
+
+#include <cstdint>
+#include <ctime>
+#include <string_view>
+
+#include "query/window.h"
+
+namespace effarchive {
+
+// `2025`, `2025-03`, `2025-03-04`, `2025-03-04T01:56[:00]`, `now`, `today`, `yesterday`; or that long ago: `7d`,
+// `now-12hours`, reportseff's `d=4,h=2`. A year, a month or a day starts a window at its first moment and ends one
+// after its last.
+std::int64_t ParseSince(std::string_view text, Zone& zone, std::int64_t now = std::time(nullptr));
+std::int64_t ParseUntil(std::string_view text, Zone& zone, std::int64_t now = std::time(nullptr));
+
+// `2025-03`, or `last` for the month before this one.
+Window ParseMonth(std::string_view text, Zone& zone, std::int64_t now = std::time(nullptr));
+
+// The seconds in a unit such as `h`, `min` or `days`.
+Number SecondsIn(std::string_view unit);
+
+}  // namespace effarchive

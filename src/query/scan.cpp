@@ -1,0 +1,124 @@
+#include "query/scan.h"
+
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include "archive/jobs.h"
+
+namespace effarchive {
+namespace {
+
+// One scan's work on any of its partitions.
+class PartitionScanner {
+ public:
+  PartitionScanner(const JobSource& source, const Filter& filter, FieldSet fields)
+      : archive_(source.archive()),
+        filter_(filter),
+        fields_(fields | filter.needs()),
+        fills_(source.PrepareEnrichers(fields_)) {}
+
+  void Scan(PartitionKey key, const JobVisitor& visit) const {
+    TextPool texts;
+    std::vector<const Job*> selected;
+    const bool selects_all = filter_.SelectsAll();
+    ReadJobs(archive_, key, fields_, texts, [&](std::span<Job> jobs) {
+      selected.clear();
+      for (Job& job : jobs) {
+        if (!selects_all && !ShareIn(job, filter_.window)) continue;
+        for (const Enricher::Fill& fill : fills_) fill(job, texts);
+        if (selects_all || filter_.Passes(job)) selected.push_back(&job);
+      }
+      if (!selected.empty()) visit(selected);
+    });
+  }
+
+ private:
+  const Archive& archive_;
+  const Filter& filter_;
+  FieldSet fields_;
+  std::vector<Enricher::Fill> fills_;
+};
+
+bool MayHoldSelected(PartitionKey key, const Partition& partition, const Filter& filter, bool spans_are_current) {
+  const auto may_hold = [&](const IdPattern& id) {
+    return PartitionOf(id.number()) == key || (id.is_bare() && partition.MayHoldRawIn({id.number(), id.number()}));
+  };
+  const bool may_touch = partition.last_moment >= filter.window.since && partition.first_moment < filter.window.until;
+  return (filter.ids.empty() || std::ranges::any_of(filter.ids, may_hold)) &&
+         (filter.window.IsAllTime() || may_touch || !spans_are_current);
+}
+
+}  // namespace
+
+void JobSource::Scan(const Filter& filter, FieldSet fields, const std::function<JobVisitor()>& visitor_for) const {
+  const PartitionScanner scanner(*this, filter, fields);
+  const std::vector<PartitionKey> keys = PartitionsFor(filter);
+  tbb::parallel_for(std::size_t{0}, keys.size(), [&](std::size_t i) { scanner.Scan(keys[i], visitor_for()); });
+}
+
+void JobSource::ScanInOrder(const Filter& filter, FieldSet fields,
+                            const std::function<OrderedVisitor()>& visitor_for) const {
+  using Finish = std::function<void()>;
+  const PartitionScanner scanner(*this, filter, fields);
+  const std::vector<PartitionKey> keys = PartitionsFor(filter);
+  auto next = keys.begin();
+  const auto choose = [&](tbb::flow_control& flow) {
+    if (next != keys.end()) return *next++;
+    flow.stop();
+    return PartitionKey();
+  };
+  const auto scan = [&](PartitionKey key) {
+    OrderedVisitor visitor = visitor_for();
+    scanner.Scan(key, visitor.visit);
+    return std::move(visitor.finish);
+  };
+  tbb::parallel_pipeline(
+      2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
+      tbb::make_filter<void, PartitionKey>(tbb::filter_mode::serial_in_order, choose) &
+          tbb::make_filter<PartitionKey, Finish>(tbb::filter_mode::parallel, scan) &
+          tbb::make_filter<Finish, void>(tbb::filter_mode::serial_in_order, [](const Finish& finish) { finish(); }));
+}
+
+std::vector<PartitionKey> JobSource::PartitionsFor(const Filter& filter) const {
+  const Manifest& manifest = archive_.manifest();
+  std::vector<PartitionKey> keys;
+  for (const auto& [key, partition] : manifest.partitions) {
+    if (MayHoldSelected(key, partition, filter, manifest.rules_version == kRulesVersion)) keys.push_back(key);
+  }
+  return keys;
+}
+
+std::vector<Enricher::Fill> JobSource::PrepareEnrichers(FieldSet& fields) const {
+  std::vector<Enricher::Fill> fills;
+  for (auto enricher = enrichers_.rbegin(); enricher != enrichers_.rend(); ++enricher) {
+    if (!fields.Overlaps(enricher->provides)) continue;
+    fields |= enricher->needs;
+    fills.insert(fills.begin(), enricher->prepare());
+  }
+  return fills;
+}
+
+void JobList::Add(const Job& job) {
+  Job& copy = jobs.emplace_back(job);
+  for (Text* text :
+       {&copy.id.range, &copy.cluster, &copy.user, &copy.group, &copy.account, &copy.partition, &copy.qos, &copy.name,
+        &copy.node_list, &copy.gpu_type, &copy.output, &copy.node_usage, &copy.runs, &copy.findings}) {
+    *text = texts.Intern(*text);
+  }
+}
+
+void CollectJobs(const JobSource& source, const Filter& filter, FieldSet fields, JobList& list) {
+  source.ScanInOrder(filter, fields, [&] {
+    const auto part = std::make_shared<JobList>();
+    const auto visit = [part](std::span<const Job* const> jobs) {
+      for (const Job* job : jobs) part->Add(*job);
+    };
+    const auto finish = [part, &list] {
+      for (const Job& job : part->jobs) list.Add(job);
+    };
+    return JobSource::OrderedVisitor{visit, finish};
+  });
+}
+
+}  // namespace effarchive
