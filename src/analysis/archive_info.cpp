@@ -1,0 +1,114 @@
+#include "analysis/archive_info.h"
+
+#include <fmt/format.h>
+
+#include "archive/ledger.h"
+#include "model/quantity.h"
+#include "query/data_days.h"
+
+namespace effarchive {
+namespace {
+
+Section Contents(const Archive& archive, const std::vector<DaySpan>& days, std::size_t inputs) {
+  const Manifest& manifest = archive.manifest();
+  std::int64_t records = 0, undated = 0;
+  for (const auto& [key, partition] : manifest.partitions) {
+    records += partition.record_count;
+    undated += partition.undated_jobs;
+  }
+  Section section{
+      "archive",
+      "",
+      {Facts{{
+          {{"file", "File"}, archive.file().string()},
+          {{"size_bytes", "Size", Unit::kBytes}, static_cast<std::int64_t>(std::filesystem::file_size(archive.file()))},
+          {{"format_version", "Format version", Unit::kCode}, std::int64_t{kFormatVersion}},
+          {{"timezone", "Time zone"}, manifest.zone},
+          {{"jobs", "Jobs", Unit::kCount}, manifest.CountJobs()},
+          {{"undated_jobs", "Undated jobs", Unit::kCount}, undated},
+          {{"records", "Records", Unit::kCount}, records},
+          {{"first_day", "First day", Unit::kDate}, days.empty() ? Cell() : Cell(days.front().first)},
+          {{"last_day", "Last day", Unit::kDate}, days.empty() ? Cell() : Cell(days.back().last)},
+          {{"inputs", "Inputs", Unit::kCount}, static_cast<std::int64_t>(inputs)},
+          {{"rejected_lines", "Lines set aside", Unit::kCount}, manifest.rejected_lines},
+      }}}};
+  for (std::string& caveat : DescribeDoubts(manifest.SumDoubts())) {
+    section.blocks.emplace_back(Paragraph{std::move(caveat), Paragraph::Tone::kWarning});
+  }
+  return section;
+}
+
+Table Gaps(const std::vector<DaySpan>& days) {
+  Table table{.headings = {
+                  {"first_day", "From", Unit::kDate}, {"last_day", "To", Unit::kDate}, {"days", "Days", Unit::kCount}}};
+  if (days.empty()) return table;
+  for (const DaySpan gap : DaysWithout(days, {days.front().first, days.back().last})) {
+    table.rows.push_back({gap.first, gap.last, gap.days()});
+  }
+  return table;
+}
+
+Table Inputs(const std::vector<LedgerEntry>& ledger, Zone zone) {
+  Table table{.headings = {{"input", "Input", Unit::kCode, Ideal::kNone, 2},
+                           {"path", "Path"},
+                           {"format", "Format"},
+                           {"size_bytes", "Size", Unit::kBytes, Ideal::kNone, 3},
+                           {"records", "Records", Unit::kCount},
+                           {"rejected_lines", "Set aside", Unit::kCount},
+                           {"ingested", "Ingested", Unit::kStamp, Ideal::kNone, 1},
+                           {"options", "Options", Unit::kText, Ideal::kNone, 4}}};
+  for (const LedgerEntry& entry : ledger) {
+    table.rows.push_back({entry.id, entry.path, entry.format, entry.path == "-" ? Cell() : Cell(entry.size),
+                          entry.records, entry.rejected_lines, zone.ToWall(entry.ingested_at),
+                          ToCell(std::string_view(entry.options))});
+  }
+  return table;
+}
+
+Table Rejections(const std::vector<LedgerEntry>& ledger) {
+  Table table{.headings = {{"path", "Path"}, {"line", "Line", Unit::kCode}, {"cause", "Cause"}}};
+  for (const LedgerEntry& entry : LatestReadings(ledger)) {
+    for (const RejectedLine& rejection : entry.rejections) {
+      table.rows.push_back({entry.path, ToCell(Number(rejection.line).IfPositive()), rejection.cause});
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+Document ArchiveInfo(const JobSource& source, std::size_t most_rows) {
+  const std::vector<LedgerEntry> ledger = ReadLedger(source.archive());
+  const std::vector<DaySpan> days = DaysWithData(source, Filter());
+  Document info{.title = "Archive", .sections = {Contents(source.archive(), days, ledger.size())}};
+  const auto add = [&](const char* name, const char* title, Table table) {
+    const std::size_t hidden = table.rows.size() - std::min(table.rows.size(), most_rows);
+    if (table.rows.empty() && most_rows != SIZE_MAX) return;
+    table.rows.erase(table.rows.begin(), table.rows.begin() + static_cast<std::ptrdiff_t>(hidden));
+    Section& section = info.sections.emplace_back(Section{name, title, {std::move(table)}});
+    if (hidden == 0) return;
+    section.blocks.emplace_back(
+        Paragraph{fmt::format("{} earlier rows are left out; --all shows them.", hidden), Paragraph::Tone::kNote});
+  };
+  add("days_without_data", "Days without data", Gaps(days));
+  add("inputs", "Inputs", Inputs(ledger, source.zone()));
+  add("rejected_lines", "Lines set aside", Rejections(ledger));
+  return info;
+}
+
+std::vector<std::string> DescribeDoubts(const Doubts& doubts) {
+  std::vector<std::string> caveats;
+  const auto add = [&](std::int64_t count, std::string_view noun, std::string_view what) {
+    if (count > 0) caveats.push_back(fmt::format("{} {}", Plural(count, noun), what));
+  };
+  add(doubts.ambiguous_records, "ambiguous record",
+      "could belong to several jobs of one id, and counted for none: ingest with --cluster, or with Submit and Cluster "
+      "columns");
+  add(doubts.shifted_runs, "record",
+      "differed from another only by a time zone's offset, and counted as the same run: --timezone says where an input "
+      "was written");
+  add(doubts.waiting_steps, "step", "had no record of the job above, and will count once that is ingested");
+  return caveats;
+}
+
+}  // namespace effarchive

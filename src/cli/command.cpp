@@ -1,0 +1,90 @@
+#include "cli/command.h"
+
+#include <fmt/format.h>
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+
+#include "model/error.h"
+#include "model/strings.h"
+
+namespace effarchive {
+namespace {
+
+namespace po = boost::program_options;
+
+std::vector<po::option> Tokenise(const Command& command, const std::vector<std::string>& words) {
+  po::options_description description;
+  std::vector<std::string> names;
+  for (const OptionGroup& group : command.option_groups) {
+    for (const Option& option : group.options) {
+      const std::string spelling =
+          option.letter ? fmt::format("{},{}", option.name, option.letter) : std::string(option.name);
+      description.add_options()(spelling.c_str(), new po::untyped_value(option.value.empty()));  // It takes ownership.
+      names.push_back(fmt::format("--{}", option.name));
+    }
+  }
+  try {
+    // No abbreviations: a script that used one would break when an option is added.
+    const int style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
+    return po::command_line_parser(words).options(description).style(style).run().options;
+  } catch (const po::unknown_option& error) {
+    const std::string typed = error.get_option_name();
+    throw UnknownName("option", typed.substr(0, typed.find('=')),
+                      std::vector<std::string_view>(names.begin(), names.end()));
+  } catch (const po::error& error) {
+    throw Error(error.what(), fmt::format("see `effarchive {} --help`", command.name));
+  }
+}
+
+void CheckCounts(const Command& command, const Arguments& arguments) {
+  const std::string usage = fmt::format("usage: effarchive {} {}", command.name, command.operands);
+  for (const OptionGroup& group : command.option_groups) {
+    for (const Option& option : group.options) {
+      if (arguments.All(option.name).size() > 1 && !option.is_repeatable)
+        throw Error(fmt::format("--{} is given twice", option.name));
+    }
+  }
+  const std::size_t most = Contains(command.operands, "...") ? SIZE_MAX : command.operands.empty() ? 0 : 1;
+  if (arguments.operands().size() > most)
+    throw Error(fmt::format("unexpected '{}'", arguments.operands()[most]), usage);
+  if (arguments.operands().empty() && most > 0 && !command.operands.starts_with('[')) {
+    throw Error(fmt::format("{} needs {}", command.name, command.operands), usage);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> Arguments::All(std::string_view option) const {
+  const auto found = options_.find(option);
+  return found == options_.end() ? std::vector<std::string>() : found->second;
+}
+
+std::optional<std::string> Arguments::Get(std::string_view option) const {
+  const std::vector<std::string> values = All(option);
+  return values.empty() ? std::nullopt : std::optional(values.back());
+}
+
+std::optional<std::size_t> Arguments::GetCount(std::string_view option, std::size_t least) const {
+  const std::optional<std::string> text = Get(option);
+  if (!text) return std::nullopt;
+  const Number count = ParseInteger(*text);
+  if (count < static_cast<std::int64_t>(least)) {
+    throw Error(fmt::format("--{} needs a whole number of at least {}, not '{}'", option, least, *text));
+  }
+  return *count;
+}
+
+Arguments ParseArguments(const Command& command, const std::vector<std::string>& words) {
+  std::map<std::string, std::vector<std::string>, std::less<>> options;
+  std::vector<std::string> operands;
+  for (const po::option& token : Tokenise(command, words)) {
+    std::vector<std::string>& values = token.position_key >= 0 ? operands : options[token.string_key];
+    values.insert(values.end(), token.value.begin(), token.value.end());
+  }
+  Arguments arguments(std::move(options), std::move(operands));
+  if (!arguments.Has("help")) CheckCounts(command, arguments);
+  return arguments;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "cli/command.h"
+
+namespace effarchive {
+
+// Each is defined in the file of its name.
+Command IngestCommand();
+Command ReportCommand();
+Command JobsCommand();
+Command JobCommand();
+Command InfoCommand();
+
+// In the order of --help, each with the options that all share.
+std::span<const Command> Commands();
+
+}  // namespace effarchive

@@ -1,0 +1,43 @@
+#include <fmt/format.h>
+
+#include "analysis/explain.h"
+#include "analysis/job_page.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/options.h"
+#include "cli/reading.h"
+#include "model/quantity.h"
+
+namespace effarchive {
+namespace {
+
+ExitStatus RunJob(const Arguments& arguments) {
+  const Destination destination = DestinationOf(arguments);
+  const Reading reading(arguments);
+  const std::string& id = arguments.operands().front();
+  const JobDetail detail = FindJobDetail(reading.source, reading.filter, id);
+  Document page = JobPage(detail, reading.archive.zone());
+  if (arguments.Has("explain")) page.sections.push_back(Explain(detail, reading.archive));
+  WriteDocument(page, destination);
+  if (!detail.others.empty()) {
+    Tell("note", fmt::format("{0} also names {1}: `effarchive jobs {0}` lists them, and filters choose among them", id,
+                             Plural(std::ssize(detail.others), "other job")));
+  }
+  return kDone;
+}
+
+}  // namespace
+
+Command JobCommand() {
+  return {.name = "job",
+          .operands = "ID",
+          .summary = "Show one job: its efficiencies, steps and nodes",
+          .examples = {"effarchive job 481200_3", "effarchive job 481200_3 --explain",
+                       "effarchive job 481200_3 -o job.html"},
+          .option_groups = {{"Showing", {{"explain", "", "also say which rule, field and input gave each figure"}}},
+                            FilterOptions(),
+                            OutputOptions()},
+          .run = RunJob};
+}
+
+}  // namespace effarchive

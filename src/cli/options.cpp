@@ -1,0 +1,119 @@
+#include "cli/options.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "cli/console.h"
+#include "model/error.h"
+#include "model/strings.h"
+#include "query/moments.h"
+
+namespace effarchive {
+namespace {
+
+struct TextFilter {
+  Option option;
+  Text Job::*field;
+};
+
+constexpr auto kTextFilters = std::to_array<TextFilter>({
+    {{"user", "NAMES", "only these users, separated by commas", 'u', true}, &Job::user},
+    {{"account", "NAMES", "only these accounts", 'A', true}, &Job::account},
+    {{"partition", "NAMES", "only these partitions", 'r', true}, &Job::partition},
+    {{"cluster", "NAMES", "only these clusters", 'M', true}, &Job::cluster},
+    {{"qos", "NAMES", "only these qualities of service", 0, true}, &Job::qos},
+});
+
+std::string Joined(const Arguments& arguments, std::string_view option) {
+  std::string joined = fmt::to_string(fmt::join(arguments.All(option), ","));
+  if (SplitList(joined).empty()) throw Error(fmt::format("--{} names nothing", option));
+  return joined;
+}
+
+Window WindowOf(const Arguments& arguments, Zone& zone) {
+  Window window;
+  if (const auto since = arguments.Get("since")) window.since = ParseSince(*since, zone);
+  if (const auto until = arguments.Get("until")) window.until = ParseUntil(*until, zone);
+  if (const auto month = arguments.Get("month")) window = window.Within(ParseMonth(*month, zone));
+  if (window.since >= window.until)
+    throw Error("the window ends before it starts", "check --since, --until and --month");
+  return window;
+}
+
+bool WantsColour(const Arguments& arguments, bool is_terminal) {
+  constexpr std::array<std::string_view, 3> kChoices{"auto", "always", "never"};
+  const std::string choice = arguments.Get("color").value_or("auto");
+  if (std::ranges::count(kChoices, choice) == 0) throw UnknownName("value of --color", choice, kChoices);
+  return choice == "auto" ? is_terminal && Environment("NO_COLOR").empty() : choice == "always";
+}
+
+}  // namespace
+
+OptionGroup CommonOptions() {
+  return {"Common options",
+          {{"archive", "FILE", "the archive (default: $EFFARCHIVE_ARCHIVE, else ./effarchive.db)"},
+           {"config", "FILE", "the site's settings, in TOML (default: $EFFARCHIVE_CONFIG)"},
+           {"threads", "N", "threads to use (default: the CPUs that this process may use)"},
+           {"help", "", "show this help", 'h'}}};
+}
+
+ArchiveOptions ArchiveOptionsOf(const Arguments& arguments, const SettingsFile& settings) {
+  const std::string_view from_environment = Environment("EFFARCHIVE_ARCHIVE");
+  const std::string file =
+      arguments.Get("archive").value_or(std::string(from_environment.empty() ? "effarchive.db" : from_environment));
+  if (file.empty()) throw Error("--archive names nothing");
+  return {.file = file, .zone = settings.GetText({"timezone"}).value_or("")};
+}
+
+OptionGroup FilterOptions() {
+  OptionGroup group{"Filters",
+                    {{"since", "WHEN", "from 2025-03-04, 2025-03-04T12:00, or 7d or d=4 ago", 'S'},
+                     {"until", "WHEN", "up to then; a date includes its day", 'E'},
+                     {"month", "MONTH", "in 2025-11, or in the `last` month"}}};
+  for (const TextFilter& filter : kTextFilters) group.options.push_back(filter.option);
+  group.options.insert(group.options.end(),
+                       {{"state", "STATES", "only these states, by name or code: TIMEOUT,F", 's', true},
+                        {"name", "REGEX", "only jobs whose name holds a match"},
+                        {"where", "TEST", "only jobs that pass: 'cpu_eff<25', 'elapsed_s>=2h'; repeatable", 0, true}});
+  return group;
+}
+
+Filter FilterOf(const Arguments& arguments, Zone zone) {
+  Filter filter;
+  filter.window = WindowOf(arguments, zone);
+  for (const auto& [option, field] : kTextFilters) {
+    if (!arguments.Has(option.name)) continue;
+    const std::string joined = Joined(arguments, option.name);
+    const std::vector<std::string_view> names = SplitList(joined);
+    filter.RequireAnyOf(field, {names.begin(), names.end()});
+  }
+  if (arguments.Has("state")) filter.RequireState(Joined(arguments, "state"));
+  if (const auto pattern = arguments.Get("name")) filter.RequireName(*pattern);
+  for (const std::string& condition : arguments.All("where")) filter.RequireCondition(condition, zone);
+  return filter;
+}
+
+OptionGroup OutputOptions() {
+  return {"Output",
+          {{"format", "FORMAT",
+            "table, csv, json, jsonl, markdown, xlsx or html (default: by the extension of -o, else table)"},
+           {"output", "FILE", "write to a file, which appears whole or not at all", 'o'},
+           {"color", "WHEN", "auto, always or never"}}};
+}
+
+Destination DestinationOf(const Arguments& arguments) {
+  if (const auto name = arguments.Get("format")) return DestinationOf(arguments, ParseOutputFormat(*name));
+  const std::string file = arguments.Get("output").value_or("-");
+  return DestinationOf(arguments, file == "-" ? OutputFormat::kTable : OutputFormatOfFile(file));
+}
+
+Destination DestinationOf(const Arguments& arguments, OutputFormat format) {
+  const std::string file = arguments.Get("output").value_or("-");
+  const std::optional<int> width = file == "-" ? TerminalWidth(STDOUT_FILENO) : std::nullopt;
+  return {format, file == "-" ? "" : file, {WantsColour(arguments, width.has_value()), width}};
+}
+
+}  // namespace effarchive

@@ -1,0 +1,23 @@
+// The options that several commands share, and what they come to.
+#pragma once
+
+#include "archive/archive.h"
+#include "cli/command.h"
+#include "cli/settings_file.h"
+#include "query/filter.h"
+#include "reports/writer.h"
+
+namespace effarchive {
+
+OptionGroup CommonOptions();
+ArchiveOptions ArchiveOptionsOf(const Arguments& arguments, const SettingsFile& settings);
+
+OptionGroup FilterOptions();
+Filter FilterOf(const Arguments& arguments, Zone zone);
+
+OptionGroup OutputOptions();
+Destination DestinationOf(const Arguments& arguments);
+// The same, whatever --format says.
+Destination DestinationOf(const Arguments& arguments, OutputFormat format);
+
+}  // namespace effarchive

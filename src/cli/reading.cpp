@@ -1,0 +1,49 @@
+#include "cli/reading.h"
+
+#include <fmt/format.h>
+
+#include "analysis/archive_info.h"
+#include "cli/console.h"
+#include "cli/options.h"
+#include "model/calendar.h"
+#include "model/quantity.h"
+
+namespace effarchive {
+
+Reading::Reading(const Arguments& arguments)
+    : settings(arguments),
+      archive(ArchiveOptionsOf(arguments, settings), Access::kRead),
+      source(archive),
+      filter(FilterOf(arguments, archive.zone())) {}
+
+void Reading::TellCaveats(bool is_empty, bool is_by_time) const {
+  const Manifest& manifest = archive.manifest();
+  std::int64_t undated = 0;
+  Number first, last;
+  for (const auto& [key, partition] : manifest.partitions) {
+    undated += partition.undated_jobs;
+    first = MinKnown(first, partition.first_moment);
+    last = std::max(last, partition.last_moment);
+  }
+  if (is_empty) {
+    Zone zone = archive.zone();
+    const std::string window = DescribeWindow(filter.window, zone);
+    const std::string period =
+        first ? fmt::format(", from {} to {}", FormatDay(zone.ToWall(*first)), FormatDay(zone.ToWall(*last))) : "";
+    Tell("note",
+         fmt::format("no jobs match{}; the archive holds {}{}", window.empty() ? "" : fmt::format(" ({})", window),
+                     Plural(manifest.CountJobs(), "job"), period));
+  }
+  if (undated > 0 && (is_by_time || !filter.window.IsAllTime())) {
+    Warn(
+        fmt::format("left out {}: a job without Submit, Start or End is in no window", Plural(undated, "undated job")));
+  }
+  if (manifest.rejected_lines > 0) {
+    Warn(fmt::format("ingest set aside {} that it could not read; `effarchive info` says which",
+                     Plural(manifest.rejected_lines, "line")));
+  }
+  for (const std::string& doubt : DescribeDoubts({.ambiguous_records = manifest.SumDoubts().ambiguous_records}))
+    Warn(doubt);
+}
+
+}  // namespace effarchive

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "archive/archive.h"
+#include "cli/command.h"
+#include "cli/settings_file.h"
+#include "query/scan.h"
+
+namespace effarchive {
+
+// What every command that reads jobs starts from.
+struct Reading {
+  explicit Reading(const Arguments& arguments);
+
+  // Says on standard error what a reader of the result should know: why nothing was selected, and what of the archive
+  // could not be counted. `is_by_time` is for a result that places jobs in time without a window.
+  void TellCaveats(bool is_empty, bool is_by_time = false) const;
+
+  SettingsFile settings;
+  Archive archive;
+  JobSource source;
+  Filter filter;
+};
+
+}  // namespace effarchive

@@ -1,0 +1,81 @@
+#include "query/report.h"
+
+#include <fmt/format.h>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/options.h"
+#include "cli/reading.h"
+#include "model/strings.h"
+#include "parsers/registry.h"
+#include "query/sorting.h"
+
+namespace effarchive {
+namespace {
+
+// The figures that no selected job has, which is the sign of a dump that lacks their columns.
+std::string DescribeUnknownFigures(const Table& table, std::span<const GroupKey* const> keys) {
+  std::vector<std::string_view> wanted{"core_hours", "cpu_eff", "mem_eff"}, unknown;
+  for (const GroupKey* key : keys) wanted.emplace_back(key->heading.name);
+  for (const std::string_view name : wanted) {
+    const std::size_t column = FindHeading(table.headings, name);
+    if (std::ranges::none_of(table.rows, [&](const Row& row) { return IsKnown(row[column]); })) unknown.push_back(name);
+  }
+  if (table.rows.empty() || unknown.empty()) return {};
+  return fmt::format("no selected job has {}: its columns or its steps (sacct -X) were not in the inputs; {}",
+                     fmt::join(unknown, ", "), ExportHint());
+}
+
+ExitStatus RunReport(const Arguments& arguments) {
+  const Destination destination = DestinationOf(arguments);
+  const std::string by = arguments.Get("by").value_or("account");
+  const std::vector<const GroupKey*> keys = FindGroupKeys(by);
+  const Reading reading(arguments);
+  Table table = Report(reading.source, reading.filter, keys);
+  const std::string unknown_figures = DescribeUnknownFigures(table, keys);
+
+  if (const auto order = arguments.Get("sort")) SortTable(table, SortOrder(*order));
+  table.rows.resize(std::min(table.rows.size(), arguments.GetCount("top").value_or(SIZE_MAX)));
+  if (const auto columns = arguments.Get("columns")) SelectColumns(table, SplitList(*columns));
+  Zone zone = reading.archive.zone();
+  const std::string window = DescribeWindow(reading.filter.window, zone);
+  table.title =
+      fmt::format("Efficiency by {}{}{}", fmt::join(SplitList(by), " and "), window.empty() ? "" : ", ", window);
+  OpenTable(destination)->Write(table);
+
+  reading.TellCaveats(table.rows.empty(), std::ranges::count(keys, GroupKey::Kind::kMonth, &GroupKey::kind) > 0);
+  if (!unknown_figures.empty()) Tell("note", unknown_figures);
+  return kDone;
+}
+
+std::string ReportDetails() {
+  Glossary columns;
+  for (const ReportColumn& column : ReportColumns()) columns.emplace_back(column.heading.name, column.help);
+  return FormatGlossary("Columns", columns) +
+         "\nA report by array adds tasks, failed_tasks, and the min, median, p95 and max of run time and of peak "
+         "memory.\n"
+         "A window takes the share of each run that falls in it, so twelve months add up to the year.\n";
+}
+
+}  // namespace
+
+Command ReportCommand() {
+  return {.name = "report",
+          .summary = "Rank accounts, users or other groups by the core-hours that they left idle",
+          .examples = {"effarchive report --by account", "effarchive report --by user --month 2025-11 --top 10",
+                       "effarchive report --by partition,month --sort month -o partitions.csv"},
+          .option_groups = {{"Ranking",
+                             {{"by", "KEY[,KEY]",
+                               "account (the default), user, partition, array, qos, name, workload, group, "
+                               "state, cluster, gpu_type, month, node or all"},
+                              {"sort", "COLUMN", "largest first, or COLUMN:asc (default: idle_core_hours)"},
+                              {"top", "N", "only the first N rows"},
+                              {"columns", "A,B,...", "only these columns"}}},
+                            FilterOptions(),
+                            OutputOptions()},
+          .run = RunReport,
+          .details = ReportDetails};
+}
+
+}  // namespace effarchive
