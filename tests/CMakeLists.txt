@@ -15,6 +15,13 @@ endfunction()
 
 add_suite(model model)
 add_suite(parsers parsers)
+add_suite(archive archive)
+add_suite(ingest ingest query TBB::tbb)
+add_suite(query query)
 add_suite(reports reports)
+add_suite(cli model)
+add_dependencies(cli_test effarchive)
+target_compile_definitions(cli_test PRIVATE EFFARCHIVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                            EFFARCHIVE_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 add_subdirectory(fuzz)

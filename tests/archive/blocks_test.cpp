@@ -1,0 +1,105 @@
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include <algorithm>
+#include <random>
+
+#include "archive/archive.h"
+#include "archive/bytes.h"
+#include "archive/record_block.h"
+#include "archive/records.h"
+#include "archive/spill.h"
+#include "model/record_fields.h"
+#include "support/scratch.h"
+
+namespace effarchive {
+namespace {
+
+// Every member gets unknown, small, shifted, negative and extreme values.
+void FillAtRandom(RecordBatch& batch, std::uint64_t seed, std::size_t count) {
+  std::mt19937_64 random(seed);
+  const auto number = [&]() -> Number {
+    const auto bits = static_cast<std::int64_t>(random());
+    return std::array<Number, 6>{
+        Number(), 0, bits % 100, bits % 100 * 1024, bits | 1, INT64_MAX}[random() % (1 + seed % 6)];
+  };
+  const auto text = [&] {
+    return batch.texts.Intern(std::array{"", "", "batch", "extern", "0", "größe\n"}[random() % 6]);
+  };
+  for (std::size_t i = 0; i < count; ++i) {
+    Record& record = batch.records.emplace_back();
+    record.id = {number(), static_cast<IdForm>(random() % 6), number()};
+    record.source = static_cast<Source>(random() % kSources.size());
+    record.state = static_cast<State>(random() % 16);
+    record.req_mem_scope = static_cast<MemoryScope>(random() % 3);
+    record.rounded_cells = random() % 4;
+    for (const auto member : kRecordNumbers) record.*member = number();
+    for (const auto member : kRecordUsage) record.*member = number();
+    ForEachText(record, [&](Text& member) { member = text(); });
+  }
+}
+
+RC_GTEST_PROP(RecordBlock, GivesBackEveryField, (std::uint64_t seed)) {
+  RecordBatch original, decoded;
+  FillAtRandom(original, seed, seed % 150);
+  DecodeRecordBlock(EncodeRecordBlock(PointersTo(original.records)), decoded);
+  std::ranges::sort(original.records);
+  std::ranges::sort(decoded.records);
+  RC_ASSERT(original.records == decoded.records);
+}
+
+TEST(RecordBlock, OneThatIsCutShortIsDamage) {
+  RecordBatch original;
+  FillAtRandom(original, 5, 10);
+  const std::string block = EncodeRecordBlock(PointersTo(original.records));
+  for (std::size_t size = 0; size < block.size(); size += 97) {
+    RecordBatch decoded;
+    EXPECT_THROW(DecodeRecordBlock(block.substr(0, size), decoded), DamageError) << size;
+  }
+}
+
+TEST(SpillFile, GivesBackEveryFieldAndLeavesNoFile) {
+  const testing::Scratch scratch;
+  RecordBatch original, returned;
+  FillAtRandom(original, 5, 100);
+  SpillFile spill(scratch.folder());
+  spill.Write({&original.records.back()});
+  spill.Read(spill.Write(PointersTo(original.records)), returned);
+  EXPECT_TRUE(original.records == returned.records);
+  EXPECT_TRUE(std::filesystem::is_empty(scratch.folder()));
+}
+
+TEST(JobSchemas, StoreEveryMemberUpToThoseWorkedOutOnDemand) {
+  FieldSet stored;
+  for (const Schema& schema : JobSchemas()) {
+    for (const StoredColumn& column : schema) stored.AddBytes(column.offset, 1);
+  }
+  for (std::size_t offset = 0; offset < offsetof(Job, avg_node_load_milli); ++offset)
+    EXPECT_TRUE(stored.HasByte(offset)) << offset;
+}
+
+TEST(Archive, ChangesNothingWithoutCommitAndNoticesDamage) {
+  const testing::Scratch scratch;
+  const ArchiveOptions options{.file = scratch / "a.db", .zone = "UTC"};
+  {
+    Archive archive(options, Access::kCreate);
+    archive.WriteAttachment("note", "kept as it is");
+    archive.Commit();
+  }
+  Archive(options, Access::kWrite).WriteAttachment("note", "never committed");
+  EXPECT_EQ(Archive(options, Access::kRead).ReadAttachment("note"), "kept as it is");
+
+  std::string bytes = scratch.Read("a.db");
+  bytes[bytes.find("kept as")] ^= 1;
+  scratch.Write("a.db", bytes);
+  EXPECT_THROW(Archive(options, Access::kRead).ReadAttachment("note"), DamageError);
+
+  constexpr std::size_t kUserVersionLastByte = 63;
+  bytes[kUserVersionLastByte] = 9;
+  scratch.Write("a.db", bytes);
+  EXPECT_THAT([&] { Archive(options, Access::kRead); },
+              ::testing::ThrowsMessage<Error>(::testing::HasSubstr("format version 9")));
+}
+
+}  // namespace
+}  // namespace effarchive

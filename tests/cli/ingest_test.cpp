@@ -1,0 +1,97 @@
+#include <gmock/gmock.h>
+
+#include "support/shell.h"
+
+namespace effarchive {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+using testing::Ran;
+using testing::Shell;
+
+constexpr std::string_view kTwoJobDump =
+    "JobID|User|State|Start|Elapsed|NCPUS\n"
+    "1|u1|COMPLETED|2025-03-03T08:00:00|01:00:00|4\n"
+    "2|u2|COMPLETED|2025-03-03T09:00:00|02:00:00|1\n";
+
+TEST(IngestCommand, CompressedFilesAndPipesGiveTheSameJobs) {
+  const Shell shell;
+  const std::string expected =
+      shell.Out("effarchive ingest sample-data/sacct && effarchive jobs --columns all --format csv");
+  for (const std::string tool : {"gzip", "zstd", "bzip2", "xz"}) {
+    SCOPED_TRACE(tool);
+    // Two members, as when a cron job appends to a compressed file.
+    shell.Out("for dump in sample-data/sacct/*; do " + tool + " -1 <$dump; done >packed");
+    EXPECT_EQ(shell.Out("rm *.db; effarchive ingest packed && effarchive jobs --columns all --format csv"), expected);
+    EXPECT_EQ(shell.Out("rm *.db; cat packed | effarchive ingest - && effarchive jobs --columns all --format csv"),
+              expected);
+    for (const char* cut : {"-20000", "-3"}) {
+      const Ran ran = shell.Run(std::string("head -c ") + cut + " packed >cut; effarchive ingest cut");
+      EXPECT_EQ(ran.status, 2) << cut;
+      EXPECT_THAT(ran.err, HasSubstr("cut: its compressed data is damaged or cut short"));
+    }
+  }
+}
+
+TEST(IngestCommand, ARefusedInputLeavesTheArchiveAsItWas) {
+  const Shell shell;
+  shell.Write("good", kTwoJobDump);
+  shell.Write("letter", "Dear colleague,\nno jobs here.\n");
+  shell.Write("mostly-bad", "JobID|Elapsed\n7|00:01:00\n8|long\n9|longer\n");
+  EXPECT_EQ(shell.Run("effarchive ingest good letter").status, 2);
+  EXPECT_FALSE(std::filesystem::exists(shell / "effarchive.db"));
+
+  shell.Out("effarchive ingest good");
+  const std::string before = shell.Read("effarchive.db");
+  EXPECT_THAT(shell.Run("effarchive ingest sample-data/sacct letter").err,
+              HasSubstr("letter: it is in no known format"));
+  EXPECT_THAT(shell.Run("effarchive ingest mostly-bad").err, HasSubstr("mostly-bad:3: Elapsed is not a duration"));
+  EXPECT_THAT(shell.Run("effarchive ingest absent").err, HasSubstr("absent: No such file"));
+  EXPECT_TRUE(shell.Read("effarchive.db") == before);
+}
+
+TEST(IngestCommand, ABadLineIsNamedKeptInTheLedgerAndNeverStored) {
+  const Shell shell;
+  shell.Write("dump", std::string(kTwoJobDump) + "3|u3|COMPLETED|TOKEN=hunter2|01:00:00|1\n");
+  EXPECT_EQ(shell.Run("effarchive ingest --strict dump").status, 2);
+  const Ran ran = shell.Run("effarchive ingest dump && effarchive ingest dump");
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_THAT(ran.err, HasSubstr("dump:4: Start is not"));
+  EXPECT_THAT(shell.Run("effarchive report").err, HasSubstr("set aside 1 line"));
+  const std::string info = shell.Out("effarchive info --format json");
+  EXPECT_THAT(info, HasSubstr("Start is not"));
+  EXPECT_THAT(info + ran.err, Not(HasSubstr("hunter2")));
+}
+
+TEST(IngestCommand, AFolderSkipsWhatIsUnknownAndWhatWasRead) {
+  const Shell shell;
+  shell.Write("in/a/dump", kTwoJobDump);
+  shell.Write("in/notes", "nothing\n");
+  const std::string ingest = "effarchive ingest in --archive in/site.db";
+  EXPECT_THAT(shell.Run(ingest).err, ::testing::AllOf(HasSubstr("skipped in/notes:"), HasSubstr("holds 2 jobs")));
+  EXPECT_THAT(shell.Run(ingest).err, HasSubstr("passed over 1 read before"));
+  shell.Write("in/a/dump", std::string(kTwoJobDump) + "3|u3|FAILED|Unknown|00:00:00|1\n");
+  EXPECT_THAT(shell.Run(ingest).err, HasSubstr("holds 3 jobs (1 new)"));
+}
+
+TEST(IngestCommand, TheArchiveKeepsItsZone) {
+  const Shell shell;
+  shell.Write("dump", kTwoJobDump);
+  shell.Out("TZ=Europe/Oslo effarchive ingest dump --timezone America/New_York");
+  EXPECT_EQ(shell.Csv("TZ=Asia/Tokyo effarchive jobs 1 --columns start").at(0).at("start"), "2025-03-03T14:00:00");
+  EXPECT_THAT(shell.Run("effarchive ingest dump").err, HasSubstr("time zone's offset"));
+  EXPECT_EQ(shell.Csv("effarchive report --by all").at(0).at("core_hours"), "6.000");
+  EXPECT_THAT(shell.Run("effarchive ingest dump --timezone Mars/Base").err, HasSubstr("unknown time zone"));
+}
+
+TEST(IngestCommand, AFileThatIsNoArchiveIsLeftAlone) {
+  const Shell shell;
+  shell.Write("dump", kTwoJobDump);
+  shell.Write("thesis", std::string(5000, 'x'));
+  EXPECT_THAT(shell.Run("effarchive ingest dump --archive thesis").err, HasSubstr("not an effarchive archive"));
+  EXPECT_EQ(shell.Read("thesis"), std::string(5000, 'x'));
+}
+
+}  // namespace
+}  // namespace effarchive

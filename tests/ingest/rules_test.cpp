@@ -1,0 +1,164 @@
+// The rules of the model, from dumps to jobs.
+#include <gtest/gtest.h>
+
+#include "support/printers.h"
+#include "support/site.h"
+
+namespace effarchive {
+namespace {
+
+using testing::Site;
+
+constexpr std::int64_t kEpoch = 1'740'000'000;
+
+// Times in the rows are seconds after kEpoch.
+std::string TimedRow(std::string_view id, std::string_view user, std::string_view state, int submit, int start,
+                     int elapsed, int cpus, std::string_view cpu, std::string_view rss = "") {
+  const std::string end = state == "RUNNING" ? "Unknown" : std::to_string(kEpoch + start + elapsed);
+  return std::string(id) + "|" + std::string(user) + "|" + std::string(state) + "|" + std::to_string(kEpoch + submit) +
+         "|" + std::to_string(kEpoch + start) + "|" + end + "|" + std::to_string(elapsed) + "|" + std::to_string(cpus) +
+         "|" + std::string(cpu) + "|" + std::string(rss) + "\n";
+}
+
+std::string TimedDump(const std::string& rows) {
+  return "JobID|User|State|Submit|Start|End|ElapsedRaw|NCPUS|TotalCPU|MaxRSS\n" + rows;
+}
+
+TEST(Rules, ARequeuedJobIsOneAndAReusedIdIsAnother) {
+  Site site;
+  site.Add({TimedDump(TimedRow("7", "u1", "PREEMPTED", 0, 10, 100, 2, "00:01:40") +
+                      TimedRow("7", "u1", "COMPLETED", 3 * kDay, 3 * kDay, 200, 4, "00:05:00") +
+                      TimedRow("7", "u1", "FAILED", 90 * kDay, 90 * kDay, 5, 1, "00:00:01"))});
+  const std::vector<Job>& jobs = site.Jobs();
+  ASSERT_EQ(jobs.size(), 2);
+  EXPECT_EQ(jobs[0].attempts, 2);
+  EXPECT_EQ(jobs[0].state, State::kCompleted);
+  EXPECT_EQ(jobs[0].start, kEpoch + 10);
+  EXPECT_EQ(jobs[0].core_s, 1000);
+  EXPECT_EQ(CpuEfficiency(jobs[0]), 40);
+  EXPECT_EQ(jobs[1].attempts, 1);
+}
+
+TEST(Rules, AttemptsAnHourApartAreNotOneRunInTwoZones) {
+  Site site;
+  site.Add({TimedDump(TimedRow("7", "u1", "REQUEUED", 0, 0, 3600, 1, "00:10:00") +
+                      TimedRow("7", "u1", "REQUEUED", 3600, 3600, 3600, 1, "00:10:00") +
+                      TimedRow("7", "u1", "COMPLETED", 7200, 7200, 3600, 1, "00:10:00"))});
+  EXPECT_EQ(site.Jobs().at(0).attempts, 3);
+}
+
+TEST(Rules, OneRunInTwoZonesCountsOnceWithItsSteps) {
+  const auto shifted = [](int by) {
+    return TimedDump(TimedRow("7", "u1", "COMPLETED", by, by + 10, 100, 1, "00:01:00") +
+                     TimedRow("7.batch", "", "COMPLETED", by + 10, by + 10, 100, 1, "00:01:00", "1M"));
+  };
+  Site site;
+  site.Add({shifted(0), shifted(5 * kHour + 30 * kMinute)});
+  EXPECT_EQ(site.Jobs().at(0).elapsed_s, 100);
+  EXPECT_EQ(site.Jobs().at(0).cpu_ms, 60'000);
+  EXPECT_EQ(site.SumDoubts().shifted_runs, 1);
+  EXPECT_EQ(site.SumDoubts().waiting_steps, 0);
+}
+
+TEST(Rules, AResizeIsOneAttemptWhoseCpuTimeCountsOnce) {
+  Site site;
+  site.Add({TimedDump(TimedRow("7", "u1", "RESIZING", 0, 0, 100, 8, "00:00:00") +
+                      TimedRow("7", "u1", "COMPLETED", 100, 100, 100, 2, "00:10:00") +
+                      TimedRow("7.batch", "", "COMPLETED", 0, 0, 200, 2, "00:10:00", "1M"))});
+  const Job& job = site.Jobs().at(0);
+  EXPECT_EQ(job.attempts, 1);
+  EXPECT_EQ(job.core_s, 1000);
+  EXPECT_EQ(CpuEfficiency(job), 60);
+}
+
+TEST(Rules, StepsOfTwoWindowsAreUnited) {
+  Site site;
+  site.Add({TimedDump(TimedRow("7", "u1", "COMPLETED", 0, 0, 200, 1, "00:01:00") +
+                      TimedRow("7.0", "", "COMPLETED", 0, 0, 90, 1, "00:01:00", "3M")),
+            TimedDump(TimedRow("7", "u1", "COMPLETED", 0, 100, 100, 1, "00:00:30") +
+                      TimedRow("7.1", "", "COMPLETED", 110, 110, 90, 1, "00:00:30", "1M"))});
+  const Job& job = site.Jobs().at(0);
+  EXPECT_EQ(job.elapsed_s, 200);
+  EXPECT_EQ(job.cpu_ms, 90'000);
+  EXPECT_EQ(job.mem_peak_bytes, 3 * kMiB);
+}
+
+TEST(Rules, StepsLastSeenRunningSayNothingOfAJobThatEnded) {
+  Site site;
+  site.Add({TimedDump(TimedRow("7", "u1", "RUNNING", 0, 0, 50, 1, "00:00:10") +
+                      TimedRow("7.batch", "", "RUNNING", 0, 0, 50, 1, "00:00:00") +
+                      TimedRow("7.0", "", "COMPLETED", 0, 0, 10, 1, "00:00:10", "1M"))});
+  EXPECT_FALSE(site.Jobs().at(0).cpu_ms);
+  site.Add({TimedDump(TimedRow("7", "u1", "COMPLETED", 0, 0, 900, 1, "00:00:00"))});
+  EXPECT_EQ(site.Jobs().at(0).elapsed_s, 900);
+  EXPECT_FALSE(site.Jobs().at(0).cpu_ms);
+  EXPECT_FALSE(site.Jobs().at(0).mem_peak_bytes);
+}
+
+TEST(Rules, AClusterThatGathersNoUsageIsUnknownNotIdle) {
+  Site site;
+  site.Add({TimedDump(TimedRow("7", "u1", "COMPLETED", 0, 0, 50, 1, "00:00:00") +
+                      TimedRow("7.batch", "", "COMPLETED", 0, 0, 50, 1, "00:00:00") +
+                      TimedRow("8", "u1", "COMPLETED", 0, 0, 50, 1, "00:00:00") +
+                      TimedRow("8.batch", "", "COMPLETED", 0, 0, 50, 1, "00:00:00", "1M"))});
+  EXPECT_FALSE(site.Jobs().at(0).cpu_ms);
+  EXPECT_EQ(site.Jobs().at(1).cpu_ms, 0);
+}
+
+TEST(Rules, StampsWithoutSecondsAreTheSameRun) {
+  Site site;
+  site.Add({TimedDump(TimedRow("7", "u1", "COMPLETED", 17, 31, 20, 1, "00:00:10")),
+            TimedDump(TimedRow("7", "u1", "COMPLETED", 0, 0, 20, 1, "00:00:10"))});
+  EXPECT_EQ(site.Jobs().at(0).elapsed_s, 20);
+}
+
+TEST(Rules, ARecordThatFitsTwoClustersIsAmbiguous) {
+  Site site;
+  site.Add({"JobID|Cluster|State\n7|a|FAILED\n7|b|FAILED\n8|a|FAILED\n", "JobID|NCPUS\n7|4\n8|4\n"});
+  const std::vector<Job>& jobs = site.Jobs();
+  ASSERT_EQ(jobs.size(), 3);
+  EXPECT_FALSE(jobs[0].cpus);
+  EXPECT_EQ(jobs[2].cpus, 4);
+  EXPECT_EQ(site.SumDoubts().ambiguous_records, 1);
+}
+
+TEST(Rules, ExactBeatsRoundedAndWholeBeatsCut) {
+  Site site;
+  site.Add({"JobID User State ReqMem\n7 visiting_+ FAILED 2.93G\n",
+            "JobID|User|State|ReqMem\n7|visiting_scholar|FAILED|3000M\n"});
+  EXPECT_EQ(site.Jobs().at(0).mem_alloc_bytes, 3000 * kMiB);
+  EXPECT_EQ(site.Jobs().at(0).user.view(), "visiting_scholar");
+}
+
+TEST(Rules, AStepWaitsForItsJob) {
+  Site site;
+  site.Add({TimedDump(TimedRow("7.batch", "", "COMPLETED", 0, 0, 50, 1, "00:00:05", "1M"))});
+  EXPECT_TRUE(site.Jobs().empty());
+  site.Add({TimedDump(TimedRow("7", "u1", "COMPLETED", 0, 0, 50, 1, "00:00:00"))});
+  EXPECT_EQ(site.Jobs().at(0).cpu_ms, 5000);
+}
+
+std::string ShownIds(Site& site) {
+  std::string ids;
+  for (const Job& job : site.Jobs()) ids += job.id.ToString() + " ";
+  return ids;
+}
+
+TEST(Rules, ARangeGivesWayToItsTasks) {
+  Site site;
+  EXPECT_EQ(ShownIds(site.Add({"JobID|State\n5_[1-6%2]|PENDING\n"})), "5_[1-6%2] ");
+  EXPECT_EQ(ShownIds(site.Add({"JobID|State\n5_2|FAILED\n"})), "5_2 5_[1,3-6%2] ");
+  EXPECT_EQ(ShownIds(site.Add({"JobID|State\n5_1|FAILED\n5_[4-6%2]|PENDING\n"})), "5_1 5_2 5_[4-6%2] ");
+  EXPECT_EQ(ShownIds(site.Add({"JobID|State\n5_4|FAILED\n5_[5-6]|CANCELLED\n5_3|FAILED\n"})),
+            "5_1 5_2 5_3 5_4 5_[5-6] ");
+}
+
+TEST(Rules, ATaskIsFoundByItsRawIdInAnotherPartition) {
+  Site site;
+  EXPECT_EQ(ShownIds(site.Add({"JobIDRaw|NCPUS\n90000|4\n"})), "90000 ");
+  EXPECT_EQ(ShownIds(site.Add({"JobID|JobIDRaw\n5_1|90000\n"})), "5_1 ");
+  EXPECT_EQ(site.Jobs().at(0).cpus, 4);
+}
+
+}  // namespace
+}  // namespace effarchive
