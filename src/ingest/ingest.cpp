@@ -3,6 +3,7 @@
 #include <tbb/global_control.h>
 #include <tbb/parallel_pipeline.h>
 
+#include "archive/series.h"
 #include "ingest/input_queue.h"
 #include "ingest/partition_router.h"
 
@@ -16,6 +17,7 @@ IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const
   InputQueue queue(ListInputs(names, archive.file()), archive, options);
   PartitionRouter router(archive, options.memory_bytes * std::max<std::size_t>(threads, 8) / 8,
                          static_cast<int>(threads));
+  SeriesWriter series(archive);
 
   // A piece is read, cut and parsed by one thread, so that its text stays in that core's cache.
   const auto parse = [&](tbb::flow_control& flow) -> Batch {
@@ -24,6 +26,7 @@ IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const
       flow.stop();
       return nullptr;
     }
+    series.Add(harvest->series, options.cluster, harvest->input);
     return router.Track(std::move(harvest->batch));
   };
   const auto route = [&](const Batch& batch) {

@@ -57,7 +57,7 @@ Harvest ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view 
   // Pieces hold about as many records for their size as the last did, so growing, which copies, is seldom needed.
   thread_local double records_per_byte = 0;
   const auto bytes = static_cast<double>(cut.text.size() + 1);
-  Harvest harvest;
+  Harvest harvest{.input = input};
   std::vector<Record>& records = harvest.batch->records;
   records.reserve(static_cast<std::size_t>(std::min(records_per_byte * bytes * 1.1, 65536.0)));
 

@@ -12,6 +12,7 @@ namespace effarchive {
 
 // What one piece of an input held.
 struct Harvest {
+  InputId input = 0;
   std::unique_ptr<RecordBatch> batch = std::make_unique<RecordBatch>();
   std::vector<Series> series;
   std::int64_t steps = 0;

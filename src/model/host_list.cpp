@@ -49,4 +49,9 @@ std::optional<HostNames> ExpandHostList(std::string_view list) {
   return hosts;
 }
 
+std::string BareHost(std::string_view host) {
+  const bool is_address = std::ranges::all_of(host, [](char c) { return IsDigit(c) || c == '.'; });
+  return Lowercase(is_address ? host : TakeUntil(host, '.'));
+}
+
 }  // namespace effarchive

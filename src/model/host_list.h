@@ -14,4 +14,7 @@ inline constexpr std::size_t kMaxHostsInList = 1'000'000;
 // Nothing if the list is malformed or names more than kMaxHostsInList.
 std::optional<std::vector<std::string>> ExpandHostList(std::string_view list);
 
+// The name by which sources are matched: in lower case and without its domain. An address stays whole.
+std::string BareHost(std::string_view host);
+
 }  // namespace effarchive
