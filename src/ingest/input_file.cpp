@@ -4,11 +4,12 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zstd.h>
 
 #include <boost/iostreams/filter/bzip2.hpp>
 #include <boost/iostreams/filter/gzip.hpp>
 #include <boost/iostreams/filter/lzma.hpp>
-#include <boost/iostreams/filter/zstd.hpp>
+#include <boost/iostreams/filter/symmetric.hpp>
 #include <boost/iostreams/filtering_stream.hpp>
 #include <system_error>
 
@@ -20,6 +21,32 @@ namespace {
 namespace io = boost::iostreams;
 
 Error SystemError() { return Error(std::generic_category().message(errno)); }
+
+// Boost's own zstd filter takes a file that was cut short for a whole one. The names are those that Boost calls.
+// NOLINTBEGIN(readability-identifier-naming)
+class ZstdDecoder {
+ public:
+  using char_type = char;
+
+  bool filter(const char*& in, const char* in_end, char*& out, const char* out_end, bool is_last) {
+    ZSTD_inBuffer input{in, static_cast<std::size_t>(in_end - in), 0};
+    ZSTD_outBuffer output{out, static_cast<std::size_t>(out_end - out), 0};
+    const std::size_t still_needed = ZSTD_decompressStream(context_.get(), &output, &input);
+    in += input.pos;
+    out += output.pos;
+    const bool has_moved = input.pos + output.pos > 0;
+    if (has_moved) is_between_frames_ = still_needed == 0;
+    if (ZSTD_isError(still_needed) || (is_last && !has_moved && !is_between_frames_))
+      throw std::ios_base::failure("zstd");
+    return has_moved || !is_last;
+  }
+  void close() {}
+
+ private:
+  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  bool is_between_frames_ = false;
+};
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace
 
@@ -97,7 +124,7 @@ void InputFile::StartDecompressing(std::string_view first_bytes) {
     decompressed_ = std::move(stream);
   };
   if (first_bytes.starts_with("\x1f\x8b")) start(io::gzip_decompressor());
-  if (first_bytes.starts_with("\x28\xb5\x2f\xfd")) start(io::zstd_decompressor());
+  if (first_bytes.starts_with("\x28\xb5\x2f\xfd")) start(io::symmetric_filter<ZstdDecoder>(kBufferSize));
   if (first_bytes.starts_with("BZh")) start(io::bzip2_decompressor());
   if (first_bytes.starts_with("\xfd\x37zXZ")) start(io::lzma_decompressor());
 }

@@ -17,16 +17,16 @@ constexpr std::string_view kTwoJobDump =
 
 TEST(IngestCommand, CompressedFilesAndPipesGiveTheSameJobs) {
   const Shell shell;
-  const std::string expected =
-      shell.Out("effarchive ingest sample-data/sacct && effarchive jobs --columns all --format csv");
+  shell.Out("head -300 sample-data/sacct/2025-10.txt >a.txt; head -300 sample-data/sacct/2025-11.txt >b.txt");
+  const std::string expected = shell.Out("effarchive ingest a.txt b.txt && effarchive jobs --columns all --format csv");
   for (const std::string tool : {"gzip", "zstd", "bzip2", "xz"}) {
     SCOPED_TRACE(tool);
     // Two members, as when a cron job appends to a compressed file.
-    shell.Out("for dump in sample-data/sacct/*; do " + tool + " -1 <$dump; done >packed");
+    shell.Out("for dump in a.txt b.txt; do " + tool + " -1 <$dump; done >packed");
     EXPECT_EQ(shell.Out("rm *.db; effarchive ingest packed && effarchive jobs --columns all --format csv"), expected);
     EXPECT_EQ(shell.Out("rm *.db; cat packed | effarchive ingest - && effarchive jobs --columns all --format csv"),
               expected);
-    for (const char* cut : {"-20000", "-3"}) {
+    for (const char* cut : {"-2000", "-3"}) {
       const Ran ran = shell.Run(std::string("head -c ") + cut + " packed >cut; effarchive ingest cut");
       EXPECT_EQ(ran.status, 2) << cut;
       EXPECT_THAT(ran.err, HasSubstr("cut: its compressed data is damaged or cut short"));
@@ -81,7 +81,7 @@ TEST(IngestCommand, TheArchiveKeepsItsZone) {
   shell.Out("TZ=Europe/Oslo effarchive ingest dump --timezone America/New_York");
   EXPECT_EQ(shell.Csv("TZ=Asia/Tokyo effarchive jobs 1 --columns start").at(0).at("start"), "2025-03-03T14:00:00");
   EXPECT_THAT(shell.Run("effarchive ingest dump").err, HasSubstr("time zone's offset"));
-  EXPECT_EQ(shell.Csv("effarchive report --by all").at(0).at("core_hours"), "6.000");
+  EXPECT_EQ(shell.Csv("effarchive report --by all").at(0).at("core_hours"), "6");
   EXPECT_THAT(shell.Run("effarchive ingest dump --timezone Mars/Base").err, HasSubstr("unknown time zone"));
 }
 

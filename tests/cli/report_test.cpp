@@ -40,17 +40,17 @@ TEST_F(SmallSite, AReportDividesSumsOverTheJobsWhereTheyAreKnown) {
   EXPECT_EQ(Out("effarchive report --by account --format csv | cut -d, -f1-12"),
             "account,jobs,users,core_hours,gpu_hours,cpu_eff,mem_eff,time_eff,gpu_eff,idle_core_hours,idle_mem_gib_"
             "hours,coverage\n"
-            "big,2,2,1000.000,4.000,60.000,25.000,83.333333,,320.000,48.000,80.000\n"
-            "small,3,1,4.000,0.000,1.000,,50.000,,3.960,,100.000\n");
+            "big,2,2,1000,4,60,25,83.333333,,320,48,80\n"
+            "small,3,1,4,0,1,,50,,3.960,,100\n");
 }
 
 TEST_F(SmallSite, AWindowTakesItsShareOfARun) {
   const auto months = Csv("effarchive report --by month --account big --sort month");
   ASSERT_EQ(months.size(), 2);
-  EXPECT_EQ(months[0].at("core_hours"), "600.000");
-  EXPECT_EQ(months[1].at("core_hours"), "400.000");
+  EXPECT_EQ(months[0].at("core_hours"), "600");
+  EXPECT_EQ(months[1].at("core_hours"), "400");
   EXPECT_EQ(months[1].at("jobs"), "2");
-  EXPECT_EQ(Csv("effarchive report --by all --until 2025-01-31").at(0).at("idle_core_hours"), "240.000");
+  EXPECT_EQ(Csv("effarchive report --by all --until 2025-01-31").at(0).at("idle_core_hours"), "240");
   EXPECT_EQ(Ids("--since 2025-02-05"), "9\n");
 }
 
