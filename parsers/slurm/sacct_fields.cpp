@@ -120,8 +120,6 @@ constexpr auto kPresets = std::to_array<Preset>({
      "JobID,JobIDRaw,User,Account,State,Start,End,AveCPU,AveDiskRead,AveDiskWrite,AveRSS,AveVMSize,ElapsedRaw,"
      "ExitCode,Layout,MaxRSS,MaxVMSize,MinCPU,ReqCPUS,ReqMem,ReqNodes,Reservation,Submit,Suspended,SystemCPU,"
      "TimelimitRaw,UserCPU,NodeList,Partition,AllocTRES,Priority,JobName"},
-    {"reportseff",
-     "AdminComment,AllocCPUS,Elapsed,JobID,JobIDRaw,MaxRSS,NNodes,NTasks,ReqMem,State,Timelimit,TotalCPU"},
 });
 
 std::string ColumnKey(std::string_view name) {

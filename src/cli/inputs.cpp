@@ -28,7 +28,7 @@ OptionGroup InputOptions() {
            {"timezone", "ZONE", "where stamps without a zone were written (default: the archive's zone)"},
            {"fields", "A,B,...",
             "the columns of a sacct dump without a header, or a preset: effarchive, default, brief, "
-            "xdmod, sonar, reportseff"},
+            "xdmod, sonar"},
            {"date-order", "ORDER", "dmy or mdy, for dates such as 03/04/2025 that could be either"},
            {"host", "NAME", "the node of a Ganglia export whose path does not say"},
            {"metric", "NAME", "its metric, likewise"},
