@@ -1,6 +1,7 @@
 #include "parsers/joblog/log_reader.h"
 
 #include <cstring>
+#include <filesystem>
 #include <vector>
 
 #include "model/strings.h"
@@ -23,6 +24,13 @@ bool SkipToSummary(std::string_view& text, const LogLayout& layout) {
     if (layout.opens(TakeLine(rest))) return true;
   }
   return false;
+}
+
+// One that holds in any working directory; empty for a pipe.
+std::string LastingPath(std::string_view path) {
+  if (path == "-" || path.starts_with("/dev/fd/") || path == "/dev/stdin") return {};
+  const bool is_plain = path.starts_with('/') && !Contains(path, "/.") && !Contains(path, "//");
+  return is_plain ? std::string(path) : std::filesystem::absolute(path).lexically_normal().string();
 }
 
 bool IsOfJob(const Record& record, const JobId& job) {
@@ -55,7 +63,7 @@ class LogFindings final : public RecordSink {
 
   // `is_of_all` says that the file is the log of whatever job it describes.
   void Deliver(const LogName& name, std::string_view path, bool is_of_all) {
-    const Text output = path == "-" ? Text() : texts().Store(path);
+    const Text output = texts().Intern(path);
     bool has_named_job = false;
     for (auto& [record, is_in_own_log] : found_) {
       const bool is_named = name.job && IsOfJob(record, *name.job);
@@ -110,7 +118,9 @@ bool HoldsSummary(std::string_view text, std::initializer_list<LogLayout::Kind> 
 }
 
 LogReader::LogReader(const InputHead& head)
-    : path_(head.path), name_(ReadLogName(head.path)), stamps_(head.options.zone, head.options.date_order) {}
+    : path_(LastingPath(head.path)),
+      name_(ReadLogName(head.path)),
+      stamps_(head.options.zone, head.options.date_order) {}
 
 void LogReader::ReadAll(std::string_view text, RecordSink& sink) const {
   LogFindings findings(text, sink);

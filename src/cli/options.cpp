@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "cli/console.h"
+#include "cli/log_folder.h"
 #include "model/error.h"
 #include "model/strings.h"
 #include "query/moments.h"
@@ -77,6 +78,7 @@ OptionGroup FilterOptions() {
   group.options.insert(group.options.end(),
                        {{"state", "STATES", "only these states, by name or code: TIMEOUT,F", 's', true},
                         {"name", "REGEX", "only jobs whose name holds a match"},
+                        {"from", "FOLDER", "only jobs whose logs are in this folder or below it"},
                         {"where", "TEST", "only jobs that pass: 'cpu_eff<25', 'elapsed_s>=2h'; repeatable", 0, true}});
   return group;
 }
@@ -92,6 +94,7 @@ Filter FilterOf(const Arguments& arguments, Zone zone) {
   }
   if (arguments.Has("state")) filter.RequireState(Joined(arguments, "state"));
   if (const auto pattern = arguments.Get("name")) filter.RequireName(*pattern);
+  if (const auto folder = arguments.Get("from")) RequireLogIn(*folder, filter);
   for (const std::string& condition : arguments.All("where")) filter.RequireCondition(condition, zone);
   return filter;
 }

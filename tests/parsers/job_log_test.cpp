@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "parsers/job_log_samples.h"
 #include "parsers/joblog/log_name.h"
 
@@ -40,9 +42,10 @@ TEST(JobLog, IsTheOutputOnlyOfItsOwnJob) {
   const auto output_of = [](const std::string& path) {
     return Parsed(kSeffSample, {.path = path}).records.at(0).output.str();
   };
-  EXPECT_EQ(output_of("slurm-124.out"), "slurm-124.out");
-  EXPECT_EQ(output_of("slurm-120_4.out"), "slurm-120_4.out");
-  EXPECT_EQ(output_of("scan-2025.log"), "scan-2025.log");
+  EXPECT_EQ(output_of("/w/slurm-124.out"), "/w/slurm-124.out");
+  EXPECT_EQ(output_of("/w/slurm-120_4.out"), "/w/slurm-120_4.out");
+  EXPECT_EQ(output_of("/w/scan-2025.log"), "/w/scan-2025.log");
+  EXPECT_EQ(output_of("./slurm-124.out"), std::filesystem::current_path() / "slurm-124.out");
   EXPECT_EQ(output_of("slurm-999.out"), "");
   EXPECT_EQ(output_of("seff.txt"), "");
   EXPECT_EQ(Parsed(kSeffSample, {.path = "scan-2025.log"}).records.size(), 1) << "2025 is no job";

@@ -49,7 +49,7 @@ TEST(PbsLog, AUsageBlockGivesTheJob) {
   EXPECT_EQ(job.cpu_ms, 8 * kHour * 1000);
   EXPECT_EQ(job.mem_alloc_bytes, 16 * kGiB + 512 * kMiB);
   EXPECT_EQ(job.sum_rss_bytes, 512 * kMiB);
-  EXPECT_EQ(job.output.view(), "run.sh.o51");
+  EXPECT_TRUE(job.output.view().ends_with("/run.sh.o51"));
 }
 
 TEST(PbsLog, APrologueIsPassedOver) {

@@ -1,0 +1,65 @@
+// Job logs and Slurm's other outputs, alone and together with sacct's.
+
+#include <gmock/gmock.h>
+
+#include "support/shell.h"
+
+namespace effarchive {
+namespace {
+
+class SlurmSources : public ::testing::Test, public testing::Shell {
+ protected:
+  // What `jobs` gives for a new archive of these inputs, each in an ingest of its own.
+  std::string JobsOf(const std::string& inputs, const std::string& words) const {
+    return Out("rm -f effarchive.db; for input in " + inputs +
+               "; do effarchive ingest sample-data/$input || exit; done; effarchive jobs --format csv " + words);
+  }
+};
+
+TEST_F(SlurmSources, EachSourceAgreesWithSacct) {
+  const std::string words = "--from sample-data/logs --columns job_id,raw_id,user,state,elapsed_s,cpus,mem_alloc_bytes";
+  const std::string of_sacct = JobsOf("sacct/2025-11.txt", words);
+  ASSERT_EQ(ParseCsv(of_sacct).size(), 7);
+  for (const char* input : {"slurm/sacct.json", "slurm/jobcomp.log", "slurm/scontrol.txt", "logs"}) {
+    EXPECT_EQ(JobsOf(input, words), of_sacct) << input;
+  }
+}
+
+TEST_F(SlurmSources, TheyMakeNoFurtherJobsInAnyOrder) {
+  const std::string all = JobsOf("sacct/2025-11.txt slurm logs", "--columns all");
+  EXPECT_EQ(JobsOf("logs slurm sacct/2025-11.txt", "--columns all"), all);
+  EXPECT_EQ(ParseCsv(JobsOf("sacct/2025-11.txt", "")).size(), ParseCsv(all).size());
+}
+
+TEST_F(SlurmSources, PathsLeadToTheLogsFromAnyFolder) {
+  Out("effarchive ingest sample-data/logs");
+  EXPECT_EQ(Out("effarchive jobs --state TO,OOM --format path | (cd / && xargs cat) | grep -c slurmstepd"), "2\n");
+}
+
+TEST_F(SlurmSources, ALogWithoutASummaryWaitsForItsJob) {
+  Write("logs/train-5.out", "");
+  Write("logs-old/slurm-6.out", "done\n");
+  Write("dump", "JobID|State\n5|FAILED\n6|FAILED\n7|FAILED\n");
+  EXPECT_EQ(Out("effarchive ingest logs logs-old && effarchive jobs --format jobid"), "");
+  EXPECT_EQ(Out("effarchive ingest dump && effarchive jobs --from logs --format path"),
+            (std::filesystem::canonical(folder()) / "logs/train-5.out\n").string());
+}
+
+TEST_F(SlurmSources, ALongLogIsReadAtItsEnds) {
+  Out("seq 100000 >noise; cat noise sample-data/logs/slurm-481865.out noise sample-data/logs/slurm-481866.out "
+      ">run.txt");
+  EXPECT_EQ(Out("effarchive ingest run.txt && effarchive jobs --format jobid"), "481866\n");
+  EXPECT_EQ(
+      Out("rm effarchive.db; gzip <run.txt >run.out.gz; effarchive ingest run.out.gz; effarchive jobs --format jobid"),
+      "481866\n");
+}
+
+TEST_F(SlurmSources, ACutFileNamesItsLineAndKeepsTheRest) {
+  const testing::Ran ran = Shell::Run("head -n -40 sample-data/slurm/sacct.json >cut.json; effarchive ingest cut.json");
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_THAT(ran.err, ::testing::ContainsRegex("cut.json:[0-9]+: the JSON is cut short"));
+  EXPECT_EQ(Csv("effarchive jobs").size(), 6);
+}
+
+}  // namespace
+}  // namespace effarchive
