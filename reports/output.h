@@ -30,6 +30,8 @@ class Output {
   void Commit();
 
   bool IsTerminal() const;
+  // The file that Commit publishes, for a library that opens its own. Empty when writing in place.
+  const std::filesystem::path& draft() const { return draft_; }
 
  private:
   static constexpr std::size_t kBufferBytes = std::size_t{1} << 16;

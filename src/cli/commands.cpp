@@ -13,6 +13,8 @@ std::span<const Command> Commands() {
         JobsCommand(),
         JobCommand(),
         InfoCommand(),
+        SqlCommand(),
+        ExportCommand(),
         // clang-format on
     };
     for (Command& command : all) command.option_groups.push_back(CommonOptions());

@@ -12,6 +12,8 @@ Command ReportCommand();
 Command JobsCommand();
 Command JobCommand();
 Command InfoCommand();
+Command SqlCommand();
+Command ExportCommand();
 
 // In the order of --help, each with the options that all share.
 std::span<const Command> Commands();

@@ -6,6 +6,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "model/calendar.h"
+#include "model/error.h"
 #include "model/quantity.h"
 
 namespace effarchive {
@@ -14,7 +15,12 @@ Reading::Reading(const Arguments& arguments)
     : settings(arguments),
       archive(ArchiveOptionsOf(arguments, settings), Access::kRead),
       source(archive),
-      filter(FilterOf(arguments, archive.zone())) {}
+      filter(FilterOf(arguments, archive.zone())) {
+  if (std::error_code absent;
+      std::filesystem::equivalent(arguments.Get("output").value_or(""), archive.file(), absent)) {
+    throw Error("-o names the archive itself", "write to another file");
+  }
+}
 
 void Reading::TellCaveats(bool is_empty, bool is_by_time) const {
   const Manifest& manifest = archive.manifest();

@@ -80,6 +80,11 @@ void JobSource::ScanInOrder(const Filter& filter, FieldSet fields,
           tbb::make_filter<Finish, void>(tbb::filter_mode::serial_in_order, [](const Finish& finish) { finish(); }));
 }
 
+std::function<void(PartitionKey, const JobVisitor&)> JobSource::PrepareScan(const Filter& filter,
+                                                                            FieldSet fields) const {
+  return std::bind_front(&PartitionScanner::Scan, PartitionScanner(*this, filter, fields));
+}
+
 std::vector<PartitionKey> JobSource::PartitionsFor(const Filter& filter) const {
   const Manifest& manifest = archive_.manifest();
   std::vector<PartitionKey> keys;

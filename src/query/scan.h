@@ -45,6 +45,9 @@ class JobSource {
   };
   void ScanInOrder(const Filter& filter, FieldSet fields, const std::function<OrderedVisitor()>& visitor_for) const;
 
+  // For callers that take the partitions in an order of their own. It may be called on any thread while `filter` lasts.
+  std::function<void(PartitionKey, const JobVisitor&)> PrepareScan(const Filter& filter, FieldSet fields) const;
+
   // The partitions that may hold selected jobs.
   std::vector<PartitionKey> PartitionsFor(const Filter& filter) const;
   // What fills these fields, in the order to call them. Adds to `fields` what they need.

@@ -1,0 +1,46 @@
+#include "query/sql.h"
+
+#include <array>
+#include <iostream>
+#include <iterator>
+
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/reading.h"
+
+namespace effarchive {
+namespace {
+
+ExitStatus RunSqlQuery(const Arguments& arguments) {
+  std::string query = arguments.operands().front();
+  if (query == "-") query.assign(std::istreambuf_iterator<char>(std::cin), {});
+  const Reading reading(arguments);
+  const std::array relations{JobsRelation(reading.source, reading.filter),
+                             StepsRelation(reading.source, reading.filter)};
+  RunSql(query, relations, *OpenTable(DestinationOf(arguments)));
+  reading.TellCaveats(false);
+  return kDone;
+}
+
+std::string SqlDetails() {
+  return "The query is SQLite's SQL, and - reads it from standard input. It can only read. The filters choose the "
+         "jobs\n"
+         "that both tables hold. `jobs` has the columns that `effarchive jobs --help` lists; for those of `steps`, "
+         "run:\n"
+         "  effarchive sql 'PRAGMA table_info(steps)'\n";
+}
+
+}  // namespace
+
+Command SqlCommand() {
+  return {.name = "sql",
+          .operands = "QUERY",
+          .summary = "Run an SQL query over the tables jobs and steps",
+          .examples = {"effarchive sql 'SELECT partition, count(*), avg(wait_s) / 60 AS minutes FROM jobs GROUP BY 1'",
+                       "effarchive sql 'SELECT user, step, s.cpu_s FROM jobs JOIN steps s USING (job_id)' -u u003"},
+          .option_groups = {FilterOptions(), OutputOptions()},
+          .run = RunSqlQuery,
+          .details = SqlDetails};
+}
+
+}  // namespace effarchive
