@@ -1,6 +1,5 @@
 #include "parsers/joblog/log_reader.h"
 
-#include <cstring>
 #include <filesystem>
 #include <vector>
 
@@ -8,14 +7,14 @@
 #include "parsers/joblog/reportseff.h"
 #include "parsers/text/colours.h"
 #include "parsers/text/lines.h"
+#include "parsers/text/scan.h"
 
 namespace effarchive {
 namespace {
 
 bool HoldsMark(std::string_view text, const LogLayout& layout) {
-  return std::ranges::any_of(layout.marks, [&](std::string_view mark) {
-    return !mark.empty() && !text.empty() && memmem(text.data(), text.size(), mark.data(), mark.size()) != nullptr;
-  });
+  return std::ranges::any_of(
+      layout.marks, [&](std::string_view mark) { return !mark.empty() && !text.empty() && HoldsLiteral(text, mark); });
 }
 
 // Leaves `text` at the next line that opens a summary; false if there is none.

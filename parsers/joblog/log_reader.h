@@ -8,7 +8,7 @@
 
 namespace effarchive {
 
-// Whether a summary of one of these kinds seems to start in `text`.
+// Whether a summary of one of these kinds seems to start in `text`. Needs kPiecePadding.
 bool HoldsSummary(std::string_view text, std::initializer_list<LogLayout::Kind> kinds);
 
 // Offers one file's text to every layout, and works out which of the jobs in it the file is the log of.

@@ -74,6 +74,21 @@ std::size_t FindIgnoringCase(std::string_view text, std::string_view word) {
   return std::string_view::npos;
 }
 
+bool HoldsLiteral(std::string_view text, std::string_view part) {
+  // Blanks are everywhere, so they would rule out few places.
+  const std::size_t first = part.find_first_not_of(' ');
+  const std::size_t last = part.find_last_not_of(' ');
+  for (std::size_t at = 0; at + part.size() <= text.size(); at += 64) {
+    const char* block = text.data() + at;
+    for (std::uint64_t found = Matches<64>(block + first, part[first]) & Matches<64>(block + last, part[last]);
+         found != 0; found &= found - 1) {
+      const std::size_t offset = at + std::countr_zero(found);
+      if (offset < text.size() && text.substr(offset, part.size()) == part) return true;
+    }
+  }
+  return false;
+}
+
 // Sets each bit that has an odd number of set bits at or below it.
 HWY_INLINE std::uint64_t RunningParity(std::uint64_t bits) {
   for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
@@ -113,6 +128,7 @@ namespace effarchive {
 HWY_EXPORT(ScanLine);
 HWY_EXPORT(CountLineFeeds);
 HWY_EXPORT(FindIgnoringCase);
+HWY_EXPORT(HoldsLiteral);
 HWY_EXPORT(FindJsonBrackets);
 
 LineScan ScanLine(std::string_view text, char delimiter, std::span<std::uint32_t> offsets) {
@@ -123,6 +139,10 @@ std::size_t CountLineFeeds(std::string_view text) { return HWY_DYNAMIC_DISPATCH(
 
 std::size_t FindIgnoringCase(std::string_view text, std::string_view word) {
   return HWY_DYNAMIC_DISPATCH(FindIgnoringCase)(text, word);
+}
+
+bool HoldsLiteral(std::string_view text, std::string_view part) {
+  return HWY_DYNAMIC_DISPATCH(HoldsLiteral)(text, part);
 }
 
 void FindJsonBrackets(std::string_view text, std::size_t from, std::vector<std::uint32_t>& offsets) {
