@@ -11,8 +11,8 @@ include(cmake/layers.cmake)
 # files -> parsers -> ingest -> archive -> query -> analysis -> reports
 add_layer(model src/model USES fmt::fmt LIBRARIES date::date-tz PkgConfig::xxhash)
 add_layer(parsers parsers USES model
-          LIBRARIES hwy::hwy Boost::iostreams Boost::regex simdjson::simdjson pugixml::pugixml ZLIB::ZLIB)
-add_layer(archive src/archive USES model LIBRARIES SQLite::SQLite3 PkgConfig::zstd hwy::hwy TBB::tbb)
+          LIBRARIES Boost::iostreams Boost::regex simdjson::simdjson pugixml::pugixml ZLIB::ZLIB)
+add_layer(archive src/archive USES model LIBRARIES SQLite::SQLite3 PkgConfig::zstd TBB::tbb)
 add_layer(ingest src/ingest USES parsers archive LIBRARIES Boost::iostreams TBB::tbb PkgConfig::xxhash)
 add_layer(query src/query USES archive LIBRARIES Boost::regex SQLite::SQLite3 TBB::tbb)
 add_layer(analysis src/analysis USES query LIBRARIES Boost::regex simdjson::simdjson TBB::tbb)

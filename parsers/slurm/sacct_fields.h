@@ -16,8 +16,9 @@ enum class Field : std::uint8_t {
   kSubmit, kEligible, kStart, kEnd, kElapsed, kElapsedRaw, kTimelimit, kTimelimitRaw, kCpuTime, kCpuTimeRaw,
   kNodes, kCpus, kTasks, kReqMem, kReqTres, kAllocTres, kAllocGres,
   kTotalCpu, kUserCpu, kSystemCpu, kAveCpu, kMinCpu, kMaxRss, kAveRss,
-  kMaxDiskRead, kAveDiskRead, kMaxDiskWrite, kAveDiskWrite, kEnergy, kEnergyRaw,
-  kUsageInTot, kUsageInMax, kUsageOutTot, kAdminComment,
+  kMaxDiskRead, kAveDiskRead, kMaxDiskWrite, kAveDiskWrite, kUsageInTot, kUsageOutTot,
+  // From here on they are rare, and passed over together in a dump that has none.
+  kEnergy, kEnergyRaw, kUsageInMax, kAdminComment,
   kMinCpuTask, kMaxRssTask, kMaxDiskReadTask, kMaxDiskWriteTask, kMaxPages, kAvePages,
   kIgnored,
   // clang-format on

@@ -43,7 +43,9 @@ Number ParseEnergy(std::string_view cell) {
   return joules >= 1 && joules < 1e18 ? Number(std::llround(joules)) : Number();
 }
 
-bool IsNamedStep(std::string_view name) { return name == "batch" || name == "extern" || name == "interactive"; }
+bool IsNamedStep(std::string_view name) {
+  return SameBytes(name, "batch") || SameBytes(name, "extern") || name == "interactive";
+}
 
 bool IsStepSuffix(std::string_view suffix) {
   if (IsNamedStep(suffix) || suffix == "TBD") return true;
@@ -56,6 +58,11 @@ bool MeansUnknown(std::string_view cell) {
   constexpr std::array kWords{"Unknown", "None", "UNLIMITED", "Partition_Limit", "INVALID", "N/A",
                               "NA",      "NaN",  "NaT",       "(null)",          "NULL"};
   return std::ranges::any_of(kWords, [&](std::string_view word) { return EqualsIgnoringCase(cell, word); });
+}
+
+RecordReader::RecordReader(const Layout& layout, StampReader stamps, TextPool& texts)
+    : layout_(layout), stamps_(std::move(stamps)), texts_(texts) {
+  for (const Column& column : layout.columns) has_rare_fields_ |= column.field >= kEnergy && column.field != kIgnored;
 }
 
 bool RecordReader::Read(std::span<const std::string_view> cells, Record& record) {
@@ -79,7 +86,7 @@ bool RecordReader::Read(std::span<const std::string_view> cells, Record& record)
   ReadTimes(record);
   ReadAllocation(record);
   ReadUsage(record);
-  ReadRareFields(record);
+  if (has_rare_fields_) ReadRareFields(record);
   return !faulty_;
 }
 
@@ -110,13 +117,13 @@ std::string RecordReader::Fault() const {
 }
 
 // A cut cell fills its column, so a shorter `c++` is whole.
-bool RecordReader::IsCut(Field field) const {
+[[gnu::always_inline]] inline bool RecordReader::IsCut(Field field) const {
   if (!layout_.delimiter.empty() || !Cell(field).ends_with('+')) return false;
   return layout_.widths.empty() || Cell(field).size() >= layout_.widths[layout_.position[static_cast<int>(field)]];
 }
 
 // For a cell that gave no value: faults the row unless the cell says as much itself.
-Number RecordReader::Unreadable(Field field) {
+[[gnu::cold]] Number RecordReader::Unreadable(Field field) {
   const std::string_view cell = Cell(field);
   if (IsCut(field)) {
     saw_cut_cells_ |= IsDigit(cell.front());
@@ -127,7 +134,7 @@ Number RecordReader::Unreadable(Field field) {
 }
 
 template <Number (*kParse)(std::string_view)>
-Number RecordReader::ReadNumber(Field field) {
+[[gnu::always_inline]] inline Number RecordReader::ReadNumber(Field field) {
   if (Cell(field).empty()) return {};
   const Number value = kParse(Cell(field));
   return value ? value : Unreadable(field);
@@ -138,17 +145,17 @@ Number RecordReader::ReadMemory(Field field, Record& record) {
   return ReadNumber<ParseSavedSize>(field);
 }
 
-Number RecordReader::ReadStamp(Field field) {
+[[gnu::always_inline]] inline Number RecordReader::ReadStamp(Field field) {
   if (Cell(field).empty()) return {};
   const Number stamp = stamps_.Read(Cell(field));
   return stamp || Cell(field) == "0" ? stamp.IfPositive() : Unreadable(field);
 }
 
-Text RecordReader::ReadText(Field field) {
+[[gnu::always_inline]] inline Text RecordReader::ReadText(Field field) {
   const std::string_view cell = Cell(field);
   if (cell.empty()) return {};
   Text& previous = previous_texts_[static_cast<std::size_t>(field)];
-  if (previous.view() != cell) {
+  if (!SameBytes(previous.view(), cell)) {
     previous = texts_.Intern(cell);
     saw_cut_cells_ |= IsCut(field);
   }
@@ -223,7 +230,7 @@ bool RecordReader::LacksOwner() const {
 }
 
 // A table cuts `12345678.batch` to `12345678.ba+`, and `12345678_10.batch` even before its dot.
-bool RecordReader::ReadCutId(Record& record) {
+[[gnu::cold]] bool RecordReader::ReadCutId(Record& record) {
   const bool is_raw = !layout_.Has(kJobId);
   std::string_view kept = Cell(is_raw ? kJobIdRaw : kJobId);
   kept.remove_suffix(1);
@@ -261,7 +268,7 @@ bool RecordReader::ReadCutId(Record& record) {
 }
 
 void RecordReader::ReadOutcome(Record& record) {
-  if (const std::string_view state = Cell(kState); state == "COMPLETED") {
+  if (const std::string_view state = Cell(kState); SameBytes(state, "COMPLETED")) {
     record.state = State::kCompleted;
   } else if (!state.empty()) {
     record.state = IsCut(kState) ? ParseCutState(state.substr(0, state.size() - 1)) : ParseState(state);
@@ -305,7 +312,8 @@ void RecordReader::ReadAllocation(Record& record) {
   }
 
   const std::string_view hosts = Cell(kNodeList);
-  const bool has_no_nodes = hosts.starts_with("None") || hosts == "none assigned" || hosts == "NONE ASSIGNED";
+  const bool has_no_nodes = hosts.size() >= 4 && ToLower(hosts[0]) == 'n' &&
+                            (EqualsIgnoringCase(hosts, "None") || EqualsIgnoringCase(hosts, "None assigned"));
   if (!has_no_nodes && !hosts.starts_with('(') && !IsCut(kNodeList)) record.node_list = ReadText(kNodeList);
   if (record.IsStep()) return;
 
@@ -348,7 +356,8 @@ void RecordReader::ReadRareFields(Record& record) {
   if (!Cell(kEnergyRaw).empty() || !Cell(kEnergy).empty()) {
     record.energy_joules = ParseEnergy(Cell(kEnergyRaw)).Or(ParseEnergy(Cell(kEnergy)));
   }
-  if (Record largest; !record.max_rss_bytes && !Cell(kUsageInMax).empty()) {
+  if (!record.max_rss_bytes && !Cell(kUsageInMax).empty()) {
+    Record largest;
     if (ReadUsageIn(WholeItems(kUsageInMax), largest)) record.max_rss_bytes = largest.sum_rss_bytes;
   }
   if (!Cell(kAdminComment).empty() && !IsCut(kAdminComment)) ReadJs1(Cell(kAdminComment), texts_, record);

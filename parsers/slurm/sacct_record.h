@@ -19,8 +19,7 @@ bool MeansUnknown(std::string_view cell);
 // Turns the cells of rows into records. For one thread, and rows in their order.
 class RecordReader {
  public:
-  RecordReader(const Layout& layout, StampReader stamps, TextPool& texts)
-      : layout_(layout), stamps_(std::move(stamps)), texts_(texts) {}
+  RecordReader(const Layout& layout, StampReader stamps, TextPool& texts);
 
   // `cells` has one for each column, and then an empty one. If false, Fault says why.
   bool Read(std::span<const std::string_view> cells, Record& record);
@@ -57,7 +56,7 @@ class RecordReader {
   TextPool& texts_;
   const std::string_view* cells_ = nullptr;
   std::optional<Field> faulty_;
-  bool saw_cut_cells_ = false;
+  bool has_rare_fields_ = false, saw_cut_cells_ = false;
 
   // Rows repeat their neighbours, so comparing is cheaper than looking up.
   std::array<Text, kFieldCount> previous_texts_;

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "model/strings.h"
+#include "model/vector_dispatch.h"
 
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -125,20 +126,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace effarchive {
 
-HWY_EXPORT(ScanLine);
-HWY_EXPORT(CountLineFeeds);
-HWY_EXPORT(FindIgnoringCase);
-HWY_EXPORT(HoldsLiteral);
-HWY_EXPORT(FindJsonBrackets);
-
 LineScan ScanLine(std::string_view text, char delimiter, std::span<std::uint32_t> offsets) {
-  return HWY_DYNAMIC_DISPATCH(ScanLine)(text, delimiter, offsets);
+  return EFFARCHIVE_VECTORISED(ScanLine)(text, delimiter, offsets);
 }
 
-std::size_t CountLineFeeds(std::string_view text) { return HWY_DYNAMIC_DISPATCH(CountLineFeeds)(text); }
+std::size_t CountLineFeeds(std::string_view text) { return EFFARCHIVE_VECTORISED(CountLineFeeds)(text); }
 
 std::size_t FindIgnoringCase(std::string_view text, std::string_view word) {
-  return HWY_DYNAMIC_DISPATCH(FindIgnoringCase)(text, word);
+  return EFFARCHIVE_VECTORISED(FindIgnoringCase)(text, word);
 }
 
 bool HoldsLiteral(std::string_view text, std::string_view part) {
@@ -146,7 +141,7 @@ bool HoldsLiteral(std::string_view text, std::string_view part) {
 }
 
 void FindJsonBrackets(std::string_view text, std::size_t from, std::vector<std::uint32_t>& offsets) {
-  HWY_DYNAMIC_DISPATCH(FindJsonBrackets)(text, from, offsets);
+  EFFARCHIVE_VECTORISED(FindJsonBrackets)(text, from, offsets);
 }
 
 }  // namespace effarchive

@@ -5,22 +5,10 @@
 
 #include "model/calendar.h"
 #include "model/strings.h"
+#include "parsers/text/clock.h"
 
 namespace effarchive {
 namespace {
-
-// The seconds in the eight characters `HH:MM:SS`, checked and converted all at once.
-Number ReadClockDigits(const char* text) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, text, sizeof word);
-  word ^= 0x3030'3a30'303a'3030;  // Digits become 0 to 9, and the colons 0.
-  constexpr std::uint64_t kRoomBelowLimit = 0x767a'7f76'7a7f'767d;
-  if (((word + kRoomBelowLimit) | word) & 0x8080'8080'8080'8080) return {};
-  word = word * 10 + (word >> 8);
-  const auto hours = static_cast<std::int64_t>(word & 0xff);
-  if (hours > 23) return {};
-  return hours * kHour + static_cast<std::int64_t>((word >> 24 & 0xff) * kMinute + (word >> 48 & 0xff));
-}
 
 // Gathers a stamp's parts in whatever order they come.
 class StampParts {

@@ -1,6 +1,9 @@
 #include "parsers/text/values.h"
 
+#include <array>
+
 #include "model/strings.h"
+#include "parsers/text/clock.h"
 
 namespace effarchive {
 namespace {
@@ -18,7 +21,7 @@ struct Fraction {
 };
 
 // Removes a decimal point or comma and its digits.
-Fraction TakeFraction(std::string_view& text) {
+[[gnu::always_inline]] inline Fraction TakeFraction(std::string_view& text) {
   Fraction fraction;
   if (text.size() < 2 || (text[0] != '.' && text[0] != ',') || !IsDigit(text[1])) return fraction;
   for (text.remove_prefix(1); !text.empty() && IsDigit(text.front()); text.remove_prefix(1)) {
@@ -30,14 +33,16 @@ Fraction TakeFraction(std::string_view& text) {
 }
 
 // Removes a unit's letter, and returns what it multiplies by.
-std::int64_t TakeBinaryUnit(std::string_view& text) {
-  constexpr std::string_view kLetters = "kmgtpe";
-  for (std::size_t i = 0; !text.empty() && i < kLetters.size(); ++i) {
-    if (ToLower(text.front()) != kLetters[i]) continue;
-    text.remove_prefix(1);
-    return kKiB << (10 * i);
-  }
-  return 1;
+[[gnu::always_inline]] inline std::int64_t TakeBinaryUnit(std::string_view& text) {
+  static constexpr auto kPowers = [] {
+    std::array<std::uint8_t, 256> powers{};
+    std::uint8_t power = 0;
+    for (const unsigned char letter : std::string_view("KMGTPE")) powers[letter] = powers[letter | 0x20] = ++power;
+    return powers;
+  }();
+  const int power = text.empty() ? 0 : kPowers[static_cast<unsigned char>(text.front())];
+  text.remove_prefix(power > 0 ? 1 : 0);
+  return std::int64_t{1} << (10 * power);
 }
 
 bool ConsumeLetter(std::string_view& text, char lower) {
@@ -52,6 +57,19 @@ Number TakeSexagesimal(std::string_view& text) {
   const int value = (text[1] - '0') * 10 + (text[2] - '0');
   text.remove_prefix(3);
   return value;
+}
+
+// The three forms that Slurm prints, which are nearly all the durations that there are. Unknown for any other.
+Number ParseSlurmDurationMs(std::string_view text) {
+  if (text.size() == 8) return ReadClockDigits(text.data()) * 1000;
+  if (text.size() == 9 && text[5] == '.') {
+    const std::array<char, 8> clock{'0', '0', ':', text[0], text[1], text[2], text[3], text[4]};
+    const bool has_digits = IsDigit(text[6]) && IsDigit(text[7]) && IsDigit(text[8]);
+    const int milliseconds = (text[6] - '0') * 100 + (text[7] - '0') * 10 + (text[8] - '0');
+    return has_digits ? ReadClockDigits(clock.data()) * 1000 + milliseconds : Number();
+  }
+  const Number days = TakeDigits(text);
+  return text.size() == 9 && text[0] == '-' ? (days * kDay + ReadClockDigits(&text[1])) * 1000 : Number();
 }
 
 }  // namespace
@@ -72,13 +90,16 @@ Number ParseSize(std::string_view text) {
   const Fraction fraction = TakeFraction(text);
   Consume(text, " ");
   const std::int64_t unit = TakeBinaryUnit(text);
-  if (unit != 1) ConsumeLetter(text, 'i');
-  ConsumeLetter(text, 'b');
+  if (!text.empty()) {
+    if (unit != 1) ConsumeLetter(text, 'i');
+    ConsumeLetter(text, 'b');
+  }
   if (!text.empty() || (unit == 1 && fraction.denominator == 1000)) return {};
   return whole * unit + fraction.Of(unit);
 }
 
 Number ParseDurationMs(std::string_view text) {
+  if (const Number milliseconds = ParseSlurmDurationMs(text)) return milliseconds;
   Number days = 0;
   Number seconds = TakeDigits(text);
   const bool has_days = Consume(text, "-") || Consume(text, " days ") || Consume(text, " day ");

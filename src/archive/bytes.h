@@ -17,8 +17,10 @@ class DamageError : public Error {
       : Error("the archive is damaged: " + what, "`effarchive verify --salvage NEW` copies out all that is sound") {}
 };
 
+[[noreturn]] void ThrowDamage(const char* what);
+
 inline void Require(bool holds, const char* otherwise) {
-  if (!holds) throw DamageError(otherwise);
+  if (!holds) ThrowDamage(otherwise);
 }
 
 class ByteWriter {
@@ -60,7 +62,7 @@ class ByteReader {
       value |= std::uint64_t{byte & 0x7fU} << shift;
       if (byte < 0x80) return value;
     }
-    throw DamageError("a number has no end");
+    ThrowDamage("a number has no end");
   }
   std::string_view Raw(std::size_t size) {
     Require(size <= rest_.size(), "a block ends early");

@@ -29,7 +29,7 @@ void WriteCompressed(ByteWriter& out, std::string_view raw, Favour favour) {
   if (raw.size() >= kSmallestWorthCompressing && !LooksRandom(raw)) {
     packed.resize(std::max(packed.size(), ZSTD_compressBound(raw.size())));
     const std::size_t size = ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), raw.data(), raw.size(), 1);
-    if (size < (favour == Favour::kSize ? raw.size() : raw.size() / 2)) return out.String({packed.data(), size});
+    if (size < (favour == Favour::kSize ? raw.size() : raw.size() / 5)) return out.String({packed.data(), size});
   }
   out.String(raw);
 }

@@ -19,7 +19,7 @@ struct BlockRef {
 
 // Jobs are kept by ranges of their shown id's leading number, so that all the records of one are in one place.
 using PartitionKey = std::int64_t;
-inline constexpr std::int64_t kNumbersPerPartition = 4096;
+inline constexpr std::int64_t kNumbersPerPartition = 8192;
 constexpr PartitionKey PartitionOf(Number job_number) { return *job_number / kNumbersPerPartition; }
 constexpr NumberSpan NumbersOf(PartitionKey key) {
   return {key * kNumbersPerPartition, (key + 1) * kNumbersPerPartition - 1};

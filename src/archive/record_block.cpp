@@ -4,17 +4,18 @@
 #include <utility>
 
 #include "archive/rows.h"
+#include "model/strings.h"
 
 namespace effarchive {
 namespace {
 
-// A block holds the allocations, then the batch, the extern and the other steps: like values compress best together.
-constexpr std::size_t kStepKinds = 3;
+constexpr std::array kStepKinds{RecordKind::kBatchStep, RecordKind::kExternStep, RecordKind::kOtherStep};
 constexpr std::size_t kMostRecordsInBlock = std::size_t{1} << 26;
 constexpr Record kNoAnchor{};
 
+// Its place in kStepKinds.
 std::size_t KindOfStep(const Record& step) {
-  return step.step.view() == "batch" ? 0 : step.step.view() == "extern" ? 1 : 2;
+  return SameBytes(step.step.view(), "batch") ? 0 : SameBytes(step.step.view(), "extern") ? 1 : 2;
 }
 
 // Each step is anchored to the allocation before it, and stores how many allocations on from the last step's that is.
@@ -43,7 +44,7 @@ void DecodeInto(RecordBatch& batch, RowDecoder& decoder, auto next_anchor) {
 
 std::string EncodeRecordBlock(const RecordList& records) {
   std::vector<const void*> allocations;
-  std::array<StepGroup, kStepKinds> groups;
+  std::array<StepGroup, kStepKinds.size()> groups;
   for (const Record* record : records) {
     if (!record->IsStep()) {
       allocations.push_back(record);
@@ -57,10 +58,11 @@ std::string EncodeRecordBlock(const RecordList& records) {
 
   ByteWriter out;
   out.Varint(records.size());
-  EncodeRows(AllocationSchema(), allocations, {}, Favour::kSize, out);
-  for (const StepGroup& group : groups) {
+  EncodeRows(RecordSchema(RecordKind::kAllocation), allocations, {}, Favour::kSize, out);
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const StepGroup& group = groups[i];
     WriteCompressed(out, group.anchor_moves.bytes());
-    EncodeRows(StepSchema(), group.rows, group.anchors, Favour::kSize, out);
+    EncodeRows(RecordSchema(kStepKinds[i]), group.rows, group.anchors, Favour::kSize, out);
   }
   return out.Take();
 }
@@ -72,12 +74,12 @@ void DecodeRecordBlock(std::string_view block, RecordBatch& batch) {
   const std::size_t first = batch.records.size();
   batch.records.reserve(first + total);  // Steps point at their anchors, so nothing may move.
 
-  RowDecoder allocations(AllocationSchema(), in, batch.texts);
+  RowDecoder allocations(RecordSchema(RecordKind::kAllocation), in, batch.texts);
   DecodeInto(batch, allocations, [] { return &kNoAnchor; });
-  for (std::size_t kind = 0; kind < kStepKinds; ++kind) {
+  for (const RecordKind kind : kStepKinds) {
     std::string storage;
     ByteReader anchor_moves(ReadCompressed(in, storage));
-    RowDecoder steps(StepSchema(), in, batch.texts);
+    RowDecoder steps(RecordSchema(kind), in, batch.texts);
     std::size_t anchor = 0;
     DecodeInto(batch, steps, [&] {
       anchor += anchor_moves.Varint();

@@ -9,7 +9,7 @@
 
 namespace effarchive {
 
-// "ids 4096 to 8191", for messages.
+// "ids 8192 to 16383", for messages.
 std::string DescribePartition(PartitionKey key);
 
 // Appends a partition's own records to the batch.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/strings.h"
+
 namespace effarchive {
 namespace {
 
@@ -18,12 +20,17 @@ Member& MemberAt(void* row, std::size_t offset) {
   return *reinterpret_cast<Member*>(static_cast<char*>(row) + offset);
 }
 
+// All bits or none. Whether a value is known is too irregular to branch on.
+std::uint64_t MaskIfKnown(Number number) { return 0 - std::uint64_t{bool{number}}; }
+
 // Calls `use` with a function from a row's position to its guess, so that each rule gets a loop of its own.
 // The arithmetic wraps, which the difference that is stored undoes.
-void WithGuess(const Guess& guess, ConstRows rows, ConstRows anchors, const std::uint64_t& previous, auto use) {
+[[gnu::always_inline]] inline void WithGuess(const Guess& guess, ConstRows rows, ConstRows anchors,
+                                             const std::uint64_t& previous, auto use) {
   const auto operand = [&](Guess::Operand place) {
     return [from = place.is_of_anchor ? anchors.data() : rows.data(), offset = place.offset](std::size_t i) {
-      return static_cast<std::uint64_t>(MemberAt<Number>(from[i], offset).OrZero());
+      const Number number = MemberAt<Number>(from[i], offset);
+      return static_cast<std::uint64_t>(*number) & MaskIfKnown(number);
     };
   };
   const auto a = operand(guess.a);
@@ -59,13 +66,10 @@ class Dictionary {
  public:
   std::uint64_t CodeOf(Text text) {
     if (!text) return 1;
-    if (2 * count_ >= slots_.size()) Grow();
-    Slot& slot = Find(text);
-    if (!slot.text) {
-      slot.code = kFirstDictionaryCode + count_++;
-      strings_.String(text.view());
-    }
-    slot.text = text;  // The next row's is likely from this pool too, and then its address is enough to compare.
+    Slot& slot =
+        Find(text.hash(), [&](Text other) { return other.IsSameCopy(text) || SameBytes(other.view(), text.view()); });
+    if (!slot.text) return Add(text, slot);
+    slot.text = text;  // The next rows' are likely from this pool too, and then the address tells.
     return slot.code;
   }
 
@@ -80,25 +84,28 @@ class Dictionary {
  private:
   struct Slot {
     Text text;
-    std::uint64_t code = 0;
+    std::uint32_t hash = 0, code = 0;
   };
 
-  Slot& Find(Text text) {
+  Slot& Find(std::uint32_t hash, auto is_wanted) {
     const std::size_t mask = slots_.size() - 1;
-    std::size_t i = text.hash() & mask;
-    while (slots_[i].text && slots_[i].text != text) i = (i + 1) & mask;
+    std::size_t i = hash & mask;
+    while (slots_[i].text && !(slots_[i].hash == hash && is_wanted(slots_[i].text))) i = (i + 1) & mask;
     return slots_[i];
   }
 
-  void Grow() {
-    const std::vector<Slot> old =
-        std::exchange(slots_, std::vector<Slot>(std::max<std::size_t>(16, 4 * slots_.size())));
-    for (const Slot& slot : old) {
-      if (slot.text) Find(slot.text) = slot;
+  std::uint64_t Add(Text text, Slot& empty) {
+    const std::uint32_t code = kFirstDictionaryCode + count_++;
+    empty = {text, static_cast<std::uint32_t>(text.hash()), code};
+    strings_.String(text.view());
+    if (3 * count_ < slots_.size()) return code;
+    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(4 * slots_.size()))) {
+      if (slot.text) Find(slot.hash, [](Text) { return false; }) = slot;
     }
+    return code;
   }
 
-  std::vector<Slot> slots_;
+  std::vector<Slot> slots_ = std::vector<Slot>(64);
   std::size_t count_ = 0;
   ByteWriter strings_;
 };
@@ -113,7 +120,15 @@ class ColumnEncoder {
     has_values_ = false;
   }
 
-  void Add(ConstRows rows, ConstRows anchors) {
+  // `any_row` has each bit that is set in any of the rows.
+  void Add(ConstRows rows, ConstRows anchors, const void* any_row) {
+    const bool is_number = stored_->type == StoredColumn::Type::kNumber;
+    const bool is_blank = stored_->type == StoredColumn::Type::kEnumeration
+                              ? MemberAt<std::uint8_t>(any_row, stored_->offset) == 0
+                              : MemberAt<std::uint64_t>(any_row, stored_->offset) == 0;
+    if (is_blank && (is_number || stored_->guess.rule == Guess::Rule::kNone)) return tiles_.AddEmpty();
+    has_values_ |= !is_blank;
+
     Tile tile;
     tile.present = ~std::uint64_t{0};
     std::fill(tile.values.begin() + std::ssize(rows), tile.values.end(), 0);
@@ -126,7 +141,6 @@ class ColumnEncoder {
         break;
       case StoredColumn::Type::kEnumeration:
         for (std::size_t i = 0; i < rows.size(); ++i) tile.values[i] = MemberAt<std::uint8_t>(rows[i], stored_->offset);
-        has_values_ = true;
         break;
     }
     tiles_.Add(tile);
@@ -136,7 +150,7 @@ class ColumnEncoder {
     if (!has_values_) return;
     payload_.Clear();
     tiles_.Write(payload_, favour);
-    if (stored_->type == StoredColumn::Type::kText) WriteCompressed(payload_, dictionary_.strings());
+    if (stored_->type == StoredColumn::Type::kText) WriteCompressed(payload_, dictionary_.strings(), favour);
     out.String(stored_->name);
     out.String(payload_.bytes());
   }
@@ -149,22 +163,23 @@ class ColumnEncoder {
     WithGuess(stored_->guess, rows, anchors, previous, [&](auto guess) {
       for (std::size_t i = 0; i < rows.size(); ++i) {
         const Number number = MemberAt<Number>(rows[i], offset);
+        const std::uint64_t mask = MaskIfKnown(number);
         const auto value = static_cast<std::uint64_t>(*number);
-        tile.values[i] = number ? value - guess(i) : 0;
-        present |= std::uint64_t{bool{number}} << i;
-        previous = number ? value : previous;
+        tile.values[i] = (value - guess(i)) & mask;
+        present = present >> 1 | mask << 63;
+        previous ^= (previous ^ value) & mask;
       }
     });
-    tile.present = present;
+    tile.present = present >> (kTileSize - rows.size());
     previous_ = previous;
-    has_values_ |= present != 0;
   }
 
   void FillTexts(ConstRows rows, ConstRows anchors, Tile& tile) {
+    const std::size_t offset = stored_->offset;
+    const Guess guess = stored_->guess;
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      const Text text = MemberAt<Text>(rows[i], stored_->offset);
-      tile.values[i] = text == GuessText(stored_->guess, rows, anchors, i) ? 0 : dictionary_.CodeOf(text);
-      has_values_ |= bool{text};
+      const Text text = MemberAt<Text>(rows[i], offset);
+      tile.values[i] = text.IsSameCopy(GuessText(guess, rows, anchors, i)) ? 0 : dictionary_.CodeOf(text);
     }
   }
 
@@ -175,6 +190,40 @@ class ColumnEncoder {
   std::uint64_t previous_ = 0;
   bool has_values_ = false;
 };
+
+// Returns the last value that is known.
+std::uint64_t StoreNumbers(const Tile& tile, const StoredColumn& stored, std::span<void* const> rows, ConstRows anchors,
+                           std::uint64_t previous) {
+  const std::size_t offset = stored.offset;
+  WithGuess(stored.guess, rows, anchors, previous, [&, present = tile.present](auto guess) {
+    if (present == ~std::uint64_t{0}) {
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        previous = tile.values[i] + guess(i);
+        MemberAt<Number>(rows[i], offset) = static_cast<std::int64_t>(previous);
+      }
+      return;
+    }
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const std::uint64_t mask = 0 - (present >> i & 1);
+      const std::uint64_t value = tile.values[i] + guess(i);
+      const auto bits = std::bit_cast<std::uint64_t>(Number(static_cast<std::int64_t>(value)));
+      MemberAt<Number>(rows[i], offset) = std::bit_cast<Number>(bits & mask);
+      previous ^= (previous ^ value) & mask;
+    }
+  });
+  return previous;
+}
+
+void StoreTexts(const Tile& tile, const StoredColumn& stored, std::span<void* const> rows, ConstRows anchors,
+                std::span<const Text> dictionary) {
+  const std::size_t offset = stored.offset;
+  const Guess guess = stored.guess;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::uint64_t code = tile.values[i];
+    Require(code < dictionary.size(), "a text is not in its dictionary");
+    MemberAt<Text>(rows[i], offset) = code == 0 ? GuessText(guess, rows, anchors, i) : dictionary[code];
+  }
+}
 
 std::vector<Text> ReadDictionary(ByteReader& in, TextPool& texts) {
   std::string storage;
@@ -187,6 +236,7 @@ std::vector<Text> ReadDictionary(ByteReader& in, TextPool& texts) {
 }  // namespace
 
 void EncodeRows(const Schema& schema, ConstRows rows, ConstRows anchors, Favour favour, ByteWriter& out) {
+  std::vector<std::uint64_t> any_row(std::ranges::max(schema, {}, &StoredColumn::offset).offset / 8 + 1);
   thread_local std::vector<ColumnEncoder> reused;
   reused.resize(std::max(reused.size(), schema.size()));
   const std::span encoders(reused.data(), schema.size());
@@ -194,7 +244,11 @@ void EncodeRows(const Schema& schema, ConstRows rows, ConstRows anchors, Favour 
 
   for (std::size_t first = 0; first < rows.size(); first += kTileSize) {
     const ConstRows tile = rows.subspan(first, std::min(kTileSize, rows.size() - first));
-    for (ColumnEncoder& encoder : encoders) encoder.Add(tile, anchors.empty() ? anchors : anchors.subspan(first));
+    // One quick pass shows which columns are blank, as about half are.
+    std::ranges::fill(any_row, 0);
+    UniteBits(tile, any_row);
+    for (ColumnEncoder& encoder : encoders)
+      encoder.Add(tile, anchors.empty() ? anchors : anchors.subspan(first), any_row.data());
   }
   out.Varint(rows.size());
   for (ColumnEncoder& encoder : encoders) encoder.Write(out, favour);
@@ -218,34 +272,18 @@ void RowDecoder::Decode(std::span<void* const> rows, ConstRows anchors) {
   Tile tile;
   for (Column& column : columns_) {
     const StoredColumn& stored = column.stored;
-    const std::size_t offset = stored.offset;
     column.tiles.Next(tile);
     switch (stored.type) {
-      case StoredColumn::Type::kNumber: {
-        std::uint64_t previous = column.previous;
-        WithGuess(stored.guess, rows, anchors, previous, [&, present = tile.present](auto guess) {
-          for (std::size_t i = 0; i < rows.size(); ++i) {
-            const bool is_present = present >> i & 1;
-            const std::uint64_t value = tile.values[i] + guess(i);
-            MemberAt<Number>(rows[i], offset) = is_present ? Number(static_cast<std::int64_t>(value)) : Number();
-            previous = is_present ? value : previous;
-          }
-        });
-        column.previous = previous;
+      case StoredColumn::Type::kNumber:
+        column.previous = StoreNumbers(tile, stored, rows, anchors, column.previous);
         break;
-      }
       case StoredColumn::Type::kText:
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-          const std::uint64_t code = tile.values[i];
-          Require(code < column.dictionary.size(), "a text is not in its dictionary");
-          MemberAt<Text>(rows[i], offset) =
-              code == 0 ? GuessText(stored.guess, rows, anchors, i) : column.dictionary[code];
-        }
+        StoreTexts(tile, stored, rows, anchors, column.dictionary);
         break;
       case StoredColumn::Type::kEnumeration:
         for (std::size_t i = 0; i < rows.size(); ++i) {
           Require(tile.values[i] <= stored.highest, "a code has no meaning");
-          MemberAt<std::uint8_t>(rows[i], offset) = static_cast<std::uint8_t>(tile.values[i]);
+          MemberAt<std::uint8_t>(rows[i], stored.offset) = static_cast<std::uint8_t>(tile.values[i]);
         }
         break;
     }

@@ -35,12 +35,16 @@ struct Probes {
 
 constexpr Guess kPreviousRow{Rule::kPreviousRow};
 
-Schema DeclareRecordColumns(bool of_steps) {
+Schema DeclareRecordColumns(RecordKind kind) {
   const Probes<Record> column{};
   const Record& row = column.row;
   const Record& job = column.anchor;
   const auto like_job = [&](const auto& member, Guess otherwise = {}) {
-    return of_steps ? column.Like(member) : otherwise;
+    return kind == RecordKind::kAllocation ? otherwise : column.Like(member);
+  };
+  // In most jobs the batch step does all the work.
+  const auto all_of_job = [&](const Number& member) {
+    return kind == RecordKind::kBatchStep ? column.Like(member) : Guess();
   };
   return {
       column("number", row.id.number, like_job(job.id.number, kPreviousRow)),
@@ -78,8 +82,8 @@ Schema DeclareRecordColumns(bool of_steps) {
       column("req_mem_bytes", row.req_mem_bytes, column.Like(row.mem_alloc_bytes)),
       column("alloc_tres", row.alloc_tres, like_job(job.alloc_tres)),
       column("req_tres", row.req_tres, column.Like(row.alloc_tres)),
-      column("cpu_ms", row.cpu_ms),
-      column("system_cpu_ms", row.system_cpu_ms),
+      column("cpu_ms", row.cpu_ms, all_of_job(job.cpu_ms)),
+      column("system_cpu_ms", row.system_cpu_ms, all_of_job(job.system_cpu_ms)),
       column("user_cpu_ms", row.user_cpu_ms, column.From(row.cpu_ms, Rule::kDifference, row.system_cpu_ms)),
       column("sum_cpu_ms", row.sum_cpu_ms, column.Like(row.cpu_ms, Rule::kWholeSeconds)),
       column("ave_cpu_ms", row.ave_cpu_ms, column.Like(row.sum_cpu_ms)),
@@ -166,14 +170,11 @@ std::array<Schema, kJobBlocks> DeclareJobSchemas() {
 
 }  // namespace
 
-const Schema& AllocationSchema() {
-  static const Schema schema = DeclareRecordColumns(false);
-  return schema;
-}
-
-const Schema& StepSchema() {
-  static const Schema schema = DeclareRecordColumns(true);
-  return schema;
+const Schema& RecordSchema(RecordKind kind) {
+  using enum RecordKind;
+  static const std::array schemas{DeclareRecordColumns(kAllocation), DeclareRecordColumns(kBatchStep),
+                                  DeclareRecordColumns(kExternStep), DeclareRecordColumns(kOtherStep)};
+  return schemas[static_cast<std::size_t>(kind)];
 }
 
 const std::array<Schema, kJobBlocks>& JobSchemas() {

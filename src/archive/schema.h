@@ -35,8 +35,9 @@ struct StoredColumn {
 // Names and guesses are a part of the format. Columns may be added, since an absent one reads as unknown.
 using Schema = std::vector<StoredColumn>;
 
-const Schema& AllocationSchema();
-const Schema& StepSchema();
+// Records are stored kind by kind, in this order, since like values compress best together.
+enum class RecordKind : std::uint8_t { kAllocation, kBatchStep, kExternStep, kOtherStep };
+const Schema& RecordSchema(RecordKind kind);
 
 // Jobs are stored in several blocks, so that a ranking reads only the first.
 inline constexpr std::size_t kJobBlocks = 3;

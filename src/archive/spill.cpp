@@ -18,7 +18,7 @@ namespace {
 void WriteSpilled(const Record& record, ByteWriter& out, ByteWriter& values) {
   std::uint64_t present = 0, bit = 1;
   values.Clear();
-  for (const StoredColumn& column : AllocationSchema()) {
+  for (const StoredColumn& column : RecordSchema(RecordKind::kAllocation)) {
     const char* member = reinterpret_cast<const char*>(&record) + column.offset;
     const std::size_t before = values.bytes().size();
     if (column.type == StoredColumn::Type::kEnumeration) {
@@ -38,7 +38,7 @@ void WriteSpilled(const Record& record, ByteWriter& out, ByteWriter& values) {
 void ReadSpilled(ByteReader& in, RecordBatch& batch) {
   Record& record = batch.records.emplace_back();
   for (std::uint64_t present = in.Varint(); present != 0; present &= present - 1) {
-    const StoredColumn& column = AllocationSchema()[std::countr_zero(present)];
+    const StoredColumn& column = RecordSchema(RecordKind::kAllocation)[std::countr_zero(present)];
     char* member = reinterpret_cast<char*>(&record) + column.offset;
     if (column.type == StoredColumn::Type::kEnumeration) {
       *member = in.Raw(1).front();

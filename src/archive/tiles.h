@@ -8,20 +8,20 @@
 #include <string>
 
 #include "archive/compression.h"
+#include "archive/tile_kernels.h"
 
 namespace effarchive {
 
-inline constexpr std::size_t kTileSize = 64;
-
 struct Tile {
-  std::array<std::uint64_t, kTileSize> values;  // Signed, in two's complement; 0 where absent.
-  std::uint64_t present;                        // A bit for each.
+  TileValues values;      // 0 where absent.
+  std::uint64_t present;  // A bit for each.
 };
 
 class TileWriter {
  public:
   // Overwrites the tile's values.
   void Add(Tile& tile);
+  void AddEmpty() { headers_.push_back(0); }
   void Write(ByteWriter& out, Favour favour) const;
   void Clear();
 

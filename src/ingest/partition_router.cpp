@@ -8,7 +8,9 @@ namespace {
 // Small batches are many, so the open parcels are looked over only after this many records.
 constexpr std::int64_t kRecordsBetweenSweeps = 256;
 // Threads finish their pieces out of turn, by up to about this many records each.
-constexpr std::int64_t kRecordsInFlightPerThread = 8192;
+constexpr std::int64_t kRecordsInFlightPerThread = 2048;
+// An input that has ended, or whose thread is busy storing, cannot show that it has moved on.
+constexpr std::int64_t kPatienceWithSilentInput = 12;
 
 }  // namespace
 
@@ -28,12 +30,17 @@ std::shared_ptr<const RecordBatch> PartitionRouter::Track(std::unique_ptr<Record
 }
 
 std::vector<PartitionRouter::Parcel> PartitionRouter::Route(const std::shared_ptr<const RecordBatch>& batch) {
+  if (batch->records.empty()) return {};
   routed_ += std::ssize(batch->records);
+  const std::int64_t& input_clock = routed_by_input_[batch->records.front().inputs.hash()] +=
+      std::ssize(batch->records);
   Parcel* parcel = nullptr;
   for (const Record& record : batch->records) {
     if (const PartitionKey key = PartitionOf(record.id.number); !parcel || parcel->key != key) {
       OpenParcel& open = open_[key];
-      open.last_used = routed_;
+      open.routed = routed_;
+      open.routed_of_input = input_clock;
+      open.input_clock = &input_clock;
       parcel = &open.parcel;
       parcel->key = key;
       if (parcel->owners.empty() || parcel->owners.back() != batch) parcel->owners.push_back(batch);
@@ -46,7 +53,9 @@ std::vector<PartitionRouter::Parcel> PartitionRouter::Route(const std::shared_pt
   last_sweep_ = routed_;
   const bool is_full = bytes_alive_ > memory_bytes_;
   for (auto entry = open_.begin(); entry != open_.end();) {
-    const bool is_complete = routed_ - entry->second.last_used > patience_;
+    const OpenParcel& open = entry->second;
+    const bool is_complete = *open.input_clock - open.routed_of_input > patience_ ||
+                             routed_ - open.routed > kPatienceWithSilentInput * patience_;
     if (!is_complete && !is_full) {
       ++entry;
       continue;

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <unordered_map>
 #include <vector>
 
 #include "archive/spill.h"
@@ -40,7 +41,9 @@ class PartitionRouter {
  private:
   struct OpenParcel {
     Parcel parcel;
-    std::int64_t last_used = 0;  // On the clock of records routed.
+    // How many records had been routed when it last got some: in all, and from the input that gave them.
+    std::int64_t routed = 0, routed_of_input = 0;
+    const std::int64_t* input_clock = nullptr;
   };
 
   Updater updater_;
@@ -51,6 +54,7 @@ class PartitionRouter {
 
   std::map<PartitionKey, OpenParcel> open_;
   std::set<PartitionKey> sent_;
+  std::unordered_map<std::uint64_t, std::int64_t> routed_by_input_;
   std::int64_t routed_ = 0, last_sweep_ = 0;
 
   std::mutex spilled_mutex_;

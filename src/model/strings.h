@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +17,26 @@ constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 constexpr char ToLower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 constexpr bool IsLetter(char c) { return ToLower(c) >= 'a' && ToLower(c) <= 'z'; }
 constexpr bool IsBlank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+
+template <class Word>
+[[gnu::always_inline]] inline Word LoadWord(const char* bytes) {
+  Word word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+// `a == b`, without a call for the short texts that most names are.
+[[gnu::always_inline]] inline bool SameBytes(std::string_view a, std::string_view b) {
+  const std::size_t size = a.size();
+  const auto ends_agree = [&]<class Word>(Word) {
+    const std::size_t last = size - sizeof(Word);
+    return ((LoadWord<Word>(a.data()) ^ LoadWord<Word>(b.data())) |
+            (LoadWord<Word>(a.data() + last) ^ LoadWord<Word>(b.data() + last))) == 0;
+  };
+  if (size != b.size()) return false;
+  if (size < 4 || size > 16) return a == b;
+  return size < 8 ? ends_agree(std::uint32_t()) : ends_agree(std::uint64_t());
+}
 
 inline std::string Lowercase(std::string_view text) {
   std::string lower(text);
@@ -37,23 +59,34 @@ constexpr std::string_view Trim(std::string_view text) {
 }
 
 // Removes `prefix` from `text` if it is there.
-constexpr bool Consume(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+[[gnu::always_inline]] constexpr bool Consume(std::string_view& text, std::string_view prefix) {
+  // Inlined like this, a literal prefix costs one or two comparisons and no call.
+  if (text.size() < prefix.size() || __builtin_memcmp(text.data(), prefix.data(), prefix.size()) != 0) return false;
   text.remove_prefix(prefix.size());
   return true;
 }
 
 // Returns what precedes the first `separator`, and leaves in `text` what follows it.
-constexpr std::string_view TakeUntil(std::string_view& text, char separator) {
+[[gnu::always_inline]] constexpr std::string_view TakeUntil(std::string_view& text, char separator) {
   const std::string_view head = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(head.size() + 1, text.size()));
   return head;
 }
 
 // Removes the leading digits from `text` and returns their value; unknown if there are none, or over 18.
-constexpr Number TakeDigits(std::string_view& text) {
+[[gnu::always_inline]] constexpr Number TakeDigits(std::string_view& text) {
   std::uint64_t value = 0;
   std::size_t count = 0;
+  if (text.size() >= 8 && !std::is_constant_evaluated()) {
+    // Eight characters at once, which spares the mispredicted end of the loop below.
+    std::uint64_t word = LoadWord<std::uint64_t>(text.data()) ^ 0x3030'3030'3030'3030;
+    count = std::countr_zero(((word + 0x7676'7676'7676'7676) | word) & 0x8080'8080'8080'8080) / 8;
+    if (count == 0) return {};
+    word <<= 64 - 8 * count;
+    word = (word * 10 + (word >> 8)) & 0x00ff'00ff'00ff'00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000'ffff'0000'ffff;
+    value = (word * 10'000 + (word >> 32)) & 0xffff'ffff;
+  }
   for (; count < text.size() && IsDigit(text[count]); ++count) value = value * 10 + (text[count] - '0');
   text.remove_prefix(count);
   return count > 0 && count <= 18 ? Number(static_cast<std::int64_t>(value)) : Number();

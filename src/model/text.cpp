@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "model/strings.h"
+
 namespace effarchive {
 
 std::uint64_t Hash(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
@@ -22,7 +24,7 @@ Text TextPool::Find(std::string_view text, std::uint64_t hash) {
   for (std::size_t i = hash & mask;; i = (i + 1) & mask) {
     Text& slot = slots_[i];
     if (!slot) return slot = Copy(text, hash);
-    if (slot.hash() == hash && slot.view() == text) return slot;
+    if (slot.hash() == hash && SameBytes(slot.view(), text)) return slot;
   }
 }
 

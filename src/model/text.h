@@ -25,6 +25,9 @@ class Text {
   std::uint32_t ordinal() const { return entry_ ? entry_->ordinal : 0; }
   Text Or(Text fallback) const { return *this ? *this : fallback; }
 
+  // By address alone: equal texts of two pools are different copies.
+  bool IsSameCopy(Text other) const { return entry_ == other.entry_; }
+
   friend bool operator==(Text a, Text b) {
     return a.entry_ == b.entry_ || (a.hash() == b.hash() && a.view() == b.view());
   }

@@ -93,31 +93,37 @@ class GroupNumbering {
     }
   }
 
-  std::uint32_t NumberCell(Level& level, const Job& job) {
-    const bool is_month = level.key->kind == GroupKey::Kind::kMonth;
-    const std::size_t slot = is_month ? std::max<std::int64_t>(month_.until, 0) / (27 * kDay) : level.key->slot(job);
-    if (slot >= level.by_slot.size()) level.by_slot.resize(2 * slot + 1, kUnseen);
-    if (level.by_slot[slot] == kUnseen) {
-      const auto [entry, is_new] = level.by_cell.try_emplace(
-          is_month ? Cell(FormatMonth(month_wall_)) : level.key->read(job), level.cells.size());
-      if (is_new) level.cells.push_back(&entry->first);
-      level.by_slot[slot] = entry->second;
-    }
+  [[gnu::always_inline]] std::uint32_t NumberCell(Level& level, const Job& job) {
+    const std::size_t slot =
+        level.key->slot ? level.key->slot(job) : std::max<std::int64_t>(month_.until, 0) / (27 * kDay);
+    if (slot >= level.by_slot.size() || level.by_slot[slot] == kUnseen) FillSlot(level, slot, job);
     return level.current = level.by_slot[slot];
   }
 
-  std::size_t GroupOf(const Job& job) {
+  [[gnu::noinline]] void FillSlot(Level& level, std::size_t slot, const Job& job) {
+    const Cell cell = level.key->read ? level.key->read(job) : Cell(FormatMonth(month_wall_));
+    const auto [entry, is_new] = level.by_cell.try_emplace(cell, level.cells.size());
+    if (is_new) level.cells.push_back(&entry->first);
+    if (slot >= level.by_slot.size()) level.by_slot.resize(2 * slot + 1, kUnseen);
+    level.by_slot[slot] = entry->second;
+  }
+
+  [[gnu::always_inline]] std::size_t GroupOf(const Job& job) {
     std::uint64_t path = NumberCell(levels_.front(), job);
     for (Level& level : std::span(levels_).subspan(1)) {
       path = level.paths.try_emplace(path << 32 | NumberCell(level, job), level.paths.size()).first->second;
     }
-    if (path == worker_.keys->size()) {
-      Row& cells = worker_.keys->emplace_back();
-      for (const Level& level : levels_) cells.push_back(*level.cells[level.current]);
-    }
+    if (path == groups_) AddGroup();
     return path;
   }
 
+  [[gnu::noinline]] void AddGroup() {
+    Row& cells = worker_.keys->emplace_back();
+    for (const Level& level : levels_) cells.push_back(*level.cells[level.current]);
+    ++groups_;
+  }
+
+  std::size_t groups_ = 0;
   std::vector<Level> levels_;
   bool has_months_ = false, has_arrays_ = false;
   Window window_, month_{0, 0};

@@ -23,7 +23,7 @@ DistinctTexts& DistinctTexts::operator+=(const DistinctTexts& other) {
 
 void DistinctTexts::Grow() {
   DistinctTexts wider;
-  wider.slots_.resize(std::max<std::size_t>(4, 4 * slots_.size()));
+  wider.slots_.resize(std::max<std::size_t>(8, 4 * slots_.size()));
   *this = std::move(wider += *this);
 }
 

@@ -24,7 +24,7 @@ class DistinctTexts {
 
  private:
   void AddHash(std::uint64_t hash) {
-    if (2 * count_ >= slots_.size()) Grow();
+    if (5 * count_ >= slots_.size()) Grow();
     const std::size_t mask = slots_.size() - 1;
     std::size_t i = hash >> 1 & mask;
     while (slots_[i] != hash && slots_[i] != 0) i = (i + 1) & mask;
