@@ -51,7 +51,7 @@ void WriteSparklines(const Chart& chart, Output& output, const TerminalStyle& st
   for (std::size_t column = 1; column < data.headings.size(); ++column) {
     const std::string label = Printable(TitleOf(data.headings[column]));
     output.Write(label + Repeat(" ", label_width - DisplayWidth(label) + 2) +
-                 Paint(style, Ink::kBlue, Sparkline(data.rows, column, top, width)) + '\n');
+                 Paint(style, Ink::kAccent, Sparkline(data.rows, column, top, width)) + '\n');
   }
 }
 

@@ -10,7 +10,7 @@
 
 namespace effarchive {
 
-enum class Ink : std::uint8_t { kPlain, kBold, kFaint, kRed, kYellow, kGreen, kBlue };
+enum class Ink : std::uint8_t { kPlain, kBold, kFaint, kRed, kYellow, kGreen, kAccent };
 
 Ink InkOf(const Heading& heading, const Cell& cell);
 // The text as it is where the style has no colour.

@@ -145,7 +145,7 @@ class TerminalTable : public TableSink {
     if (!stands_right) line.append(column.width - width, ' ');
     if (column.bar_width > 0) {
       const std::string bar = BlockBar(value / column.largest, column.bar_width);
-      line += ' ' + Paint(style_, Ink::kBlue, bar) + Repeat(" ", column.bar_width - DisplayWidth(bar));
+      line += ' ' + Paint(style_, Ink::kAccent, bar) + Repeat(" ", column.bar_width - DisplayWidth(bar));
     }
     line.append(kColumnGap, ' ');
   }
