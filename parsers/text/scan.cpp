@@ -137,7 +137,7 @@ std::size_t FindIgnoringCase(std::string_view text, std::string_view word) {
 }
 
 bool HoldsLiteral(std::string_view text, std::string_view part) {
-  return HWY_DYNAMIC_DISPATCH(HoldsLiteral)(text, part);
+  return EFFARCHIVE_VECTORISED(HoldsLiteral)(text, part);
 }
 
 void FindJsonBrackets(std::string_view text, std::size_t from, std::vector<std::uint32_t>& offsets) {
