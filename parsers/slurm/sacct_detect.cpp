@@ -91,8 +91,12 @@ bool IsTitle(const Cells& lines) {
 
 std::optional<Header> FindHeader(std::string_view text) {
   for (std::size_t from = 0; from < text.size();) {
-    const std::size_t found = FindIgnoringCase(text.substr(from), "jobid");
+    const std::size_t found = FindIgnoringCase(text.substr(from), "job");
     if (found == std::string_view::npos) break;
+    if (JobIdWordSize(text.substr(from + found)) == 0) {
+      from += found + 1;
+      continue;
+    }
     const std::size_t start = LineStart(text, from + found);
     from = std::min(text.find('\n', from + found), text.size() - 1) + 1;
     // Rows that mention a job's id, in a command line or a path, are common. They have digits, and headers have few.

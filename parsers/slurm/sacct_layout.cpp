@@ -42,8 +42,7 @@ std::tuple<std::ptrdiff_t, std::ptrdiff_t, std::size_t> Merit(const std::optiona
 // The delimiter stands right before or after the word JobID.
 std::vector<std::string_view> DelimitersAround(std::string_view header, std::size_t job_id) {
   std::string_view before = header.substr(0, job_id);
-  std::string_view after = header.substr(job_id + std::string_view("jobid").size());
-  if (EqualsIgnoringCase(after.substr(0, 3), "raw")) after.remove_prefix(3);
+  std::string_view after = header.substr(job_id + JobIdWordSize(header.substr(job_id)));
   if (before.ends_with('"')) before.remove_suffix(1);
   Consume(after, "\"");
 
@@ -116,20 +115,32 @@ Layout::Layout(std::vector<Column> all_columns, std::string cell_delimiter)
   }
 }
 
+std::size_t JobIdWordSize(std::string_view text) {
+  std::size_t size = 0;
+  for (const std::string_view word : {"job", "id", "raw"}) {
+    const std::size_t start =
+        size + (size > 0 && size < text.size() && (text[size] == ' ' || text[size] == '_') ? 1 : 0);
+    if (!EqualsIgnoringCase(text.substr(start, word.size()), word)) return word == "raw" ? size : 0;
+    size = start + word.size();
+  }
+  return size;
+}
+
 std::optional<Layout> ReadHeader(std::string_view text) {
   std::string_view header = TakeLine(text);
   if (header.size() > kMaxHeaderSize) return std::nullopt;
   Consume(header, "\xEF\xBB\xBF");  // Each of several files that were joined may bring its byte-order mark.
   Consume(header, "#");
-  const std::size_t job_id = Lowercase(header).find("jobid");
-  if (job_id == std::string::npos) return std::nullopt;
+  std::size_t job_id = 0;
+  while (job_id < header.size() && JobIdWordSize(header.substr(job_id)) == 0) ++job_id;
+  if (job_id == header.size()) return std::nullopt;
   std::string_view rule = TakeLine(text);
   if (rule.empty()) rule = TakeLine(text);
   return std::ranges::max(ReadTableHeader(header, rule), ReadDelimitedHeader(header, job_id), {}, Merit);
 }
 
 bool HoldsNothing(std::string_view line, const Layout& layout) {
-  return line.find_first_not_of(" \t\r-,;\"\x1a" + layout.delimiter) == std::string_view::npos;
+  return line.find_first_not_of(" \t\r-,;\"`\x1a" + layout.delimiter) == std::string_view::npos;
 }
 
 }  // namespace effarchive::sacct

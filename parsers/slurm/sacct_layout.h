@@ -28,6 +28,9 @@ struct Layout {
 
 inline constexpr std::size_t kMaxColumns = 512;
 
+// How much of the front of `text` is JobID or JobIDRaw, however it is spelt; 0 if none.
+std::size_t JobIdWordSize(std::string_view text);
+
 // The layout that the first line of `text` heads, if it is a header. The next line may be its rule of dashes.
 std::optional<Layout> ReadHeader(std::string_view text);
 

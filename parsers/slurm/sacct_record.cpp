@@ -28,12 +28,15 @@ Number ParseCpuTime(std::string_view cell) {
   return milliseconds < kLongestCpuTimeMs ? milliseconds : Number();
 }
 
-// A spreadsheet saves a long number of bytes as `1.23457E+11`.
-Number ParseSavedSize(std::string_view cell) {
-  if (const Number bytes = ParseSize(cell)) return bytes;
+// A spreadsheet saves a long number as `1.23457E+11`.
+template <Number (*kParse)(std::string_view)>
+Number OrScientific(std::string_view cell) {
+  if (const Number value = kParse(cell)) return value;
   const Real real = Contains(cell, "+") ? ParseReal(cell) : std::nullopt;
   return real && *real >= 0 && *real < 1e18 ? Number(std::llround(*real)) : Number();
 }
+constexpr auto kParseSize = OrScientific<ParseSize>;
+constexpr auto kParseCount = OrScientific<ParseCount>;
 
 // Unlike sizes, in powers of 1000.
 Number ParseEnergy(std::string_view cell) {
@@ -142,7 +145,7 @@ template <Number (*kParse)(std::string_view)>
 
 Number RecordReader::ReadMemory(Field field, Record& record) {
   record.rounded_cells += IsRoundedSize(Cell(field));
-  return ReadNumber<ParseSavedSize>(field);
+  return ReadNumber<kParseSize>(field);
 }
 
 [[gnu::always_inline]] inline Number RecordReader::ReadStamp(Field field) {
@@ -156,7 +159,7 @@ Number RecordReader::ReadMemory(Field field, Record& record) {
   if (cell.empty()) return {};
   Text& previous = previous_texts_[static_cast<std::size_t>(field)];
   if (!SameBytes(previous.view(), cell)) {
-    previous = texts_.Intern(cell);
+    previous = texts_.Intern(field == kJobName ? cell : Trim(cell));
     saw_cut_cells_ |= IsCut(field);
   }
   return previous;
@@ -285,7 +288,7 @@ void RecordReader::ReadOutcome(Record& record) {
 void RecordReader::ReadTimes(Record& record) {
   record.start = ReadStamp(kStart);
   record.end = ReadStamp(kEnd);
-  record.elapsed_s = ReadNumber<ParseDuration>(kElapsed).Or(ReadNumber<ParseCount>(kElapsedRaw));
+  record.elapsed_s = ReadNumber<ParseDuration>(kElapsed).Or(ReadNumber<kParseCount>(kElapsedRaw));
   if (record.elapsed_s > kLongestRunS) record.elapsed_s = Number();
   if (record.IsStep()) {
     // A step's Submit and Eligible repeat its Start.
@@ -293,7 +296,7 @@ void RecordReader::ReadTimes(Record& record) {
   } else {
     record.submit = ReadStamp(kSubmit);
     record.eligible = ReadStamp(kEligible);
-    const Number limit_s = ReadNumber<ParseDuration>(kTimelimit).Or(ReadNumber<ParseCount>(kTimelimitRaw) * kMinute);
+    const Number limit_s = ReadNumber<ParseDuration>(kTimelimit).Or(ReadNumber<kParseCount>(kTimelimitRaw) * kMinute);
     record.time_limit_s = limit_s < kLongestRunS ? limit_s.IfPositive() : Number();
   }
   // `sacct -T` gives a waiting job a start, and an unfinished one an end.
@@ -302,13 +305,13 @@ void RecordReader::ReadTimes(Record& record) {
 }
 
 void RecordReader::ReadAllocation(Record& record) {
-  record.nodes = ReadNumber<ParseCount>(kNodes);
-  record.cpus = ReadNumber<ParseCount>(kCpus);
-  record.tasks = ReadNumber<ParseCount>(kTasks);
+  record.nodes = ReadNumber<kParseCount>(kNodes);
+  record.cpus = ReadNumber<kParseCount>(kCpus);
+  record.tasks = ReadNumber<kParseCount>(kTasks);
   if (!Cell(kAllocGres).empty() && !IsCut(kAllocGres)) record.gpus = CountGresGpus(Cell(kAllocGres)).IfPositive();
   if (const Tres* held = ReadTres(kAllocTres, record.alloc_tres)) ApplyAllocatedTres(*held, record);
   if (!record.cpus && record.elapsed_s > 0) {
-    record.cpus = ReadNumber<ParseCount>(kCpuTimeRaw).Or(ReadNumber<ParseDuration>(kCpuTime)) / record.elapsed_s;
+    record.cpus = ReadNumber<kParseCount>(kCpuTimeRaw).Or(ReadNumber<ParseDuration>(kCpuTime)) / record.elapsed_s;
   }
 
   const std::string_view hosts = Cell(kNodeList);
@@ -337,10 +340,10 @@ void RecordReader::ReadUsage(Record& record) {
   record.min_cpu_ms = ReadNumber<ParseCpuTime>(kMinCpu);
   record.max_rss_bytes = ReadMemory(kMaxRss, record);
   record.ave_rss_bytes = ReadMemory(kAveRss, record);
-  record.max_read_bytes = ReadNumber<ParseSavedSize>(kMaxDiskRead);
-  record.ave_read_bytes = ReadNumber<ParseSavedSize>(kAveDiskRead);
-  record.max_write_bytes = ReadNumber<ParseSavedSize>(kMaxDiskWrite);
-  record.ave_write_bytes = ReadNumber<ParseSavedSize>(kAveDiskWrite);
+  record.max_read_bytes = ReadNumber<kParseSize>(kMaxDiskRead);
+  record.ave_read_bytes = ReadNumber<kParseSize>(kAveDiskRead);
+  record.max_write_bytes = ReadNumber<kParseSize>(kMaxDiskWrite);
+  record.ave_write_bytes = ReadNumber<kParseSize>(kAveDiskWrite);
   if (!Cell(kUsageInTot).empty() && !ReadUsageIn(WholeItems(kUsageInTot), record)) Unreadable(kUsageInTot);
   if (!Cell(kUsageOutTot).empty() && !ReadUsageOut(WholeItems(kUsageOutTot), record)) Unreadable(kUsageOutTot);
 

@@ -51,6 +51,8 @@ class RowLoop {
   void TakeUnusualRow(std::string_view& text) {
     const std::string_view line = TakeLine(text);
     if (HoldsNothing(line, layout_)) return;
+    const bool leaves_quote_open = Contains(line, layout_.delimiter + '"') && std::ranges::count(line, '"') % 2 == 1;
+    if (leaves_quote_open && TakeContinuedRow(line, text)) return;
     std::string fault = TryRow(line);
     if (fault.empty() || (splitter_.MayContinue(line) && TakeContinuedRow(line, text))) return;
     if (LooksLikeRow(line)) {

@@ -14,6 +14,7 @@
 #include <system_error>
 
 #include "model/error.h"
+#include "model/strings.h"
 
 namespace effarchive {
 namespace {
@@ -78,6 +79,16 @@ InputFile::~InputFile() {
 }
 
 std::size_t InputFile::Read(std::span<char> buffer) {
+  const bool is_first = position_ == 0;
+  buffer = buffer.first(ReadDecompressed(buffer));
+  const std::string_view text(buffer.data(), buffer.size());
+  // Excel's "CSV (Macintosh)" ends its lines in a carriage return alone.
+  if (is_first) ends_lines_in_returns_ = !Contains(text, "\n") && Contains(text, "\r");
+  if (ends_lines_in_returns_) std::ranges::replace(buffer, '\r', '\n');
+  return buffer.size();
+}
+
+std::size_t InputFile::ReadDecompressed(std::span<char> buffer) {
   if (!decompressed_) {
     const bool is_first = position_ == 0;
     const std::size_t size = ReadStored(buffer);

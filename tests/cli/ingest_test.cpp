@@ -34,6 +34,14 @@ TEST(IngestCommand, CompressedFilesAndPipesGiveTheSameJobs) {
   }
 }
 
+TEST(IngestCommand, NeitherLineEndsNorAByteOrderMarkNorAClustersCaseMakeOtherJobs) {
+  const Shell shell;
+  shell.Write("dump", kTwoJobDump);
+  shell.Out("effarchive ingest dump --cluster birch");
+  shell.Out(R"((printf '\357\273\277'; tr '\n' '\r' <dump) | effarchive ingest - --strict --cluster Birch)");
+  EXPECT_EQ(shell.Out("effarchive jobs --format jobid"), "1\n2\n");
+}
+
 TEST(IngestCommand, ARefusedInputLeavesTheArchiveAsItWas) {
   const Shell shell;
   shell.Write("good", kTwoJobDump);

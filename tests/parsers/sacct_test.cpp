@@ -63,10 +63,13 @@ TEST(Sacct, ADumpAsPeopleSaveItGivesTheSameRecords) {
   ExpectSameAsClean(Replaced(kCleanDump, "\n", "\n\n|||||||||\n"));
   ExpectSameAsClean(Replaced(kCleanDump, "\n", ",,,\n"));
   ExpectSameAsClean("March export\n$ sacct -P -o JobID,User\n" + std::string(kCleanDump));
-  ExpectSameAsClean(Replaced(kCleanDump, "JobID|User", "jobid|USER"));
+  ExpectSameAsClean(Replaced(kCleanDump, "JobID|User", "job id|USER"));
+  ExpectSameAsClean(Replaced(kCleanDump, "|u1|", "| u1 |"));
+  ExpectSameAsClean("```\n" + std::string(kCleanDump) + "```\n");
   ExpectSameAsClean(Replaced(kCleanDump, "2025-03-14T08:10:00", "3/14/2025 8:10"));
   ExpectSameAsClean(Replaced(kCleanDump, "2025-03-14T08:10:00", "14.03.2025 08:10"));
   ExpectSameAsClean(Replaced(kCleanDump, "|2|", "|2.0|"));
+  ExpectSameAsClean(Replaced(kCleanDump, "|2|", "|2E+00|"));
   ExpectSameAsClean(Replaced(kCleanDump, "71.0|", "71|"));
   ExpectSameAsClean(Replaced(kCleanDump, "71|", "71.0|"));
   ExpectSameAsClean(Replaced(Replaced(kCleanDump, "|", ","), "cpu=4,mem=8G", "\"cpu=4,mem=8G\""));
@@ -94,6 +97,7 @@ TEST(Sacct, NamesMayHoldDelimitersAndLineBreaks) {
     EXPECT_EQ(parsed.records[0].name.view(), name);
     EXPECT_EQ(parsed.records[0].cpus, 4);
   }
+  EXPECT_EQ(Parsed("JobID,JobName\n1,\"one\ntwo\"\n2,b\n").records[0].name.view(), "one\ntwo");
   EXPECT_EQ(Parsed("JobID|JobName\n1|one\ntwo\n2|b\n").records[0].name.view(), "one\ntwo");
 }
 

@@ -5,6 +5,7 @@
 
 #include "model/rules/pbs.h"
 #include "model/rules/unite.h"
+#include "model/strings.h"
 
 namespace effarchive {
 namespace {
@@ -79,7 +80,9 @@ Fit FitUndated(const Record& allocation, const Record& run) {
 }  // namespace
 
 bool MayShareCluster(const Record& a, const Record& b) {
-  return Describe(a.source).scheduler == Describe(b.source).scheduler && NamesAgree(a.cluster, b.cluster);
+  // Slurm lowers the case of a cluster's name, and people who type it may not.
+  return Describe(a.source).scheduler == Describe(b.source).scheduler &&
+         (NamesAgree(a.cluster, b.cluster) || EqualsIgnoringCase(a.cluster.view(), b.cluster.view()));
 }
 
 Fit AllocationFit(const Record& allocation, const Record& run) {
