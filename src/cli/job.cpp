@@ -2,6 +2,7 @@
 
 #include "analysis/explain.h"
 #include "analysis/job_page.h"
+#include "analysis/node_sections.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/options.h"
@@ -11,12 +12,19 @@
 namespace effarchive {
 namespace {
 
+// A terminal has room for a few sparklines, and CSV and Markdown would give pages of numbers.
+Plots PlotsFor(OutputFormat format) {
+  if (format == OutputFormat::kCsv || format == OutputFormat::kMarkdown) return Plots::kNone;
+  return format == OutputFormat::kTable ? Plots::kMain : Plots::kEveryMetric;
+}
+
 ExitStatus RunJob(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
   const Reading reading(arguments);
   const std::string& id = arguments.operands().front();
   const JobDetail detail = FindJobDetail(reading.source, reading.filter, id);
   Document page = JobPage(detail, reading.archive.zone());
+  AddNodeSections(detail.job, reading.nodes, PlotsFor(destination.format), reading.archive.zone(), page);
   if (arguments.Has("explain")) page.sections.push_back(Explain(detail, reading.archive));
   WriteDocument(page, destination);
   if (!detail.others.empty()) {

@@ -4,6 +4,7 @@
 #include "cli/reading.h"
 #include "model/strings.h"
 #include "query/listing.h"
+#include "query/nodes/nested_listing.h"
 #include "reports/text/lines.h"
 
 namespace effarchive {
@@ -11,11 +12,17 @@ namespace {
 
 constexpr std::string_view kDefaultJobColumns = "job_id,state,elapsed_s,time_eff,cpu_eff,mem_eff";
 
+Nesting NestingFor(OutputFormat format) {
+  return format == OutputFormat::kTable ? Nesting::kIndented : Nesting::kKeyed;
+}
+
 ExitStatus RunJobs(const Arguments& arguments) {
   const std::string format = arguments.Get("format").value_or("");
   const std::string_view lone_column = format == "jobid" ? "job_id" : format == "path" ? "output" : "";
-  std::string columns = arguments.Get("columns").value_or(std::string(kDefaultJobColumns));
-  if (columns.starts_with('+')) columns.replace(0, 1, std::string(kDefaultJobColumns) + ",");
+  const bool is_nested = arguments.Has("gpu") && lone_column.empty();
+  const std::string usual_columns = std::string(kDefaultJobColumns) + (is_nested ? ",gpu_eff,gpu_mem_eff" : "");
+  std::string columns = arguments.Get("columns").value_or(usual_columns);
+  if (columns.starts_with('+')) columns.replace(0, 1, usual_columns + ",");
 
   Listing listing{.columns = FindJobColumns(lone_column.empty() ? columns : lone_column),
                   .top = arguments.GetCount("top").value_or(SIZE_MAX)};
@@ -29,7 +36,10 @@ ExitStatus RunJobs(const Arguments& arguments) {
   }
   const auto sink = lone_column.empty() ? OpenTable(DestinationOf(arguments))
                                         : OpenLines(DestinationOf(arguments, OutputFormat::kTable).file);
-  reading.TellCaveats(ListJobs(reading.source, reading.filter, listing, *sink) == 0);
+  const std::int64_t listed = is_nested ? ListJobsWithNodes(reading.source, reading.nodes, reading.filter, listing,
+                                                            NestingFor(DestinationOf(arguments).format), *sink)
+                                        : ListJobs(reading.source, reading.filter, listing, *sink);
+  reading.TellCaveats(listed == 0);
   return kDone;
 }
 
@@ -53,7 +63,8 @@ Command JobsCommand() {
       .option_groups = {{"Listing",
                          {{"columns", "A,B,...", "these columns; +A,B adds to the usual ones; all gives every one"},
                           {"sort", "COLUMN", "largest first, or COLUMN:asc (default: by id)"},
-                          {"top", "N", "only the first N rows"}}},
+                          {"top", "N", "only the first N jobs"},
+                          {"gpu", "", "under each job, its measured nodes and their GPUs", 'g'}}},
                         FilterOptions(),
                         OutputOptions()},
       .run = RunJobs,

@@ -8,6 +8,7 @@
 #include "model/calendar.h"
 #include "model/error.h"
 #include "model/quantity.h"
+#include "query/nodes/enrichers.h"
 
 namespace effarchive {
 
@@ -16,6 +17,7 @@ Reading::Reading(const Arguments& arguments)
       archive(ArchiveOptionsOf(arguments, settings), Access::kRead),
       source(archive),
       filter(FilterOf(arguments, archive.zone())) {
+  AddNodeEnrichers(nodes, source);
   if (std::error_code absent;
       std::filesystem::equivalent(arguments.Get("output").value_or(""), archive.file(), absent)) {
     throw Error("-o names the archive itself", "write to another file");

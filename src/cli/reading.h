@@ -3,6 +3,7 @@
 #include "archive/archive.h"
 #include "cli/command.h"
 #include "cli/settings_file.h"
+#include "query/nodes/join.h"
 #include "query/scan.h"
 
 namespace effarchive {
@@ -17,6 +18,7 @@ struct Reading {
 
   SettingsFile settings;
   Archive archive;
+  NodeJoin nodes{archive};
   JobSource source;
   Filter filter;
 };

@@ -38,6 +38,7 @@ std::vector<GroupKey> DeclareGroupKeys() {
       TextKey<&Job::cluster>("cluster"),
       TextKey<&Job::gpu_type>("gpu_type"),
       {{"month", "Month"}, WindowFields(), nullptr, nullptr, GroupKey::Kind::kMonth},
+      {{"node", "Node"}, {}, nullptr, nullptr, GroupKey::Kind::kNode},
       {{"all", "Jobs of"}, {}, [](const Job&) { return Cell("all"); }, [](const Job&) { return std::size_t{0}; }},
   };
 }
@@ -156,6 +157,10 @@ std::vector<const GroupKey*> FindGroupKeys(std::string_view comma_separated) {
 
 void ScanGroups(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys, FieldSet fields,
                 const std::function<GroupWorker()>& new_worker) {
+  if (std::ranges::count(keys, GroupKey::Kind::kNode, &GroupKey::kind) > 0) {
+    throw Error("these figures are of whole jobs, and cannot be parted by node",
+                "`effarchive report --by node` ranks nodes");
+  }
   for (const GroupKey* key : keys) fields |= key->needs;
   std::mutex mutex;
   tbb::enumerable_thread_specific<GroupNumbering> numberings([&] {

@@ -18,6 +18,7 @@ struct GroupKey {
     kOfJob,
     kArray,  // Leaves out the jobs of no array.
     kMonth,  // Parts a job among the months that it touches.
+    kNode,   // Parts a job among its nodes, which only Report can do.
   };
   Heading heading;
   FieldSet needs;

@@ -1,6 +1,7 @@
 #include "query/report.h"
 
 #include "query/array_spread.h"
+#include "query/nodes/ranking.h"
 #include "query/sorting.h"
 
 namespace effarchive {
@@ -97,6 +98,7 @@ std::span<const ReportColumn> ReportColumns() {
 
 Table Report(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys) {
   const auto has_key = [&](GroupKey::Kind kind) { return std::ranges::count(keys, kind, &GroupKey::kind) > 0; };
+  if (has_key(GroupKey::Kind::kNode)) return ReportByNode(source, filter, keys);
   Table table;
   for (const GroupKey* key : keys) table.headings.push_back(key->heading);
   for (const ReportColumn& column : ReportColumns()) table.headings.push_back(column.heading);

@@ -20,10 +20,16 @@ class PartitionScanner {
 
   void Scan(PartitionKey key, const JobVisitor& visit) const {
     TextPool texts;
+    std::vector<Job> enriched;
     std::vector<const Job*> selected;
     const bool selects_all = filter_.SelectsAll();
     ReadJobs(archive_, key, fields_, texts, [&](std::span<Job> jobs) {
       selected.clear();
+      if (!fills_.empty()) {
+        // The reader reuses its jobs, so what is filled into a field that a partition lacks would reach the next ones.
+        enriched.assign(jobs.begin(), jobs.end());
+        jobs = enriched;
+      }
       for (Job& job : jobs) {
         if (!selects_all && !ShareIn(job, filter_.window)) continue;
         for (const Enricher::Fill& fill : fills_) fill(job, texts);
@@ -114,15 +120,19 @@ void JobList::Add(const Job& job) {
 }
 
 void CollectJobs(const JobSource& source, const Filter& filter, FieldSet fields, JobList& list) {
+  CollectJobsByPartition(source, filter, fields, [&](const JobList& part) {
+    for (const Job& job : part.jobs) list.Add(job);
+  });
+}
+
+void CollectJobsByPartition(const JobSource& source, const Filter& filter, FieldSet fields,
+                            const std::function<void(const JobList&)>& take) {
   source.ScanInOrder(filter, fields, [&] {
     const auto part = std::make_shared<JobList>();
     const auto visit = [part](std::span<const Job* const> jobs) {
       for (const Job* job : jobs) part->Add(*job);
     };
-    const auto finish = [part, &list] {
-      for (const Job& job : part->jobs) list.Add(job);
-    };
-    return JobSource::OrderedVisitor{visit, finish};
+    return JobSource::OrderedVisitor{visit, [part, &take] { take(*part); }};
   });
 }
 

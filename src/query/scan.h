@@ -15,8 +15,7 @@ struct Enricher {
   using Fill = std::function<void(Job& job, TextPool& texts)>;
 
   FieldSet provides, needs;
-  // Called once for each scan that wants what it provides. The Fill runs on any thread, and sets those fields for every
-  // job, if only to unknown.
+  // Called once for each scan that wants what it provides. The Fill runs on any thread.
   std::function<Fill()> prepare;
 };
 
@@ -68,5 +67,8 @@ struct JobList {
 
 // Appends the selected jobs in order of id. For selections that fit in memory, at half a kilobyte a job.
 void CollectJobs(const JobSource& source, const Filter& filter, FieldSet fields, JobList& list);
+// The same a partition at a time, for one thread at a time.
+void CollectJobsByPartition(const JobSource& source, const Filter& filter, FieldSet fields,
+                            const std::function<void(const JobList&)>& take);
 
 }  // namespace effarchive

@@ -19,6 +19,7 @@ struct Window {
 
   bool IsAllTime() const { return since == -kOpen && until == kOpen; }
   bool Holds(Number moment) const { return moment >= since && moment < until; }
+  std::int64_t Seconds() const { return std::max<std::int64_t>(until - since, 0); }
   Window Within(Window other) const { return {std::max(since, other.since), std::min(until, other.until)}; }
 };
 

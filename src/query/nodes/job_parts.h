@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "model/job.h"
+
+namespace effarchive {
+
+// Calls `visit` for each run and each of its hosts, with a job of that one run and that node's part of what was held
+// and used. The parts are as jobstats measured them, else equal. A run that names no host is whole, under no name.
+void ForEachPartOnNode(const Job& job, const std::function<void(const std::string& host, const Job& part)>& visit);
+// What it reads, beside the fields that it parts.
+FieldSet JobPartFields();
+
+}  // namespace effarchive

@@ -1,0 +1,91 @@
+#include "query/nodes/timeline.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace effarchive {
+namespace {
+
+using Segment = Timeline::Segment;
+using Segments = std::vector<Segment>;
+
+Segments SegmentsOf(const Stretch& stretch, Window span) {
+  Segments segments;
+  const std::int64_t step_s = stretch.step_s;
+  const std::int64_t first = std::max<std::int64_t>(span.since - stretch.start, 0) / step_s;
+  const std::int64_t last =
+      std::min<std::int64_t>((span.until - stretch.start + step_s - 1) / step_s, std::ssize(stretch.samples));
+  segments.reserve(std::max<std::int64_t>(last - first, 0));
+  for (std::int64_t i = first; i < last; ++i) {
+    const std::int64_t from = stretch.start + i * step_s;
+    if (!std::isnan(stretch.samples[i])) segments.push_back({from, from + step_s, from, step_s, stretch.samples[i]});
+  }
+  return segments;
+}
+
+// The lowest wins. It depends on the sample alone, so the order of ingest cannot show.
+auto PrecedenceOf(const Segment& segment) { return std::tuple(segment.step_s, -segment.value, segment.sample_from); }
+
+void AppendPart(Segment part, std::int64_t from, std::int64_t until, Segments& out) {
+  if (!out.empty() && out.back().until == from && PrecedenceOf(out.back()) == PrecedenceOf(part)) {
+    out.back().until = until;
+    return;
+  }
+  part.from = from;
+  part.until = until;
+  out.push_back(part);
+}
+
+Segments Overlay(std::span<const Segment> a, std::span<const Segment> b) {
+  Segments out;
+  out.reserve(a.size() + b.size());
+  for (std::int64_t now = -Window::kOpen; !a.empty() || !b.empty();) {
+    const Segment* best = nullptr;
+    std::int64_t next_change = Window::kOpen;
+    for (const std::span<const Segment> side : {a, b}) {
+      if (side.empty()) continue;
+      const bool has_begun = side.front().from <= now;
+      next_change = std::min(next_change, has_begun ? side.front().until : side.front().from);
+      if (has_begun && (!best || PrecedenceOf(side.front()) < PrecedenceOf(*best))) best = &side.front();
+    }
+    if (best) AppendPart(*best, now, next_change, out);
+    now = next_change;
+    if (!a.empty() && a.front().until <= now) a = a.subspan(1);
+    if (!b.empty() && b.front().until <= now) b = b.subspan(1);
+  }
+  return out;
+}
+
+// By halves, so that many short stretches cost little more than one long one.
+Segments OverlayAll(std::span<const Stretch> stretches, Window span) {  // NOLINT(misc-no-recursion)
+  if (stretches.size() <= 1) return stretches.empty() ? Segments() : SegmentsOf(stretches.front(), span);
+  const std::size_t half = stretches.size() / 2;
+  return Overlay(OverlayAll(stretches.first(half), span), OverlayAll(stretches.subspan(half), span));
+}
+
+}  // namespace
+
+Measure& Measure::operator+=(const Measure& other) {
+  if (other.covered_s == 0) return *this;
+  highest = covered_s > 0 ? std::max(highest, other.highest) : other.highest;
+  integral += other.integral;
+  covered_s += other.covered_s;
+  whole_rows += other.whole_rows;
+  return *this;
+}
+
+Timeline::Timeline(std::span<const Stretch> stretches, Window span) : segments_(OverlayAll(stretches, span)) {}
+
+Measure Timeline::Over(Window span) const {
+  Measure measure;
+  if (span.since >= span.until) return measure;
+  auto segment = std::ranges::upper_bound(segments_, span.since, {}, &Segment::until);
+  for (; segment != segments_.end() && segment->from < span.until; ++segment) {
+    const std::int64_t seconds = span.Within({segment->from, segment->until}).Seconds();
+    measure += {segment->value * static_cast<double>(seconds), segment->value, seconds, seconds == segment->step_s};
+  }
+  return measure;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,46 @@
+// One metric of one node over time, and what it comes to over a span.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "archive/stretches.h"
+#include "query/window.h"
+
+namespace effarchive {
+
+// Those of several spans add up.
+struct Measure {
+  double integral = 0, highest = 0;
+  std::int64_t covered_s = 0;
+  std::int64_t whole_rows = 0;  // Samples that lie wholly inside. The others mix in what came before or after.
+
+  Measure& operator+=(const Measure& other);
+  // Weighted by time. Both are unknown without a sample.
+  Real Mean() const { return covered_s > 0 ? Real(integral / static_cast<double>(covered_s)) : std::nullopt; }
+  Real Peak() const { return covered_s > 0 ? Real(highest) : std::nullopt; }
+  // Whether it can speak for so long a time: three whole samples, and half of it covered.
+  bool SpeaksFor(std::int64_t seconds) const { return whole_rows >= 3 && 2 * covered_s >= seconds; }
+};
+
+// For each moment the finest sample that has a value; of equally fine ones that disagree, the highest.
+class Timeline {
+ public:
+  // Keeps the samples that touch `span`.
+  Timeline(std::span<const Stretch> stretches, Window span);
+
+  Measure Over(Window span) const;
+
+  // The part of a sample that no better one hides.
+  struct Segment {
+    std::int64_t from, until;
+    std::int64_t sample_from, step_s;
+    float value;
+  };
+
+ private:
+  std::vector<Segment> segments_;
+};
+
+}  // namespace effarchive
