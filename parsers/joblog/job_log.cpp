@@ -4,8 +4,8 @@
 #include "parsers/joblog/layout.h"
 #include "parsers/joblog/log_reader.h"
 #include "parsers/joblog/reportseff.h"
-#include "parsers/text/colours.h"
 #include "parsers/text/lines.h"
+#include "parsers/text/plain_text.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -13,7 +13,7 @@ namespace {
 
 bool OpensSummaryOrRow(std::string_view line) {
   std::string storage;
-  line = WithoutColours(line, storage);
+  line = ToPlainText(line, storage);
   const auto opens = [&](const LogLayout* layout) {
     return layout->kind != LogLayout::Kind::kVerdict && layout->opens(line);
   };

@@ -169,6 +169,10 @@ void TakeJobinfo(std::string_view& text, Log& log) {
   NamedValues values = TakeJobinfoDetails(text);
   if (!values.Has("Reserved walltime")) return;
 
+  // Its last lines are on the disk. A value before them that ends the file may have lost its end.
+  if (text.empty() && !start.ends_with('\n') && !values.Has("Max Disk Write") && !values.Has("Total Disk Read")) {
+    values.Spoil(start.substr(start.size()), "the report is cut short");
+  }
   Record record = ReadJobinfoJob(values, log);
   if (values.Has("Job ID")) {
     values.Expect(ReadSummaryId(values.Plain("Job ID"), log.sink.texts(), record), "Job ID", "a job's number");

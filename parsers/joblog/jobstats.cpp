@@ -24,6 +24,9 @@
 namespace effarchive {
 namespace {
 
+// Unknown if the text was cut before its unit.
+Number ParseWholeSize(std::string_view text) { return text.ends_with('B') ? ParseSize(text) : Number(); }
+
 // The two halves of `2.0GB/8.0GB (...)`.
 std::pair<Number, Number> ReadUsedOfTotal(std::string_view value, Number (*parse)(std::string_view)) {
   value = WithoutRemark(value);
@@ -47,7 +50,7 @@ class JobstatsDetails {
     }
     std::string_view label = TakeUntil(line, ':');
     if (label == "Total used/runtime") total_cpu_ms_ = ReadUsedOfTotal(Trim(line), ParseDurationMs).first;
-    if (label == "Total used/allocated") total_peak_bytes_ = ReadUsedOfTotal(line, ParseSize).first;
+    if (label == "Total used/allocated") total_peak_bytes_ = ReadUsedOfTotal(line, ParseWholeSize).first;
     const std::string_view host = TakeUntil(label, ' ');
     const bool is_of_gpu = Consume(label, "(GPU ");
     if (section_ == nullptr || line.empty() || !IsUsageName(host) || (!is_of_gpu && !label.empty())) return;
@@ -77,7 +80,7 @@ class JobstatsDetails {
   }
 
   void ReadMemory(std::string_view host, std::string_view /*gpu*/, std::string_view value) {
-    const auto [used, allocated] = ReadUsedOfTotal(value, ParseSize);
+    const auto [used, allocated] = ReadUsedOfTotal(value, ParseWholeSize);
     if (!used || !allocated) return;
     NodeUsage& node = Node(host);
     node.mem_peak_bytes = used;
@@ -90,7 +93,7 @@ class JobstatsDetails {
 
   void ReadGpuMemory(std::string_view host, std::string_view index, std::string_view value) {
     if (GpuUsage* gpu = Gpu(host, index)) {
-      std::tie(gpu->mem_peak_bytes, gpu->mem_total_bytes) = ReadUsedOfTotal(value, ParseSize);
+      std::tie(gpu->mem_peak_bytes, gpu->mem_total_bytes) = ReadUsedOfTotal(value, ParseWholeSize);
     }
   }
 
@@ -181,6 +184,7 @@ void TakeJobstats(std::string_view& text, Log& log) {
     if (IsJobIdLine(FirstLine(text))) break;
   }
   if (!values.Has("User/Account") && !values.Has("NetID/Account")) return;
+  if (text.empty() && !start.ends_with('\n')) values.Spoil(start.substr(start.size()), "the report is cut short");
 
   TextPool& texts = log.sink.texts();
   Record record = ReadJobstatsHead(values, log);

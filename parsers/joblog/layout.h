@@ -31,7 +31,7 @@ struct LogLayout {
   // Whether a summary may start with this line.
   bool (*opens)(std::string_view line);
   // Given a text whose first line `opens`, removes at least that line. What proves to be no summary is passed over.
-  // Colour codes have been taken out.
+  // The text has been through ToPlainText.
   void (*read)(std::string_view& text, Log& log);
 };
 

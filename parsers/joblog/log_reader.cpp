@@ -5,8 +5,8 @@
 
 #include "model/strings.h"
 #include "parsers/joblog/reportseff.h"
-#include "parsers/text/colours.h"
 #include "parsers/text/lines.h"
+#include "parsers/text/plain_text.h"
 #include "parsers/text/scan.h"
 
 namespace effarchive {
@@ -15,6 +15,11 @@ namespace {
 bool HoldsMark(std::string_view text, const LogLayout& layout) {
   return std::ranges::any_of(
       layout.marks, [&](std::string_view mark) { return !mark.empty() && !text.empty() && HoldsLiteral(text, mark); });
+}
+
+// Most logs hold no mark and need not be made plain, but a pasted text may have other blanks within its marks.
+std::string_view TextToSearch(std::string_view text, std::string& storage) {
+  return Contains(text, kNoBreakSpace) ? ToPlainText(text, storage) : text;
 }
 
 // Leaves `text` at the next line that opens a summary; false if there is none.
@@ -48,8 +53,10 @@ class LogFindings final : public RecordSink {
       std::string_view rows = PlainText();
       TakeReportseffRows(table_header, rows, log);
     }
+    std::string storage;
+    const std::string_view searched = TextToSearch(text_, storage);
     for (const LogLayout* layout : LogLayouts()) {
-      if (!HoldsMark(text_, *layout)) continue;
+      if (!HoldsMark(searched, *layout)) continue;
       is_in_own_log_ = layout->kind == LogLayout::Kind::kFooter || layout->kind == LogLayout::Kind::kVerdict;
       for (std::string_view rest = PlainText(); SkipToSummary(rest, *layout);) layout->read(rest, log);
     }
@@ -94,7 +101,7 @@ class LogFindings final : public RecordSink {
   };
 
   std::string_view PlainText() {
-    if (plain_text_.empty()) plain_text_ = WithoutColours(text_, storage_);
+    if (plain_text_.empty()) plain_text_ = ToPlainText(text_, storage_);
     return plain_text_;
   }
 
@@ -108,10 +115,12 @@ class LogFindings final : public RecordSink {
 }  // namespace
 
 bool HoldsSummary(std::string_view text, std::initializer_list<LogLayout::Kind> kinds) {
+  std::string searched;
+  text = TextToSearch(text, searched);
   return std::ranges::any_of(LogLayouts(), [&](const LogLayout* layout) {
     if (std::ranges::find(kinds, layout->kind) == kinds.end() || !HoldsMark(text, *layout)) return false;
     std::string storage;
-    std::string_view plain = WithoutColours(text, storage);
+    std::string_view plain = ToPlainText(text, storage);
     return SkipToSummary(plain, *layout);
   });
 }

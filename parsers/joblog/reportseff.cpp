@@ -18,8 +18,9 @@
 #include "parsers/slurm/sacct_record.h"
 #include "parsers/slurm/usage_names.h"
 #include "parsers/text/cells.h"
-#include "parsers/text/colours.h"
 #include "parsers/text/lines.h"
+#include "parsers/text/plain_text.h"
+#include "parsers/text/scan.h"
 #include "parsers/text/values.h"
 
 namespace effarchive {
@@ -64,8 +65,10 @@ const EffColumn* FindEffColumn(std::string_view title) {
   return found == kEffColumns.end() ? nullptr : found;
 }
 
+bool MentionsEff(std::string_view line) { return FindIgnoringCase(line, "eff") != std::string_view::npos; }
+
 bool IsReportseffHeader(std::string_view line) {
-  if (!Contains(line, "Eff") || std::ranges::any_of(line, IsDigit)) return false;
+  if (!MentionsEff(line) || std::ranges::any_of(line, IsDigit)) return false;
   std::string storage;
   Cells titles;
   SplitReportseffLine(line, ReportseffDelimiter(line), storage, titles);
@@ -249,8 +252,7 @@ std::string LastReportseffHeader(std::string_view text) {
   std::string header, storage;
   while (!text.empty()) {
     const std::string_view line = TakeLine(text);
-    if (Contains(line, "Eff") && IsReportseffHeader(WithoutColours(line, storage)))
-      header = WithoutColours(line, storage);
+    if (MentionsEff(line) && IsReportseffHeader(ToPlainText(line, storage))) header = ToPlainText(line, storage);
   }
   return header;
 }
@@ -263,6 +265,7 @@ bool LooksLikeReportseffRow(std::string_view line) {
   return std::ranges::any_of(cells, IsStateName);
 }
 
-extern const LogLayout kReportseffLayout{LogLayout::Kind::kReport, {"Eff"}, IsReportseffHeader, TakeReportseffTable};
+extern const LogLayout kReportseffLayout{
+    LogLayout::Kind::kReport, {"Eff", "cpueff", "CPUEFF"}, IsReportseffHeader, TakeReportseffTable};
 
 }  // namespace effarchive

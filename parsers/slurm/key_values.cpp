@@ -28,6 +28,11 @@ void ReadControllerIds(NamedValues& values, TextPool& texts, Record& record) {
 }  // namespace
 
 void SplitKeyValues(std::string_view line, std::span<const FreeTextKey> free_texts, NamedValues& values) {
+  // A write that a full disk cut short is followed by the next, with no line break.
+  if (const std::size_t first = line.find(" UserId=");
+      first != std::string_view::npos && Contains(line.substr(first + 1), " UserId=")) {
+    values.Spoil(line, "two jobs run together in one line");
+  }
   for (line = Trim(line); !line.empty(); line = Trim(line)) {
     const std::string_view word = line.substr(0, line.find(' '));
     const std::string_view key = word.substr(0, word.find('='));

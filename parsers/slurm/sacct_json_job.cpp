@@ -30,8 +30,10 @@ class SlurmJson {
       const bool is_finite = (*this)["set"].is_true() && !(*this)["infinite"].is_true();
       return is_finite ? (*this)["number"].number() : Number();
     }
-    std::int64_t value = 0;
-    return value_.get(value) == simdjson::SUCCESS && value >= 0 ? Number(value) : Number();
+    // A tool that rewrote the document may have added `.0`.
+    double value = 0;
+    const bool is_figure = value_.get(value) == simdjson::SUCCESS && value >= 0 && value < 1e18;
+    return is_figure ? Number(static_cast<std::int64_t>(value)) : Number();
   }
 
   // Of a 32-bit field, whose two highest values mean "not set" and "unlimited".

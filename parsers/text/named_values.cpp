@@ -72,10 +72,14 @@ void NamedValues::ReadExitCode(std::string_view name, Record& record) {
   Expect(record.exit_code && value.empty() && (record.exit_signal || !has_signal), name, "a status such as 0:0");
 }
 
+void NamedValues::Spoil(std::string_view where, std::string cause) {
+  if (!fault_) fault_ = Fault{where, std::move(cause)};
+}
+
 void NamedValues::Expect(bool is_valid, std::string_view name, std::string_view expected) {
-  if (is_valid || fault_) return;
-  fault_ = Has(name) ? Fault{Raw(name), fmt::format("{} should be {}", name, expected)}
-                     : Fault{{}, fmt::format("{} is missing: is the text cut short?", name)};
+  if (is_valid) return;
+  Spoil(Raw(name), Has(name) ? fmt::format("{} should be {}", name, expected)
+                             : fmt::format("{} is missing: is the text cut short?", name));
 }
 
 void NamedValues::Deliver(const Record& record, std::string_view start, RecordSink& sink) const {

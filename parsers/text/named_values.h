@@ -36,6 +36,7 @@ class NamedValues {
   // `status:signal`, or a status alone.
   void ReadExitCode(std::string_view name, Record& record);
 
+  void Spoil(std::string_view where, std::string cause);
   // Spoils the record unless `is_valid`: "NAME should be EXPECTED".
   void Expect(bool is_valid, std::string_view name, std::string_view expected);
   // Accepts the record, or rejects the line of its first bad value; `start` stands in for one that is missing.

@@ -63,6 +63,10 @@ TEST(Jobinfo, WithoutABannerItNeedsAnIdInTheFilesName) {
   EXPECT_THAT(Parsed(bare).rejections, RejectedAt(1, "names no job"));
 }
 
+TEST(Jobinfo, ACutSizeIsNotTakenForBytes) {
+  EXPECT_THAT(Parsed(kJobinfoSample.substr(0, kJobinfoSample.find("G/core"))).rejections, RejectedAt(19, "cut short"));
+}
+
 TEST(Jobinfo, ReadsOtherSitesLabels) {
   const Parsed parsed(
       "Job ID            : 7_2\nJob name          : x\nNodes             : 2\nNodelist          : d[1-2]\n"
@@ -104,6 +108,11 @@ TEST(Jobstats, WithoutAllItsDetailsTheMetersServe) {
   EXPECT_EQ(FindNumberNote(parsed.records.at(0).notes, note::kCpuEff), 17'000);
 }
 
+TEST(Jobstats, ACutSizeIsNotTakenForBytes) {
+  const Parsed parsed(kJobstatsSample.substr(0, kJobstatsSample.find("0.0GB (66")));
+  EXPECT_EQ(DecodeNodeUsage(parsed.records.at(0).node_usage).at(0).gpus.at(0).mem_total_bytes, Number());
+}
+
 TEST(Jobstats, ColoursChangeNeitherFiguresNorLineNumbers) {
   const std::string coloured = Edited(kJobstatsSample, "126", "\x1b[1m126\x1b(B\x1b[m");
   EXPECT_EQ(Parsed(coloured).records, Parsed(kJobstatsSample).records);
@@ -132,7 +141,7 @@ TEST(Reportseff, ReadsLogNamesOtherColumnsAndDelimiters) {
   EXPECT_EQ(table.records[0].raw_id, 4051);
   EXPECT_EQ(table.records[0].name.view(), "my job");
   EXPECT_EQ(table.records[0].user.view(), "amara");
-  EXPECT_EQ(Parsed("JobID|JobName|User|State|CPUEff\nmix-4051|my job|amara|TIMEOUT|66.8\n").records, table.records);
+  EXPECT_EQ(Parsed("jobid|jobname|user|state|cpueff\nmix-4051|my job|amara|TIMEOUT|66.8\n").records, table.records);
   EXPECT_EQ(Parsed("JobID,JobName,User,State,CPUEff\nmix-4051,my job,amara,TIMEOUT,\"66,8%\"\n").records,
             table.records);
 }

@@ -11,7 +11,7 @@ constexpr std::string_view kOldJsonJob = R"({
   "job_id": 124, "name": "a \"}]\\", "user": "amara", "allocation_nodes": 1, "nodes": "n1", "cluster": "alder",
   "array": {"job_id": 120, "task": null, "task_id": 0}, "het": {"job_id": 0, "job_offset": null},
   "state": {"current": "FAILED"}, "exit_code": {"status": "SUCCESS", "return_code": 0},
-  "time": {"elapsed": 60, "submission": 1740988000, "start": 1740988800, "end": 1740988860, "limit": 5,
+  "time": {"elapsed": 60, "submission": 1740988000, "start": 1740988800, "end": 1740988860, "limit": 5.0,
            "total": {"seconds": 0, "microseconds": 0}},
   "tres": {"allocated": [{"type": "cpu", "name": null, "count": 4}, {"type": "mem", "name": null, "count": 3000},
                          {"type": "energy", "name": null, "count": -2}, {"type": "gres", "name": "gpu", "count": 2},

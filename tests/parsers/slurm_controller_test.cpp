@@ -63,6 +63,7 @@ TEST(Jobcomp, BadLinesAreSetAside) {
   const std::string good = JobcompLine("x");
   EXPECT_THAT(Parsed(good + JobcompLine("y", "DONE") + good).rejections, RejectedAt(2, "JobState should be"));
   EXPECT_THAT(Parsed(good + good.substr(0, good.find("SubmitTime"))).rejections, RejectedAt(2, "ExitCode is missing"));
+  EXPECT_THAT(Parsed(good.substr(0, 150) + good).rejections, RejectedAt(1, "run together"));
   EXPECT_THAT(Parsed(good + "\nnoise\n").rejections, RejectedAt(3, "JobId="));
   ExpectSameInChunksOfAnySize(good + "noise\n" + JobcompLine("y"));
 }

@@ -1,6 +1,7 @@
-#include "parsers/text/colours.h"
+#include "parsers/text/plain_text.h"
 
 #include "model/strings.h"
+#include "parsers/parser.h"
 #include "parsers/text/lines.h"
 
 namespace effarchive {
@@ -14,19 +15,27 @@ std::size_t EscapeSize(std::string_view text) {
   return end != std::string_view::npos && IsLetter(text[end]) ? end + 1 : 0;
 }
 
+void AppendPlainLine(std::string_view line, std::string& out) {
+  while (!line.empty()) {
+    if (const std::size_t escape = EscapeSize(line); escape > 0) {
+      line.remove_prefix(escape);
+    } else if (Consume(line, kNoBreakSpace)) {
+      out += ' ';
+    } else {
+      out += line.front() == '\r' ? '\n' : line.front();
+      line.remove_prefix(1);
+    }
+  }
+}
+
 }  // namespace
 
-std::string_view WithoutColours(std::string_view text, std::string& storage) {
-  if (!Contains(text, "\x1b")) return text;
+std::string_view ToPlainText(std::string_view text, std::string& storage) {
+  if (!Contains(text, "\x1b") && !Contains(text, "\r") && !Contains(text, kNoBreakSpace)) return text;
   storage.clear();
-  storage.reserve(text.size());
+  storage.reserve(text.size() + kPiecePadding);
   for (std::string_view rest = text; !rest.empty();) {
-    for (std::string_view line = TakeLine(rest); !line.empty();) {
-      const std::size_t escape = EscapeSize(line);
-      const std::string_view run = line.substr(0, escape > 0 ? escape : line.find('\x1b', 1));
-      if (escape == 0) storage += run;
-      line.remove_prefix(run.size());
-    }
+    AppendPlainLine(TakeLine(rest), storage);
     storage.resize(text.size() - rest.size(), ' ');
     if (text[storage.size() - 1] == '\n') storage.back() = '\n';
   }
