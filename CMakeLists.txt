@@ -16,9 +16,10 @@ add_layer(archive src/archive USES model LIBRARIES SQLite::SQLite3 PkgConfig::zs
 add_layer(ingest src/ingest USES parsers archive LIBRARIES Boost::iostreams TBB::tbb PkgConfig::xxhash)
 add_layer(query src/query USES archive LIBRARIES Boost::regex SQLite::SQLite3 TBB::tbb)
 add_layer(analysis src/analysis USES query LIBRARIES Boost::regex simdjson::simdjson TBB::tbb)
+add_layer(housekeeping src/housekeeping USES query LIBRARIES TBB::tbb)
 add_layer(reports reports USES model LIBRARIES PkgConfig::utf8proc PkgConfig::xlsxwriter SQLite::SQLite3)
 embed_text(reports reports/html/page.css reports/html/page.js)
-add_layer(cli src/cli USES ingest analysis reports
+add_layer(cli src/cli USES ingest analysis housekeeping reports
           LIBRARIES Boost::program_options tomlplusplus::tomlplusplus TBB::tbb)
 target_compile_definitions(cli PRIVATE EFFARCHIVE_VERSION="${PROJECT_VERSION}")
 

@@ -5,10 +5,23 @@
 #include "archive/compression.h"
 
 namespace effarchive {
+namespace {
 
-Archive::Archive(const ArchiveOptions& options, Access access) : database_(options.file, access, options.patience) {
+// Without a manifest no block can be trusted, so it is stored twice.
+Manifest ReadEitherManifest(Database& database) {
+  try {
+    return DecodeManifest(database.ReadManifest(Database::Copy::kFirst));
+  } catch (const DamageError&) {
+    return DecodeManifest(database.ReadManifest(Database::Copy::kSpare));
+  }
+}
+
+}  // namespace
+
+Archive::Archive(const ArchiveOptions& options, Access access)
+    : database_(options.file, access, LockWait(options.file, options.patience, options.on_wait)) {
   if (!database_.is_new()) {
-    manifest_ = DecodeManifest(database_.ReadManifest());
+    manifest_ = ReadEitherManifest(database_);
     return;
   }
   Zone zone = options.zone.empty() ? Zone::OfSystem() : Zone(options.zone);
@@ -18,7 +31,12 @@ Archive::Archive(const ArchiveOptions& options, Access access) : database_(optio
 
 std::string Archive::Read(BlockRef block, std::string_view what) const {
   std::unique_lock lock(mutex_);
-  std::string bytes = database_.ReadBlob(block.row);
+  std::string bytes;
+  try {
+    bytes = database_.ReadBlob(block.row);
+  } catch (const DamageError&) {
+    throw DamageError(fmt::format("block {}, which holds {}, cannot be read", block.row, what));
+  }
   lock.unlock();
   if (Hash(bytes) != block.hash)
     throw DamageError(fmt::format("block {}, which holds {}, fails its checksum", block.row, what));
@@ -76,6 +94,13 @@ std::vector<std::string> Archive::AttachmentNames(std::string_view prefix) const
     names.push_back(entry->first);
   }
   return names;
+}
+
+void Archive::CheckStructure() const {
+  const std::lock_guard lock(mutex_);
+  database_.CheckStructure();
+  Require(database_.ReadManifest(Database::Copy::kFirst) == database_.ReadManifest(Database::Copy::kSpare),
+          "one of the manifest's two copies fails its checksum");
 }
 
 void Archive::Commit() {

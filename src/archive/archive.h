@@ -15,6 +15,7 @@ struct ArchiveOptions {
   std::filesystem::path file;
   std::string zone;                    // For a new archive; empty for the system's.
   std::chrono::seconds patience{600};  // How long to wait for another process's lock.
+  LockWait::Notify on_wait;            // Told once, when the wait grows long.
 };
 
 // One transaction on an archive: it sees one state throughout, and changes nothing unless Commit is reached.
@@ -45,6 +46,11 @@ class Archive {
   std::vector<std::string> AttachmentNames(std::string_view prefix) const;
 
   void Commit();
+  // After Commit: leaves in the file nothing that was ever removed from it.
+  void Compact() { database_.Compact(); }
+
+  // Throws a DamageError for damage to the file that reading its blocks would not show.
+  void CheckStructure() const;
 
  private:
   mutable std::recursive_mutex mutex_;

@@ -14,7 +14,12 @@ namespace effarchive {
 class DamageError : public Error {
  public:
   explicit DamageError(const std::string& what)
-      : Error("the archive is damaged: " + what, "`effarchive verify --salvage NEW` copies out all that is sound") {}
+      : Error("the archive is damaged: " + what, "`effarchive verify --salvage NEW` copies out all that is sound"),
+        damage_(what) {}
+  const std::string& damage() const { return damage_; }
+
+ private:
+  std::string damage_;
 };
 
 [[noreturn]] void ThrowDamage(const char* what);

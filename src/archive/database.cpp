@@ -23,19 +23,26 @@ Error NotAnArchive(const std::filesystem::path& file) {
 
 }  // namespace
 
-Database::Database(std::filesystem::path file, Access access, std::chrono::seconds patience)
-    : file_(std::move(file)), connection_(nullptr, sqlite3_close_v2), first_failure_(SQLITE_ABORT) {
+Database::Database(std::filesystem::path file, Access access, LockWait wait)
+    : file_(std::move(file)),
+      wait_(std::move(wait)),
+      connection_(nullptr, sqlite3_close_v2),
+      first_failure_(SQLITE_ABORT) {
   if (access != Access::kCreate && !std::filesystem::exists(file_)) throw NoArchive(file_);
   // A first ingest that fails removes its file, and whoever was waiting for the lock on that must start again.
   int has_moved = 0;
   do {
-    OpenAndLock(access, patience);
+    OpenAndLock(access);
     sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
   } while (has_moved != 0 && access == Access::kCreate);
   CheckFormat(access);
+  if (access == Access::kRead) return;
+  wait_.BecomeWriter();
+  note_.emplace(file_);
 }
 
 Database::~Database() {
+  note_.reset();  // While the archive, by which it is found, still exists.
   if (!is_new_) return;
   sqlite3_busy_timeout(connection_.get(), 0);
   sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
@@ -45,7 +52,7 @@ Database::~Database() {
   if (is_locked && std::filesystem::file_size(file_, ignored) == 0) std::filesystem::remove(file_, ignored);
 }
 
-void Database::OpenAndLock(Access access, std::chrono::seconds patience) {
+void Database::OpenAndLock(Access access) {
   // Readers too open it for writing where they may, so that they can roll back what a killed writer left.
   const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (access == Access::kCreate ? SQLITE_OPEN_CREATE : 0);
   sqlite3* opened = nullptr;
@@ -53,7 +60,9 @@ void Database::OpenAndLock(Access access, std::chrono::seconds patience) {
   const int status = sqlite3_open_v2(std::filesystem::absolute(file_).c_str(), &opened, flags, nullptr);
   connection_.reset(opened);
   Check(status);
-  sqlite3_busy_timeout(opened, static_cast<int>(std::chrono::milliseconds(patience).count()));
+  if (access != Access::kRead && sqlite3_db_readonly(opened, "main") == 1) Check(SQLITE_READONLY);
+  const auto pause = [](void* wait, int attempts) -> int { return static_cast<LockWait*>(wait)->Pause(attempts); };
+  sqlite3_busy_handler(opened, pause, &wait_);
   // Shared file systems support neither WAL nor mmap, and both are off by default.
   Execute(access == Access::kRead ? "PRAGMA cache_size = 16; BEGIN"
                                   : "PRAGMA page_size = 16384; PRAGMA secure_delete = OFF; BEGIN IMMEDIATE");
@@ -78,7 +87,11 @@ void Database::CheckFormat(Access access) {
   }
 }
 
-std::string Database::ReadManifest() { return QueryBlob(Prepare("SELECT bytes FROM manifest WHERE id = 1")); }
+std::string Database::ReadManifest(Copy copy) {
+  const Statement select = Prepare("SELECT bytes FROM manifest WHERE id = ?");
+  sqlite3_bind_int(select.get(), 1, static_cast<int>(copy));
+  return QueryBlob(select);
+}
 
 std::string Database::ReadBlob(std::int64_t row) {
   const Statement select = Prepare("SELECT bytes FROM blocks WHERE id = ?");
@@ -97,10 +110,17 @@ void Database::RemoveBlob(std::int64_t row) {
 }
 
 void Database::Commit(std::string_view manifest) {
-  Store("REPLACE INTO manifest VALUES (1, ?)", manifest);
+  Store("REPLACE INTO manifest VALUES (1, ?1), (2, ?1)", manifest);
   Execute("COMMIT");
   is_new_ = false;
 }
+
+void Database::CheckStructure() {
+  const std::string verdict = QueryBlob(Prepare("PRAGMA integrity_check(1)"));
+  if (verdict != "ok") throw DamageError("SQLite finds: " + verdict.substr(verdict.rfind('\n') + 1));
+}
+
+void Database::Compact() { Execute("VACUUM"); }
 
 Database::Statement Database::Prepare(const char* sql) {
   sqlite3_stmt* statement = nullptr;
@@ -129,6 +149,8 @@ void Database::Store(const char* sql, std::string_view bytes) {
   const Statement insert = Prepare(sql);
   Check(sqlite3_bind_blob64(insert.get(), 1, bytes.data(), bytes.size(), SQLITE_STATIC));
   Check(sqlite3_step(insert.get()));
+  // When readers keep SQLite from emptying its cache, it carries on in ever more memory.
+  if (wait_.has_given_up()) Check(SQLITE_BUSY);
 }
 
 // After some failures SQLite rolls back by itself, and another thread's next write would then commit alone.
@@ -148,8 +170,15 @@ int Database::Check(int status) {
     case SQLITE_ERROR:
       throw DamageError(sqlite3_errmsg(connection_.get()));
     case SQLITE_BUSY:
-      throw Error(fmt::format("{} is in use by another effarchive", file_.string()),
-                  "try again when that has finished");
+      throw wait_.Failure();
+    case SQLITE_READONLY:
+      if (sqlite3_extended_errcode(connection_.get()) == SQLITE_READONLY_ROLLBACK) {
+        throw Error(
+            fmt::format("a command that wrote to {} was cut off, and you may not undo its half", file_.string()),
+            "any effarchive command run by someone who may write to the archive does that");
+      }
+      throw Error(fmt::format("{} is read-only", file_.string()),
+                  "a writer needs the right to change both the archive and its folder");
     default:
       first_failure_ = status;
       const int cause = sqlite3_system_errno(connection_.get());

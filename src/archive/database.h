@@ -1,12 +1,15 @@
-// The SQLite file under an archive: numbered blobs, one manifest, and one transaction.
+// The SQLite file under an archive: numbered blobs, a manifest in two copies, and one transaction.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "archive/lock_wait.h"
+#include "archive/writer_note.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -24,7 +27,7 @@ enum class Access {
 // Holds its lock from construction until Commit, or until destruction, which undoes every change. For one thread.
 class Database {
  public:
-  Database(std::filesystem::path file, Access access, std::chrono::seconds patience);
+  Database(std::filesystem::path file, Access access, LockWait wait);
   ~Database();
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
@@ -32,17 +35,23 @@ class Database {
   const std::filesystem::path& file() const { return file_; }
   bool is_new() const { return is_new_; }
 
-  std::string ReadManifest();
+  enum class Copy { kFirst = 1, kSpare };
+  std::string ReadManifest(Copy copy);
   // Empty if there is no such blob.
   std::string ReadBlob(std::int64_t row);
   std::int64_t AddBlob(std::string_view bytes);
   void RemoveBlob(std::int64_t row);
   void Commit(std::string_view manifest);
 
+  // Throws a DamageError unless SQLite's own pages and links are in order.
+  void CheckStructure();
+  // After Commit: rewrites the file without its free pages, in a transaction of its own.
+  void Compact();
+
  private:
   using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 
-  void OpenAndLock(Access access, std::chrono::seconds patience);
+  void OpenAndLock(Access access);
   void CheckFormat(Access access);
   Statement Prepare(const char* sql);
   void Execute(const std::string& sql);
@@ -53,7 +62,9 @@ class Database {
   int Check(int status);
 
   std::filesystem::path file_;
+  LockWait wait_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
+  std::optional<WriterNote> note_;
   int first_failure_;
   bool is_new_ = false;
 };

@@ -10,8 +10,6 @@
 namespace effarchive {
 namespace {
 
-constexpr std::string_view kLedgerPrefix = "ledger/";
-
 void CodeLedgerEntry(auto& coder, auto& entry) {
   coder.Fields(entry.id, entry.path, entry.format, entry.options, entry.size, entry.changed_ns, entry.fingerprint,
                entry.ingested_at, entry.records, entry.rejected_lines);
@@ -19,19 +17,25 @@ void CodeLedgerEntry(auto& coder, auto& entry) {
 
 }  // namespace
 
-std::vector<LedgerEntry> ReadLedger(const Archive& archive) {
-  std::vector<LedgerEntry> ledger;
-  for (const std::string& name : archive.AttachmentNames(kLedgerPrefix)) {
-    const std::string bytes = archive.ReadAttachment(name);
-    for (ByteReader in(bytes); !in.empty();) {
-      LedgerEntry& entry = ledger.emplace_back();
-      CodeLedgerEntry(in, entry);
-      for (std::uint64_t left = in.Varint(); left > 0; --left) {
-        RejectedLine& rejection = entry.rejections.emplace_back();
-        in.Fields(rejection.line, rejection.cause);
-      }
+std::string ForgottenPath(std::string_view path, std::string_view options) {
+  return fmt::format("forgotten:{:016x}", Hash(fmt::format("{}\n{}", path, options)));
+}
+
+void DecodeLedger(std::string_view attachment, std::vector<LedgerEntry>& ledger) {
+  for (ByteReader in(attachment); !in.empty();) {
+    LedgerEntry& entry = ledger.emplace_back();
+    CodeLedgerEntry(in, entry);
+    for (std::uint64_t left = in.Varint(); left > 0; --left) {
+      RejectedLine& rejection = entry.rejections.emplace_back();
+      in.Fields(rejection.line, rejection.cause);
     }
   }
+}
+
+std::vector<LedgerEntry> ReadLedger(const Archive& archive) {
+  std::vector<LedgerEntry> ledger;
+  for (const std::string& name : archive.AttachmentNames(kLedgerPrefix))
+    DecodeLedger(archive.ReadAttachment(name), ledger);
   return ledger;
 }
 

@@ -33,6 +33,13 @@ struct LedgerEntry {
   std::vector<RejectedLine> rejections;  // The first of them.
 };
 
+// What stands for the path and options of an input that named someone who is forgotten.
+std::string ForgottenPath(std::string_view path, std::string_view options);
+
+// The ledger is kept in attachments, one for each ingest.
+inline constexpr std::string_view kLedgerPrefix = "ledger/";
+void DecodeLedger(std::string_view attachment, std::vector<LedgerEntry>& ledger);
+
 // In order of id.
 std::vector<LedgerEntry> ReadLedger(const Archive& archive);
 // `entries` have ids above all that are stored.

@@ -74,26 +74,10 @@ void CutIntoPeriods(const Series& series, InputId input, StretchesByKey& parts) 
   }
 }
 
-// Keeps of each holding the parts that `kept_of` returns.
-void TrimHoldings(Archive& archive, const std::function<std::vector<Holding>(const Holding&)>& kept_of) {
-  for (const std::string& node : NodesWithSeries(archive)) {
-    NodeSeriesEditor editor(archive, node);
-    for (const auto& [key, block] : ListSeriesBlocks(archive, node)) {
-      const std::vector<Stretch> stored = ReadSeriesBlock(archive, node, block);
-      const auto is_whole = [&](const Holding& holding) { return kept_of(holding) == std::vector{holding}; };
-      if (std::ranges::all_of(stored, [&](const Stretch& one) { return std::ranges::all_of(one.holdings, is_whole); }))
-        continue;
-
-      std::vector<Stretch> kept;
-      for (const Stretch& stretch : stored) {
-        for (const Holding& holding : stretch.holdings) {
-          for (const Holding& part : kept_of(holding)) kept.push_back(stretch.Excerpt(part));
-        }
-      }
-      editor.Replace(key, std::move(kept));
-    }
-    editor.Finish();
-  }
+bool IsLeftWhole(const std::vector<Stretch>& stretches, const HoldingTrim& trim) {
+  const auto is_whole = [&](const Holding& holding) { return trim(holding) == std::vector{holding}; };
+  return std::ranges::all_of(stretches,
+                             [&](const Stretch& one) { return std::ranges::all_of(one.holdings, is_whole); });
 }
 
 }  // namespace
@@ -159,19 +143,26 @@ std::vector<InputId> InputsOfSeries(const Archive& archive, const std::string& n
   return {inputs.begin(), inputs.end()};
 }
 
-void ForgetSeriesOfInputs(Archive& archive, const std::function<bool(InputId)>& is_forgotten) {
-  TrimHoldings(archive, [&](const Holding& holding) {
-    return is_forgotten(holding.input) ? std::vector<Holding>() : std::vector{holding};
+bool WouldTrimSeries(const Archive& archive, const std::string& node, const HoldingTrim& trim) {
+  return std::ranges::any_of(ListSeriesBlocks(archive, node), [&](const auto& entry) {
+    return !IsLeftWhole(ReadSeriesBlock(archive, node, entry.second), trim);
   });
 }
 
-void ForgetSeriesBetween(Archive& archive, std::int64_t from, std::int64_t until) {
-  TrimHoldings(archive, [&](const Holding& holding) {
-    std::vector<Holding> kept;
-    if (holding.from < from) kept.push_back({holding.input, holding.from, std::min(holding.until, from)});
-    if (holding.until > until) kept.push_back({holding.input, std::max(holding.from, until), holding.until});
-    return kept;
-  });
+void TrimSeries(Archive& archive, const std::string& node, const HoldingTrim& trim) {
+  NodeSeriesEditor editor(archive, node);
+  for (const auto& [key, block] : ListSeriesBlocks(archive, node)) {
+    const std::vector<Stretch> stored = ReadSeriesBlock(archive, node, block);
+    if (IsLeftWhole(stored, trim)) continue;
+    std::vector<Stretch> kept;
+    for (const Stretch& stretch : stored) {
+      for (const Holding& holding : stretch.holdings) {
+        for (const Holding& part : trim(holding)) kept.push_back(stretch.Excerpt(part));
+      }
+    }
+    editor.Replace(key, std::move(kept));
+  }
+  editor.Finish();
 }
 
 }  // namespace effarchive

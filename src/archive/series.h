@@ -57,8 +57,9 @@ void CopySeries(const Archive& from, const std::string& node, Archive& to,
 // For verifying: reads all of a node's series, and returns the inputs that held them. Throws a DamageError.
 std::vector<InputId> InputsOfSeries(const Archive& archive, const std::string& node);
 
-// For forgetting: these leave what the other inputs gave, and the samples that begin outside the span.
-void ForgetSeriesOfInputs(Archive& archive, const std::function<bool(InputId)>& is_forgotten);
-void ForgetSeriesBetween(Archive& archive, std::int64_t from, std::int64_t until);
+// For forgetting: a trim gives the parts of a holding that stay.
+using HoldingTrim = std::function<std::vector<Holding>(const Holding&)>;
+bool WouldTrimSeries(const Archive& archive, const std::string& node, const HoldingTrim& trim);
+void TrimSeries(Archive& archive, const std::string& node, const HoldingTrim& trim);
 
 }  // namespace effarchive

@@ -15,6 +15,9 @@ std::span<const Command> Commands() {
         InfoCommand(),
         SqlCommand(),
         ExportCommand(),
+        VerifyCommand(),
+        MergeCommand(),
+        ForgetCommand(),
         // clang-format on
     };
     for (Command& command : all) command.option_groups.push_back(CommonOptions());

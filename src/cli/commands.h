@@ -14,6 +14,9 @@ Command JobCommand();
 Command InfoCommand();
 Command SqlCommand();
 Command ExportCommand();
+Command VerifyCommand();
+Command MergeCommand();
+Command ForgetCommand();
 
 // In the order of --help, each with the options that all share.
 std::span<const Command> Commands();

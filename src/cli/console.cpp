@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 
@@ -40,6 +41,14 @@ void Tell(std::string_view message) {
 }
 
 void Tell(std::string_view label, std::string_view message) { Tell(fmt::format("{}: {}", label, message)); }
+
+std::optional<bool> Ask(std::string_view question) {
+  if (isatty(STDIN_FILENO) == 0) return std::nullopt;
+  WriteToConsole(fmt::format("{} [y/N] ", question));
+  std::array<char, 64> line{};
+  const std::string answer = Lowercase(Trim(std::fgets(line.data(), line.size(), stdin) ? line.data() : ""));
+  return answer == "y" || answer == "yes";
+}
 
 ProgressBar::ProgressBar()
     : width_(TerminalWidth(STDERR_FILENO)), next_drawing_(std::chrono::steady_clock::now() + 300ms) {}

@@ -18,6 +18,9 @@ void Tell(std::string_view message);
 void Tell(std::string_view label, std::string_view message);
 inline void Warn(std::string_view message) { Tell("warning", message); }
 
+// Whether the answer is yes; nothing unless standard input is a terminal.
+std::optional<bool> Ask(std::string_view question);
+
 // One line, redrawn a few times a second, and only for slow work on a terminal. It is erased at the end.
 class ProgressBar {
  public:

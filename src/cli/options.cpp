@@ -34,16 +34,6 @@ std::string Joined(const Arguments& arguments, std::string_view option) {
   return joined;
 }
 
-Window WindowOf(const Arguments& arguments, Zone& zone) {
-  Window window;
-  if (const auto since = arguments.Get("since")) window.since = ParseSince(*since, zone);
-  if (const auto until = arguments.Get("until")) window.until = ParseUntil(*until, zone);
-  if (const auto month = arguments.Get("month")) window = window.Within(ParseMonth(*month, zone));
-  if (window.since >= window.until)
-    throw Error("the window ends before it starts", "check --since, --until and --month");
-  return window;
-}
-
 bool WantsColour(const Arguments& arguments, bool is_terminal) {
   constexpr std::array<std::string_view, 3> kChoices{"auto", "always", "never"};
   const std::string choice = arguments.Get("color").value_or("auto");
@@ -58,6 +48,7 @@ OptionGroup CommonOptions() {
           {{"archive", "FILE", "the archive (default: $EFFARCHIVE_ARCHIVE, else ./effarchive.db)"},
            {"config", "FILE", "the site's settings, in TOML (default: $EFFARCHIVE_CONFIG)"},
            {"threads", "N", "threads to use (default: the CPUs that this process may use)"},
+           {"wait", "SECONDS", "how long to wait while another command holds the archive (default: 600)"},
            {"help", "", "show this help", 'h'}}};
 }
 
@@ -66,7 +57,13 @@ ArchiveOptions ArchiveOptionsOf(const Arguments& arguments, const SettingsFile& 
   const std::string file =
       arguments.Get("archive").value_or(std::string(from_environment.empty() ? "effarchive.db" : from_environment));
   if (file.empty()) throw Error("--archive names nothing");
-  return {.file = file, .zone = settings.GetText({"timezone"}).value_or("")};
+  ArchiveOptions options{.file = file,
+                         .zone = settings.GetText({"timezone"}).value_or(""),
+                         .on_wait = [](const std::string& message) { Tell("note", message); }};
+  constexpr std::size_t kLongestWait = 365 * kDay;
+  if (const auto wait = arguments.GetCount("wait", 0))
+    options.patience = std::chrono::seconds(std::min(*wait, kLongestWait));
+  return options;
 }
 
 OptionGroup FilterOptions() {
@@ -83,14 +80,28 @@ OptionGroup FilterOptions() {
   return group;
 }
 
+Window WindowOf(const Arguments& arguments, Zone& zone) {
+  Window window;
+  if (const auto since = arguments.Get("since")) window.since = ParseSince(*since, zone);
+  if (const auto until = arguments.Get("until")) window.until = ParseUntil(*until, zone);
+  if (const auto month = arguments.Get("month")) window = window.Within(ParseMonth(*month, zone));
+  if (window.since >= window.until)
+    throw Error("the window ends before it starts", "check --since, --until and --month");
+  return window;
+}
+
+std::vector<std::string> NamesOf(const Arguments& arguments, std::string_view option) {
+  if (!arguments.Has(option)) return {};
+  const std::string joined = Joined(arguments, option);
+  const std::vector<std::string_view> names = SplitList(joined);
+  return {names.begin(), names.end()};
+}
+
 Filter FilterOf(const Arguments& arguments, Zone zone) {
   Filter filter;
   filter.window = WindowOf(arguments, zone);
   for (const auto& [option, field] : kTextFilters) {
-    if (!arguments.Has(option.name)) continue;
-    const std::string joined = Joined(arguments, option.name);
-    const std::vector<std::string_view> names = SplitList(joined);
-    filter.RequireAnyOf(field, {names.begin(), names.end()});
+    if (arguments.Has(option.name)) filter.RequireAnyOf(field, NamesOf(arguments, option.name));
   }
   if (arguments.Has("state")) filter.RequireState(Joined(arguments, "state"));
   if (const auto pattern = arguments.Get("name")) filter.RequireName(*pattern);

@@ -14,6 +14,9 @@ ArchiveOptions ArchiveOptionsOf(const Arguments& arguments, const SettingsFile& 
 
 OptionGroup FilterOptions();
 Filter FilterOf(const Arguments& arguments, Zone zone);
+Window WindowOf(const Arguments& arguments, Zone& zone);
+// Of an option that may be repeated, and may list several between commas.
+std::vector<std::string> NamesOf(const Arguments& arguments, std::string_view option);
 
 OptionGroup OutputOptions();
 Destination DestinationOf(const Arguments& arguments);

@@ -126,8 +126,10 @@ bool InputQueue::Open(Reading& reading, TextBuffer& buffer) {
     reading.reader = std::make_shared<InputReader>(path, options_.chunk_size);
     entry.size = reading.reader->file().size();
     entry.changed_ns = reading.reader->file().changed_ns();
-    reading.is_unchanged = !reading.input.is_named && !read_before_.empty() &&
-                           read_before_.contains({entry.path, entry.options, entry.size, entry.changed_ns});
+    reading.is_unchanged =
+        !reading.input.is_named && !read_before_.empty() &&
+        (read_before_.contains({entry.path, entry.options, entry.size, entry.changed_ns}) ||
+         read_before_.contains({ForgottenPath(entry.path, entry.options), "", entry.size, entry.changed_ns}));
     if (reading.is_unchanged) return false;
     reading.reader->Recognise(options_.parse, buffer);
   } catch (const Error& error) {

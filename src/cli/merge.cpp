@@ -1,0 +1,73 @@
+#include "housekeeping/merge.h"
+
+#include <fmt/format.h>
+
+#include <deque>
+
+#include "archive/bytes.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/options.h"
+#include "model/quantity.h"
+
+namespace effarchive {
+namespace {
+
+std::deque<Archive> OpenSources(const std::vector<std::string>& names, const ArchiveOptions& target) {
+  std::deque<Archive> sources;
+  for (const std::string& name : names) {
+    if (std::error_code ignored; std::filesystem::equivalent(name, target.file, ignored)) {
+      throw Error(fmt::format("{} is the archive that the others go into", name),
+                  "leave it out, or name another with --archive");
+    }
+    ArchiveOptions options = target;
+    options.file = name;
+    try {
+      sources.emplace_back(options, Access::kRead);
+    } catch (const DamageError& damage) {
+      throw Error(fmt::format("{}: {}", name, damage.what()));
+    }
+  }
+  return sources;
+}
+
+ExitStatus RunMerge(const Arguments& arguments) {
+  ArchiveOptions options = ArchiveOptionsOf(arguments, SettingsFile(arguments));
+  const std::deque<Archive> sources = OpenSources(arguments.operands(), options);
+  if (options.zone.empty()) options.zone = sources.front().manifest().zone;
+  Archive target(options, Access::kCreate);
+  const std::int64_t jobs_before = target.manifest().CountJobs();
+
+  std::vector<const Archive*> pointers;
+  for (const Archive& source : sources) {
+    pointers.push_back(&source);
+    if (source.manifest().zone == target.manifest().zone) continue;
+    Tell("note", fmt::format("{} has the zone {}; its jobs keep their instants, and are shown in {}",
+                             source.file().string(), source.manifest().zone, target.manifest().zone));
+  }
+  Merge(target, pointers);
+  target.Commit();
+
+  const std::int64_t jobs = target.manifest().CountJobs();
+  Tell(fmt::format("Merged {}. {} holds {} ({} new).", Plural(std::ssize(sources), "archive"), options.file.string(),
+                   Plural(jobs, "job"), FormatCount(std::max<std::int64_t>(jobs - jobs_before, 0))));
+  return kDone;
+}
+
+std::string MergeDetails() {
+  return "The result is what one ingest of all their inputs gives. The ARCHIVEs are not changed. The one of --archive\n"
+         "is made if it is absent, in the time zone of the first.\n";
+}
+
+}  // namespace
+
+Command MergeCommand() {
+  return {.name = "merge",
+          .operands = "ARCHIVE...",
+          .summary = "Add other archives to the archive",
+          .examples = {"effarchive merge effarchive.db --archive centre.db"},
+          .run = RunMerge,
+          .details = MergeDetails};
+}
+
+}  // namespace effarchive

@@ -1,0 +1,71 @@
+#include "housekeeping/attachment_kinds.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "archive/ledger.h"
+#include "archive/series.h"
+#include "model/error.h"
+
+namespace effarchive {
+namespace {
+
+// What is known of nodes belongs to a cluster at most, and never to a user or an account.
+bool ConcernsNodesOf(std::string_view cluster, const Unwanted& unwanted) {
+  return unwanted.users.empty() && unwanted.accounts.empty() &&
+         (unwanted.clusters.empty() || std::ranges::count(unwanted.clusters, cluster) > 0);
+}
+
+std::string NodeOfSeries(const std::string& name) { return name.substr(kSeriesPrefix.size()); }
+
+HoldingTrim TrimOfSeries(const std::string& name, const Unwanted& unwanted) {
+  const std::size_t at = name.find('@');
+  const bool is_concerned = ConcernsNodesOf(at == std::string::npos ? "" : name.substr(at + 1), unwanted);
+  return [&unwanted, is_concerned](const Holding& holding) -> std::vector<Holding> {
+    if (unwanted.inputs.contains(holding.input)) return {};
+    if (!unwanted.inputs.empty() || !is_concerned) return {holding};
+    const auto [since, until] = unwanted.period;
+    std::vector<Holding> kept;
+    if (holding.from < since) kept.push_back({holding.input, holding.from, std::min(holding.until, since)});
+    if (holding.until > until) kept.push_back({holding.input, std::max(holding.from, until), holding.until});
+    return kept;
+  };
+}
+
+constexpr AttachmentKind kSeriesKind{
+    .prefix = kSeriesPrefix,
+    .check = [](const Archive& archive, const std::string& name) { InputsOfSeries(archive, NodeOfSeries(name)); },
+    .copy =
+        [](const Archive& source, const std::string& name, const InputMap& numbers, Archive& target) {
+          CopySeries(source, NodeOfSeries(name), target,
+                     [&](InputId id) { return numbers.contains(id) ? numbers.at(id) : 0; });
+        },
+    .holds =
+        [](const Archive& archive, const std::string& name, const Unwanted& unwanted) {
+          return WouldTrimSeries(archive, NodeOfSeries(name), TrimOfSeries(name, unwanted));
+        },
+    .forget = [](Archive& archive, const std::string& name,
+                 const Unwanted& unwanted) { TrimSeries(archive, NodeOfSeries(name), TrimOfSeries(name, unwanted)); },
+};
+
+constexpr std::array kAttachmentKinds{kSeriesKind};
+
+}  // namespace
+
+const AttachmentKind& KindOfAttachment(std::string_view name) {
+  for (const AttachmentKind& kind : kAttachmentKinds) {
+    if (name.starts_with(kind.prefix)) return kind;
+  }
+  throw Error(fmt::format("the archive holds '{}', a kind of data that this effarchive does not know", name),
+              "use a newer effarchive");
+}
+
+std::vector<std::string> AttachmentsBesideLedger(const Archive& archive) {
+  std::vector<std::string> names = archive.AttachmentNames("");
+  std::erase_if(names, [](const std::string& name) { return name.starts_with(kLedgerPrefix); });
+  return names;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,29 @@
+// What `verify`, `merge` and `forget` do with all that an archive holds beside records, jobs and the ledger.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "archive/archive.h"
+#include "housekeeping/input_map.h"
+#include "housekeeping/unwanted.h"
+
+namespace effarchive {
+
+// Each function takes the name of one attachment, and sees to the blocks that it refers to as well.
+struct AttachmentKind {
+  std::string_view prefix;
+  // Reads it all. Throws a DamageError.
+  void (*check)(const Archive& archive, const std::string& name);
+  // Writes nothing if it throws a DamageError.
+  void (*copy)(const Archive& source, const std::string& name, const InputMap& numbers, Archive& target);
+  bool (*holds)(const Archive& archive, const std::string& name, const Unwanted& unwanted);
+  void (*forget)(Archive& archive, const std::string& name, const Unwanted& unwanted);
+};
+
+// Throws an Error for a kind that is not listed, which would otherwise be lost or leave a trace.
+const AttachmentKind& KindOfAttachment(std::string_view name);
+
+std::vector<std::string> AttachmentsBesideLedger(const Archive& archive);
+
+}  // namespace effarchive

@@ -1,0 +1,112 @@
+#include "housekeeping/merge.h"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for_each.h>
+
+#include <deque>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "archive/ledger.h"
+#include "archive/records.h"
+#include "archive/updater.h"
+#include "housekeeping/attachment_kinds.h"
+#include "housekeeping/damage_log.h"
+#include "housekeeping/input_map.h"
+
+namespace effarchive {
+namespace {
+
+// Runs a step that reads a source, and decides what its damage means.
+using Guard = std::function<void(const Archive& source, const std::function<void()>& step)>;
+
+struct MergeSource {
+  const Archive* archive = nullptr;
+  InputMap inputs;
+};
+
+// An input that the target has read in the same way keeps its one entry, so that a second merge changes nothing.
+std::vector<MergeSource> MergeLedgers(Archive& target, std::span<const Archive* const> archives, const Guard& guard) {
+  const auto identity = [](const LedgerEntry& entry) {
+    return std::tuple(entry.path, entry.options, entry.fingerprint, entry.changed_ns);
+  };
+  std::map<decltype(identity({})), InputId> known;
+  for (const LedgerEntry& entry : ReadLedger(target)) known.emplace(identity(entry), entry.id);
+
+  std::vector<MergeSource> sources;
+  std::vector<LedgerEntry> added;
+  for (const Archive* archive : archives) {
+    MergeSource& source = sources.emplace_back(MergeSource{archive});
+    std::vector<LedgerEntry> ledger;
+    for (const std::string& name : archive->AttachmentNames(kLedgerPrefix)) {
+      guard(*archive, [&] { DecodeLedger(archive->ReadAttachment(name), ledger); });
+    }
+    for (LedgerEntry& entry : ledger) {
+      const InputId next = target.manifest().last_input + std::ssize(added) + 1;
+      const auto [found, is_new] = known.emplace(identity(entry), next);
+      source.inputs.emplace(entry.id, found->second);
+      if (is_new) added.emplace_back(std::move(entry)).id = next;
+    }
+  }
+  AppendToLedger(target, added);
+  return sources;
+}
+
+void MergeRecords(Archive& target, std::span<const MergeSource> sources, const Guard& guard) {
+  std::map<PartitionKey, std::vector<const MergeSource*>> holders;
+  for (const MergeSource& source : sources) {
+    for (const auto& [key, partition] : source.archive->manifest().partitions) holders[key].push_back(&source);
+  }
+  Updater updater(target);
+  tbb::parallel_for_each(holders, [&](const auto& entry) {
+    std::deque<RecordBatch> batches;
+    RecordList records;
+    for (const MergeSource* source : entry.second) {
+      guard(*source->archive, [&] {
+        RecordBatch& batch = batches.emplace_back();
+        LoadRecords(*source->archive, entry.first, batch);
+        RenumberInputs(batch.records, source->inputs, batch.texts);
+        for (const Record& record : batch.records) records.push_back(&record);
+      });
+    }
+    updater.Add(entry.first, std::move(records));
+  });
+  updater.Finish();
+}
+
+void MergeGuarded(Archive& target, std::span<const Archive* const> archives, const Guard& guard) {
+  const std::vector<MergeSource> sources = MergeLedgers(target, archives, guard);
+  MergeRecords(target, sources, guard);
+  for (const MergeSource& source : sources) {
+    tbb::parallel_for_each(AttachmentsBesideLedger(*source.archive), [&](const std::string& name) {
+      guard(*source.archive, [&] { KindOfAttachment(name).copy(*source.archive, name, source.inputs, target); });
+    });
+  }
+}
+
+}  // namespace
+
+void Merge(Archive& target, std::span<const Archive* const> sources) {
+  MergeGuarded(target, sources, [](const Archive& source, const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const DamageError& damage) {
+      throw Error(fmt::format("{}: {}", source.file().string(), damage.what()), damage.hint());
+    }
+  });
+}
+
+std::vector<std::string> Salvage(Archive& target, const Archive& source) {
+  DamageLog losses;
+  MergeGuarded(target, std::array{&source}, [&](const Archive&, const auto& step) { losses.Try(step); });
+  if (losses.Sorted().empty()) return {};
+
+  // A folder's ingest must not pass over the files that would make good the loss.
+  std::vector<LedgerEntry> ledger = ReadLedger(target);
+  for (LedgerEntry& entry : ledger) entry.changed_ns = 0;
+  ReplaceLedger(target, ledger);
+  return losses.Sorted();
+}
+
+}  // namespace effarchive

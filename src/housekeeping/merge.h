@@ -1,0 +1,18 @@
+// Uniting archives. Jobs are a pure function of records, so the result is that of one ingest of all their inputs.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "archive/archive.h"
+
+namespace effarchive {
+
+// Adds the sources to the target's transaction, which the caller commits. Damage in a source throws an Error.
+void Merge(Archive& target, std::span<const Archive* const> sources);
+
+// The same for one source, but passes over what is damaged. Returns what was lost.
+std::vector<std::string> Salvage(Archive& target, const Archive& source);
+
+}  // namespace effarchive
