@@ -42,9 +42,11 @@ class Bench:
         return self.build / "effarchive"
 
     def tool(self, target: str) -> Path:
-        """Builds one of the programs of bench/CMakeLists.txt."""
-        run("cmake", "--build", self.build, "--target", target)
-        return self.build / "bench" / target
+        """One of the programs of bench/CMakeLists.txt, built if it is missing."""
+        path = self.build / "bench" / target
+        if not path.exists():
+            run("cmake", "--build", self.build, "--target", target)
+        return path
 
     def effarchive(self, archive: Path, *arguments: Argument) -> Measurement:
         return run(self.program, *arguments, "--archive", archive)
