@@ -26,6 +26,7 @@ target_compile_definitions(cli PRIVATE EFFARCHIVE_VERSION="${PROJECT_VERSION}")
 add_executable(effarchive src/main.cpp)
 target_link_libraries(effarchive PRIVATE cli)
 
+include(cmake/install.cmake)
 add_subdirectory(bench)
 if(EFFARCHIVE_TESTS)
   enable_testing()

@@ -1,0 +1,124 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "manuals.h"
+#include "model/state.h"
+#include "model/strings.h"
+
+namespace effarchive {
+namespace {
+
+// An option with a fixed set of values lists them at the start of its help: "auto (the default), always or never".
+std::string ChoicesOf(const Option& option) {
+  if (option.name == "state") return fmt::to_string(fmt::join(StateNames(), " "));
+  std::string plain;
+  for (std::string_view rest = option.help; !rest.empty(); TakeUntil(rest, ')')) plain += TakeUntil(rest, '(');
+  const std::size_t last_or = plain.find(" or ");
+  if (option.value.empty() || last_or == std::string::npos) return {};
+  std::vector<std::string_view> choices = SplitList(std::string_view(plain).substr(0, last_or));
+  const std::string_view tail = std::string_view(plain).substr(last_or + 4);
+  choices.push_back(Trim(tail.substr(0, tail.find_first_of(",;:"))));
+  const bool are_words = std::ranges::none_of(choices, [](std::string_view choice) { return Contains(choice, " "); });
+  return are_words ? fmt::to_string(fmt::join(choices, " ")) : "";
+}
+
+bool IsPath(std::string_view value) {
+  return std::ranges::any_of(std::array{"FILE", "DIR", "FOLDER", "PATH", "INPUT", "ARCHIVE", "RUN"},
+                             [&](std::string_view word) { return Contains(value, word); });
+}
+
+std::vector<Option> OptionsOf(const Command& command) {
+  std::vector<Option> options;
+  for (const OptionGroup& group : command.option_groups) std::ranges::copy(group.options, std::back_inserter(options));
+  return options;
+}
+
+std::string BashCase(const Command& command) {
+  std::string flags, values;
+  for (const Option& option : OptionsOf(command)) {
+    flags += fmt::format(" --{}", option.name);
+    if (option.value.empty()) continue;
+    values +=
+        fmt::format("        --{}{}) {} ;;\n", option.name, option.letter ? fmt::format(" | -{}", option.letter) : "",
+                    IsPath(option.value) ? "compopt -o default" : fmt::format("words='{}'", ChoicesOf(option)));
+  }
+  return fmt::format(R"(    {})
+      case $previous in
+{}        *) if [[ $current == -* ]]; then words='{}'; else {}; fi ;;
+      esac ;;
+)",
+                     command.name, values, flags, IsPath(command.operands) ? "compopt -o default" : "true");
+}
+
+// For a description between single quotes.
+std::string ZshText(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (Contains("[]:\\", {&c, 1})) escaped += '\\';
+    escaped += c == '\'' ? "'\\''" : std::string(1, c);
+  }
+  return escaped;
+}
+
+std::string ZshCase(const Command& command) {
+  std::vector<std::string> specs;
+  for (const Option& option : OptionsOf(command)) {
+    const std::string choices = ChoicesOf(option);
+    const std::string action = IsPath(option.value) ? "_files" : choices.empty() ? " " : "(" + choices + ")";
+    const std::string rest =
+        fmt::format("[{}]{}", ZshText(option.help),
+                    option.value.empty() ? "" : fmt::format(":{}:{}", ZshText(option.value), action));
+    const std::string_view repeat = option.is_repeatable ? "*" : "";
+    specs.push_back(fmt::format("'{}--{}{}'", repeat, option.name, rest));
+    if (option.letter) specs.push_back(fmt::format("'{}-{}{}'", repeat, option.letter, rest));
+  }
+  if (!command.operands.empty()) {
+    specs.push_back(fmt::format("'*:{}:{}'", ZshText(command.operands), IsPath(command.operands) ? "_files" : " "));
+  }
+  return fmt::format("  {}) _arguments \\\n    {} ;;\n", command.name, fmt::join(specs, " \\\n    "));
+}
+
+}  // namespace
+
+std::string BashCompletion() {
+  std::string names, cases;
+  for (const Command& command : Commands()) {
+    names += fmt::format("{} ", command.name);
+    cases += BashCase(command);
+  }
+  return fmt::format(R"(_effarchive() {{
+  local current=$2 previous=$3 words=
+  ((COMP_CWORD > 1)) || words='{}--help --version'
+  ((COMP_CWORD == 1)) || case ${{COMP_WORDS[1]}} in
+{}  esac
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}}
+complete -F _effarchive effarchive
+)",
+                     names, cases);
+}
+
+std::string ZshCompletion() {
+  std::string names, cases;
+  for (const Command& command : Commands()) {
+    names += fmt::format("    '{}:{}'\n", command.name, ZshText(command.summary));
+    cases += ZshCase(command);
+  }
+  return fmt::format(R"(#compdef effarchive
+if ((CURRENT == 2)); then
+  local -a described=(
+{}  )
+  _describe command described
+  return
+fi
+shift words
+((CURRENT--))
+case $words[1] in
+{}esac
+)",
+                     names, cases);
+}
+
+}  // namespace effarchive
