@@ -45,7 +45,7 @@ class DumpSplitter final : public Splitter {
   std::vector<Stretch> FindStretches(std::string_view text) const {
     std::vector<Stretch> stretches{{0, text.size(), layout_, FollowedBy::kRows}};
     std::size_t from = 0;
-    while (std::optional<Header> header = FindHeader(text.substr(from))) {
+    while (std::optional<Header> header = FindHeader(text.substr(from), stretches.back().layout.get())) {
       stretches.back().end = from + header->start;
       stretches.back().next = FollowedBy::kHeader;
       from += header->end;
@@ -74,8 +74,8 @@ class DumpSplitter final : public Splitter {
 
   void Parse(std::string_view piece, const Stretch& stretch, RecordSink& sink) const {
     if (stretch.start == stretch.end) return;
-    if (std::string lacks = DescribeMissingColumns(stretch.layout->columns); !lacks.empty())
-      sink.Warn(std::move(lacks));
+    std::string lacks = DescribeMissingColumns(stretch.layout->columns);
+    if (!lacks.empty()) sink.Warn(std::move(lacks));
     ReadRows(piece.substr(stretch.start, stretch.end - stretch.start), *stretch.layout, stretch.next, stamps_, sink);
   }
 

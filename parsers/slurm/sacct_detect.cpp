@@ -89,7 +89,7 @@ bool IsTitle(const Cells& lines) {
 
 }  // namespace
 
-std::optional<Header> FindHeader(std::string_view text) {
+std::optional<Header> FindHeader(std::string_view text, const Layout* last) {
   for (std::size_t from = 0; from < text.size();) {
     const std::size_t found = FindIgnoringCase(text.substr(from), "job");
     if (found == std::string_view::npos) break;
@@ -99,9 +99,14 @@ std::optional<Header> FindHeader(std::string_view text) {
     }
     const std::size_t start = LineStart(text, from + found);
     from = std::min(text.find('\n', from + found), text.size() - 1) + 1;
+    const std::string_view line = text.substr(start, from - start);
+    if (last && line == last->header_line) return Header{start, from, *last};
     // Rows that mention a job's id, in a command line or a path, are common. They have digits, and headers have few.
-    if (std::ranges::count_if(text.substr(start, from - start), IsDigit) > 4) continue;
-    if (std::optional<Layout> layout = ReadHeader(text.substr(start))) return Header{start, from, std::move(*layout)};
+    if (std::ranges::count_if(line, IsDigit) > 4) continue;
+    if (std::optional<Layout> layout = ReadHeader(text.substr(start))) {
+      layout->header_line = line;
+      return Header{start, from, std::move(*layout)};
+    }
   }
   return std::nullopt;
 }

@@ -15,7 +15,8 @@ struct Header {
 };
 
 // The first header in whole lines of text. Needs kPiecePadding.
-std::optional<Header> FindHeader(std::string_view text);
+// A loop of `sacct -j` writes a header for every job, so one that repeats `last` is not worked out again.
+std::optional<Header> FindHeader(std::string_view text, const Layout* last = nullptr);
 
 // How the input's first rows are laid out; nothing if it is no dump.
 std::optional<Layout> DetectLayout(const InputHead& head);

@@ -16,6 +16,7 @@ struct Layout {
 
   bool Has(Field field) const { return position[static_cast<std::size_t>(field)] < columns.size(); }
 
+  std::string header_line;  // As it stood, with its line break. Empty under --fields.
   std::vector<Column> columns;
   // Of each field's first column; columns.size() for a field that is absent.
   std::array<std::uint16_t, kFieldCount> position{};

@@ -55,9 +55,12 @@ class TerminalDocument {
 
   void Write(const Facts& facts) {
     StartBlock();
-    int label_width = 0;
-    for (const Fact& fact : facts.facts) label_width = std::max(label_width, DisplayWidth(LabelOf(fact)));
-    for (const Fact& fact : facts.facts) WriteFact(fact, label_width);
+    int label_width = 0, value_width = 0;
+    for (const Fact& fact : facts.facts) {
+      label_width = std::max(label_width, DisplayWidth(LabelOf(fact)));
+      if (!fact.remark.empty()) value_width = std::max(value_width, DisplayWidth(Readable(fact.heading, fact.value)));
+    }
+    for (const Fact& fact : facts.facts) WriteFact(fact, label_width, value_width);
   }
 
   void Write(const Table& table) {
@@ -73,7 +76,7 @@ class TerminalDocument {
 
   static std::string LabelOf(const Fact& fact) { return Printable(TitleOf(fact.heading)); }
 
-  void WriteFact(const Fact& fact, int label_width) {
+  void WriteFact(const Fact& fact, int label_width, int value_width) {
     const Ink ink = InkOf(fact.heading, fact.value);
     const std::string label = LabelOf(fact);
     std::string value = Readable(fact.heading, fact.value);
@@ -84,6 +87,8 @@ class TerminalDocument {
       line += Paint(style_, ink, bar) + Paint(style_, Ink::kFaint, Repeat("·", kFactBarWidth - DisplayWidth(bar)));
       value = fmt::format("{:>7}", value);
       column += kFactBarWidth;
+    } else if (!fact.remark.empty()) {
+      value += Repeat(" ", value_width - DisplayWidth(value));
     }
     line += Paint(style_, ink, value);
     column += DisplayWidth(value);
