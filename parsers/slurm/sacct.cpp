@@ -18,6 +18,13 @@ struct Stretch {
   FollowedBy next;
 };
 
+bool NamesWholeJob(const Layout& layout, std::span<const std::string_view> cells) {
+  const Field field = layout.Has(Field::kJobId) ? Field::kJobId : Field::kJobIdRaw;
+  std::string_view id = cells[layout.position[static_cast<std::size_t>(field)]];
+  TextPool texts;
+  return TakeJobId(id, texts) && id.empty();
+}
+
 class DumpSplitter final : public Splitter {
  public:
   explicit DumpSplitter(const InputHead& head)
@@ -64,8 +71,7 @@ class DumpSplitter final : public Splitter {
     const bool keeps_steps_with_job = layout.delimiter.empty() && rows.size() < kMaxPieceSize / 4;
     const std::size_t size = LastRecordStart(rows, [&](std::string_view line) {
       if (!splitter.IsWholeRow(line)) return false;
-      const std::string_view id = splitter.cells()[layout.position[static_cast<std::size_t>(Field::kJobId)]];
-      return !keeps_steps_with_job || !(Contains(id, ".") || id.ends_with('+'));
+      return !keeps_steps_with_job || NamesWholeJob(layout, splitter.cells());
     });
     last.end = last.start + size;
     if (size == 0) stretches.pop_back();

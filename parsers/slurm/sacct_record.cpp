@@ -74,6 +74,7 @@ bool RecordReader::Read(std::span<const std::string_view> cells, Record& record)
   record = Record();
   if (!ReadId(record)) {
     faulty_ = layout_.Has(kJobId) ? kJobId : kJobIdRaw;
+    last_job_.reset();  // The steps below may be this row's.
     return false;
   }
   record.cluster = ReadText(kCluster);

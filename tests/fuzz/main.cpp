@@ -30,6 +30,7 @@ void ChooseTarget(std::span<char*> arguments) {
   }
   FuzzTargets targets;
   AddFormatTargets(targets);
+  AddBlockTarget(targets);
   AddJs1Target(targets);
 
   const auto chosen = targets.find(name);

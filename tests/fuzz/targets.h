@@ -17,6 +17,7 @@ struct FuzzTarget {
 using FuzzTargets = std::map<std::string, FuzzTarget, std::less<>>;
 
 void AddFormatTargets(FuzzTargets& targets);
+void AddBlockTarget(FuzzTargets& targets);
 void AddJs1Target(FuzzTargets& targets);
 
 }  // namespace effarchive::testing

@@ -13,5 +13,15 @@ TEST(FuzzFindings, AShortSacctRowAfterOneOfTwoLines) {
 
 TEST(FuzzFindings, AShortFileHasNoTailToSearch) { EXPECT_THROW(Parsed("no format\n"), Error); }
 
+TEST(FuzzFindings, ACutStepBelowADamagedRowIsNotGivenToTheJobAboveThat) {
+  constexpr std::string_view kTable =
+      "       JobID    JobName      State \n"
+      "------------ ---------- ---------- \n"
+      "16325776_17         fit  COMPLETED \n"
+      "16325776_1+7        fit  COMPLETED \n"
+      "16325776_17+     extern  COMPLETED \n";
+  ExpectSameInChunksOfAnySize(kTable);
+}
+
 }  // namespace
 }  // namespace effarchive::testing

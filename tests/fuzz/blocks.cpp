@@ -1,0 +1,93 @@
+// The archive's decoders. In an archive a checksum stands before them, but they must not rely on that.
+
+#include <array>
+
+#include "archive/manifest.h"
+#include "archive/record_block.h"
+#include "archive/rows.h"
+#include "archive/stretches.h"
+#include "fuzz/targets.h"
+#include "model/rules/derive.h"
+
+namespace effarchive::testing {
+namespace {
+
+RecordList SortedRecords(const RecordBatch& batch) {
+  RecordList list;
+  for (const Record& record : batch.records) list.push_back(&record);
+  SortRecords(list);
+  return list;
+}
+
+// The first byte says which kind of block the rest is.
+enum class BlockKind : char { kRecords = 'r', kJobs = 'j', kSeries = 's', kManifest = 'm' };
+
+void DecodeAndRewriteRecords(std::string_view block) {
+  RecordBatch batch;
+  DecodeRecordBlock(block, batch);
+  EncodeRecordBlock(SortedRecords(batch));
+}
+
+void DecodeFirstJobs(std::string_view blocks) {
+  TextPool texts;
+  std::array<Job, kTileSize> jobs;
+  std::array<void*, kTileSize> rows{};
+  for (std::size_t i = 0; i < kTileSize; ++i) rows[i] = &jobs[i];
+  ByteReader in(blocks);
+  for (const Schema& schema : JobSchemas()) {
+    RowDecoder decoder(schema, in, texts);
+    decoder.Decode(std::span(rows).first(std::min(kTileSize, decoder.size())));
+  }
+}
+
+std::string WithChecksum(std::string_view body) {
+  ByteWriter out;
+  out.Varint(Hash(body));
+  out.Raw(body);
+  return out.Take();
+}
+
+void FuzzBlock(std::string_view bytes) {
+  if (bytes.empty()) return;
+  switch (static_cast<BlockKind>(bytes.front())) {
+    case BlockKind::kRecords:
+      return DecodeAndRewriteRecords(bytes.substr(1));
+    case BlockKind::kJobs:
+      return DecodeFirstJobs(bytes.substr(1));
+    case BlockKind::kSeries:
+      DecodeStretches(bytes.substr(1));
+      return;
+    case BlockKind::kManifest:
+      DecodeManifest(WithChecksum(bytes.substr(1)));
+  }
+}
+
+std::vector<std::string> BlockSeeds() {
+  RecordBatch batch;
+  for (std::int64_t number = 1; number <= 70; ++number) {
+    Record record{.id = {number}, .state = State::kCompleted, .start = number * kHour, .elapsed_s = 90, .cpus = 4};
+    record.user = batch.texts.Intern(number % 3 == 0 ? "u1" : "u2");
+    batch.records.push_back(record);
+    record.step = batch.texts.Intern(number % 2 == 0 ? "batch" : "0");
+    record.cpu_ms = number * 977;
+    batch.records.push_back(record);
+  }
+  const DerivedJobs derived = DeriveJobs(SortedRecords(batch), batch.texts);
+  std::vector<const void*> rows;
+  rows.reserve(derived.jobs.size());
+  for (const Job& job : derived.jobs) rows.push_back(&job);
+  ByteWriter jobs;
+  for (const Schema& schema : JobSchemas()) EncodeRows(schema, rows, {}, Favour::kReading, jobs);
+
+  const std::array stretches{Stretch{kHour, 60, {1.5, 2, 0}, {{1, kHour, kHour + 180}}}};
+
+  const auto seed = [](BlockKind kind, const std::string& block) { return static_cast<char>(kind) + block; };
+  return {seed(BlockKind::kRecords, EncodeRecordBlock(SortedRecords(batch))), seed(BlockKind::kJobs, jobs.Take()),
+          seed(BlockKind::kSeries, EncodeStretches(stretches)), seed(BlockKind::kManifest, "")};
+}
+
+}  // namespace
+
+void AddBlockTarget(FuzzTargets& targets) { targets["block"] = {FuzzBlock, BlockSeeds()}; }
+
+}  // namespace effarchive::testing
