@@ -56,8 +56,10 @@ struct Piece {
 // This many bytes after the end of a piece's text, a head or a tail may be read, whatever they hold.
 // It lets vector code overrun.
 inline constexpr std::size_t kPiecePadding = 64;
-// No piece, and so no single record, is larger.
-inline constexpr std::size_t kMaxPieceSize = 64 * 1024 * 1024;
+// No piece, and so no single record, is larger. Cut into cells, a text can take thirty times its room.
+inline constexpr std::size_t kMaxPieceSize = 16 * 1024 * 1024;
+// The same for wordy formats: a job in JSON with all its steps, or a whole export of Ganglia's.
+inline constexpr std::size_t kMaxDocumentSize = 64 * 1024 * 1024;
 
 // Cuts one input into pieces, in order. It is the one serial stage of an ingest, so it does as little as it can.
 class Splitter {
@@ -81,6 +83,7 @@ struct Format {
   bool (*recognise)(const InputHead& head);
   std::unique_ptr<Splitter> (*open)(const InputHead& head);
   Extent extent = Extent::kWhole;
+  std::size_t max_piece_size = kMaxPieceSize;
 };
 
 }  // namespace effarchive

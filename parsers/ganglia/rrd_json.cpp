@@ -119,13 +119,11 @@ bool OpensJsonWith(const InputHead& head, char bracket, std::string_view first_k
 
 }  // namespace
 
-const Format kXportJsonFormat{
-    "rrdtool xport --json",
-    [](const InputHead& head) { return OpensJsonWith(head, '{', "meta", "legend") && Contains(head.text, "RRDtool"); },
-    [](const InputHead& head) { return OpenExport(head, ReadXportJson); }};
+const Format kXportJsonFormat = ExportFormat<ReadXportJson>("rrdtool xport --json", [](const InputHead& head) {
+  return OpensJsonWith(head, '{', "meta", "legend") && Contains(head.text, "RRDtool");
+});
 
-const Format kGangliaJsonFormat{
-    "ganglia-web JSON", [](const InputHead& head) { return OpensJsonWith(head, '[', "metric_name", "datapoints"); },
-    [](const InputHead& head) { return OpenExport(head, ReadGangliaJson); }};
+const Format kGangliaJsonFormat = ExportFormat<ReadGangliaJson>(
+    "ganglia-web JSON", [](const InputHead& head) { return OpensJsonWith(head, '[', "metric_name", "datapoints"); });
 
 }  // namespace effarchive

@@ -22,7 +22,7 @@ bool IsFetchSample(std::string_view cell) {
 // `1741053360: 2.4600000000e+00 -nan`
 bool IsFetchRow(std::string_view line) {
   line = Trim(line);
-  if (TakeDigits(line) < 100'000'000 || !Consume(line, ": ")) return false;
+  if (line.size() > InputHead::kSize || TakeDigits(line) < 100'000'000 || !Consume(line, ": ")) return false;
   return std::ranges::all_of(SplitList(line, ' '), IsFetchSample);
 }
 
@@ -67,6 +67,7 @@ class GangliaCsvCells {
 
   // At least one. They last until the next call.
   std::span<const std::string_view> Split(std::string_view line) {
+    CheckSeriesCount(std::ranges::count(line, separator_.front()));
     if (!SplitQuotedCells(line, separator_, storage_, cells_) || cells_.empty()) cells_ = {line};
     return cells_;
   }
@@ -111,11 +112,9 @@ void ReadGangliaCsv(std::string_view text, const SeriesNamer& namer, const Parse
 
 }  // namespace
 
-const Format kRrdFetchFormat{"rrdtool fetch",
-                             [](const InputHead& head) { return FromOpeningLine(head.text, IsFetchRow).has_value(); },
-                             [](const InputHead& head) { return OpenExport(head, ReadFetch); }};
+const Format kRrdFetchFormat = ExportFormat<ReadFetch>(
+    "rrdtool fetch", [](const InputHead& head) { return FromOpeningLine(head.text, IsFetchRow).has_value(); });
 
-const Format kGangliaCsvFormat{"ganglia-web CSV", RecogniseGangliaCsv,
-                               [](const InputHead& head) { return OpenExport(head, ReadGangliaCsv); }};
+const Format kGangliaCsvFormat = ExportFormat<ReadGangliaCsv>("ganglia-web CSV", RecogniseGangliaCsv);
 
 }  // namespace effarchive

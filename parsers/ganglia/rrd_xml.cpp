@@ -6,6 +6,7 @@
 #include <pugixml.hpp>
 
 #include "model/error.h"
+#include "model/quantity.h"
 #include "model/strings.h"
 #include "parsers/ganglia/formats.h"
 #include "parsers/ganglia/samples.h"
@@ -19,7 +20,8 @@ class RrdDocument {
  public:
   RrdDocument(std::string_view text, RecordSink& sink) : text_(text), sink_(sink) {
     if (HasTooManyTags(text)) {
-      throw Error(fmt::format("it has over {} XML tags, which is the limit", kMaxXmlTags), "export a shorter time");
+      throw Error(fmt::format("it has over {} XML tags, which is the limit", FormatCount(kMaxXmlTags)),
+                  "export a shorter time");
     }
     constexpr unsigned kOptions = pugi::parse_escapes | pugi::parse_trim_pcdata | pugi::parse_embed_pcdata;
     const pugi::xml_parse_result result =
@@ -73,7 +75,10 @@ void ReadRrdDump(std::string_view text, const SeriesNamer& namer, const ParseOpt
     const Number base_step_s = document.Require(rrd, "step");
     const Number last_update = document.Require(rrd, "lastupdate");
     std::vector<std::string> labels;
-    for (const pugi::xml_node source : rrd.children("ds")) labels.emplace_back(source.child_value("name"));
+    for (const pugi::xml_node source : rrd.children("ds")) {
+      labels.emplace_back(source.child_value("name"));
+      CheckSeriesCount(labels.size());
+    }
     const std::vector<std::optional<SeriesName>> names = namer.Name(labels, sink);
 
     for (const pugi::xml_node archive : rrd.children("rra")) {
@@ -100,7 +105,10 @@ void ReadXportXml(std::string_view text, const SeriesNamer& namer, const ParseOp
     Number stamp = document.Require(meta, "start");
     if (!step_s || !stamp) continue;
     std::vector<std::string> labels;
-    for (const pugi::xml_node entry : meta.child("legend").children("entry")) labels.emplace_back(entry.child_value());
+    for (const pugi::xml_node entry : meta.child("legend").children("entry")) {
+      labels.emplace_back(entry.child_value());
+      CheckSeriesCount(labels.size());
+    }
 
     SampleTable table(labels.size(), step_s);
     for (const pugi::xml_node row : xport.child("data").children("row")) {
@@ -123,11 +131,11 @@ std::unique_ptr<Splitter> RefuseRrdBinary(const InputHead& head) {
 
 }  // namespace
 
-const Format kRrdDumpFormat{"rrdtool dump", [](const InputHead& head) { return OpensWithTag(head, "<rrd>"); },
-                            [](const InputHead& head) { return OpenExport(head, ReadRrdDump); }};
+const Format kRrdDumpFormat =
+    ExportFormat<ReadRrdDump>("rrdtool dump", [](const InputHead& head) { return OpensWithTag(head, "<rrd>"); });
 
-const Format kXportXmlFormat{"rrdtool xport", [](const InputHead& head) { return OpensWithTag(head, "<xport>"); },
-                             [](const InputHead& head) { return OpenExport(head, ReadXportXml); }};
+const Format kXportXmlFormat =
+    ExportFormat<ReadXportXml>("rrdtool xport", [](const InputHead& head) { return OpensWithTag(head, "<xport>"); });
 
 const Format kRrdBinaryFormat{"binary RRD",
                               [](const InputHead& head) { return head.text.starts_with(std::string_view("RRD\0", 4)); },

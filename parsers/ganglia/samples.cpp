@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "model/error.h"
+#include "model/quantity.h"
 #include "model/strings.h"
 #include "parsers/text/splitters.h"
 
@@ -28,7 +29,8 @@ std::optional<double> ParseSample(std::string_view text) {
 
 void CheckSeriesCount(std::size_t count) {
   if (count <= kMaxSeriesInExport) return;
-  throw Error(fmt::format("it has over {} columns or unbroken runs of rows, which is the limit", kMaxSeriesInExport),
+  throw Error(fmt::format("it has over {} columns or unbroken runs of rows, which is the limit",
+                          FormatCount(kMaxSeriesInExport)),
               "export fewer hosts or metrics to a file, at one step");
 }
 
@@ -91,9 +93,16 @@ void SampleTable::DeliverRun(std::span<const Row> run, std::size_t column, const
 }
 
 std::unique_ptr<Splitter> OpenExport(const InputHead& head, ReadExport read) {
-  return KeepWhole([read, namer = SeriesNamer(head), options = head.options](std::string_view text, RecordSink& sink) {
+  const auto wait_for_all = [](std::string_view text) -> std::size_t {
+    if (text.size() < kMaxDocumentSize) return 0;
+    throw Error(fmt::format("it is over {}, which is the limit for one export", FormatBytes(kMaxDocumentSize)),
+                "export a shorter time, or fewer hosts or metrics, to each file");
+  };
+  const auto parse = [read, namer = SeriesNamer(head), options = head.options](std::string_view text, bool /*is_last*/,
+                                                                               RecordSink& sink) {
     read(text, namer, options, sink);
-  });
+  };
+  return SplitBetweenRecords(wait_for_all, parse);
 }
 
 }  // namespace effarchive

@@ -49,4 +49,13 @@ class SampleTable {
 using ReadExport = void (*)(std::string_view text, const SeriesNamer& namer, const ParseOptions&, RecordSink& sink);
 std::unique_ptr<Splitter> OpenExport(const InputHead& head, ReadExport read);
 
+// A format whose files are read in one piece.
+template <ReadExport kRead>
+constexpr Format ExportFormat(std::string_view name, bool (*recognise)(const InputHead& head)) {
+  return {.name = name,
+          .recognise = recognise,
+          .open = [](const InputHead& head) { return OpenExport(head, kRead); },
+          .max_piece_size = kMaxDocumentSize};
+}
+
 }  // namespace effarchive

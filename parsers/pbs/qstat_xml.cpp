@@ -4,6 +4,7 @@
 
 #include <pugixml.hpp>
 
+#include "model/quantity.h"
 #include "model/strings.h"
 #include "parsers/pbs/formats.h"
 #include "parsers/pbs/job_reader.h"
@@ -48,7 +49,8 @@ class QstatXmlParser {
  private:
   void ReadJob(std::string_view text) {
     if (HasTooManyTags(text)) {
-      return sink_.Reject(text, fmt::format("this <Job> has over {} XML tags, which is the limit", kMaxXmlTags));
+      return sink_.Reject(text,
+                          fmt::format("this <Job> has over {} XML tags, which is the limit", FormatCount(kMaxXmlTags)));
     }
     CopyWithoutEnvironment(text, xml_);
     const pugi::xml_parse_result result = document_.load_buffer_inplace(

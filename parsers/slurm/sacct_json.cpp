@@ -127,6 +127,6 @@ std::unique_ptr<Splitter> OpenSacctJson(const InputHead& head) { return std::mak
 
 }  // namespace
 
-const Format kSacctJsonFormat{"sacct --json", IsSacctJson, OpenSacctJson};
+const Format kSacctJsonFormat{"sacct --json", IsSacctJson, OpenSacctJson, Format::Extent::kWhole, kMaxDocumentSize};
 
 }  // namespace effarchive

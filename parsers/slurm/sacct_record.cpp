@@ -364,7 +364,9 @@ void RecordReader::ReadRareFields(Record& record) {
     Record largest;
     if (ReadUsageIn(WholeItems(kUsageInMax), largest)) record.max_rss_bytes = largest.sum_rss_bytes;
   }
-  if (!Cell(kAdminComment).empty() && !IsCut(kAdminComment)) ReadJs1(Cell(kAdminComment), texts_, record);
+  if (!Cell(kAdminComment).empty() && !IsCut(kAdminComment)) {
+    saw_bad_js1_ |= !ReadJs1(Cell(kAdminComment), texts_, record);
+  }
 
   constexpr std::array<std::pair<Field, std::string_view>, 6> kNotes{{{kMinCpuTask, note::kMinCpuTask},
                                                                       {kMaxRssTask, note::kMaxRssTask},

@@ -27,6 +27,7 @@ class RecordReader {
 
   // Whether any row had a name or number that was cut to fit its column.
   bool saw_cut_cells() const { return saw_cut_cells_; }
+  bool saw_bad_js1() const { return saw_bad_js1_; }
 
  private:
   std::string_view Cell(Field field) const { return cells_[layout_.position[static_cast<std::size_t>(field)]]; }
@@ -56,7 +57,7 @@ class RecordReader {
   TextPool& texts_;
   const std::string_view* cells_ = nullptr;
   std::optional<Field> faulty_;
-  bool has_rare_fields_ = false, saw_cut_cells_ = false;
+  bool has_rare_fields_ = false, saw_cut_cells_ = false, saw_bad_js1_ = false;
 
   // Rows repeat their neighbours, so comparing is cheaper than looking up.
   std::array<Text, kFieldCount> previous_texts_;

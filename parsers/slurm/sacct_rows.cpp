@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model/quantity.h"
+#include "parsers/slurm/js1.h"
 #include "parsers/slurm/sacct_record.h"
 #include "parsers/slurm/sacct_row.h"
 #include "parsers/text/lines.h"
@@ -25,6 +27,10 @@ class RowLoop {
     }
     if (next == FollowedBy::kHeader) strays_.clear();
     Release();
+    if (reader_.saw_bad_js1()) {
+      sink_.Warn(
+          fmt::format("JS1 summaries that are damaged, or unpack to over {}, were left out", FormatBytes(kMaxJs1Size)));
+    }
     if (reader_.saw_cut_cells()) {
       sink_.Warn(
           "cells that end in + were cut to fit the table: such numbers are unknown, and such names keep the +. "

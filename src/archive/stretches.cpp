@@ -58,7 +58,7 @@ void FoldStretches(std::vector<Stretch>& stretches) {
   }
   for (Stretch& stretch : folded) {
     std::ranges::sort(stretch.holdings);
-    stretch.holdings.erase(std::ranges::unique(stretch.holdings).begin(), stretch.holdings.end());
+    stretch.holdings.erase(std::unique(stretch.holdings.begin(), stretch.holdings.end()), stretch.holdings.end());
   }
   stretches = std::move(folded);
 }

@@ -56,14 +56,15 @@ InputReader::Cut InputReader::Next(TextBuffer& buffer) {
     if (has_more_) KeepOnlyEnds(buffer);
   }
 
+  const std::size_t limit = format_->max_piece_size;
   Piece piece;
-  for (std::size_t wanted = buffer.text().size() + chunk_size_;; wanted = std::min(2 * wanted, kMaxPieceSize)) {
+  for (std::size_t wanted = buffer.text().size() + chunk_size_;; wanted = std::min(2 * wanted, limit)) {
     if (has_more_) has_more_ = buffer.FillTo(wanted, file_);
     piece = splitter_->Cut(buffer.text(), !has_more_);
     if (piece.size > 0 || !has_more_) break;
-    if (wanted >= kMaxPieceSize) {
-      throw Error(fmt::format("no record ends within {} of line {}, which is the limit for one",
-                              FormatBytes(kMaxPieceSize), lines_ + 1));
+    if (wanted >= limit) {
+      throw Error(fmt::format("no record ends within {} of line {}, which is the limit for one", FormatBytes(limit),
+                              lines_ + 1));
     }
   }
   const std::string_view text = buffer.text().substr(0, piece.size);
