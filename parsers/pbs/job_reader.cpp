@@ -13,6 +13,8 @@
 namespace effarchive {
 namespace {
 
+constexpr std::int64_t kLaunchFailedStatus = -3;
+
 std::string_view JoinWithCommas(const std::vector<std::string_view>& items, std::string& joined) {
   joined.clear();
   for (const std::string_view item : items) joined.append(joined.empty() ? "" : ",").append(item);
@@ -152,6 +154,10 @@ void PbsJobReader::ReadEnding(Record& record) {
   using enum PbsAttribute;
   record.exit_code = ReadCount(kExitStatus);
   record.end = ReadStamp(kEnd).Or(record.start + record.elapsed_s);
+  // A job whose launch failed went back to the queue, where it may have waited for days before it was deleted.
+  if (record.exit_code == kLaunchFailedStatus && record.start && !record.node_list) {
+    record.elapsed_s = record.elapsed_s.Or(0);
+  }
   if (record.end >= record.start) record.elapsed_s = record.elapsed_s.Or(record.end - record.start);
 
   const bool shows_no_run = !attributes_.Has(kStart) && !record.exit_code && !record.elapsed_s;

@@ -78,6 +78,11 @@ TEST(PbsAccounting, AJobDeletedInTheQueueNeverRan) {
   EXPECT_EQ(log.records.at(4).state, State::kFailed);
 }
 
+TEST(PbsAccounting, TheWaitAfterAFailedLaunchIsNoRunTime) {
+  const Parsed log("03/03/2025 09:10:00;E;5.head;start=1740989400 owner=u2@login end=1740993000 Exit_status=-3\n");
+  EXPECT_EQ(log.records.at(0).elapsed_s, 0);
+}
+
 TEST(PbsAccounting, ALineWithOnlyAStampIsReadOnTheServersClock) {
   const Parsed log(kTorqueLog);
   EXPECT_EQ(log.records.at(1).state, State::kRequeued);
