@@ -41,7 +41,7 @@ TEST_F(Limits, DeepJsonIsRefused) {
 TEST_F(Limits, ALargeExportIsRefused) {
   ExpectRefusal("echo '<xport>'; repeat '<row><v>1.0000000000e+00</v></row>' 65M", "64.0 MiB, which is the limit");
   ExpectRefusal("echo '<rrd>'; repeat '<a/>' 10M", "2,500,000 XML tags");
-  ExpectRefusal("echo Timestamp,load_one; echo 1740988800,1; repeat ',,,,' 1M", "100,000 columns");
+  ExpectRefusal("echo Timestamp,load_one; echo 1740988800,1; repeat ',1,1' 1M", "100,000 columns");
 }
 
 TEST_F(Limits, AJs1BombCostsOnlyItsSummary) {
