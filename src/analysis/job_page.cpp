@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "model/columns.h"
 #include "model/quantity.h"
 #include "model/rules/usage.h"
 #include "model/strings.h"
+#include "query/step_columns.h"
 
 namespace effarchive {
 namespace {
@@ -111,26 +114,30 @@ Table Attempts(const JobDetail& detail, Zone& zone) {
 }
 
 Table Steps(const JobDetail& detail, Zone& zone) {
-  Table table{.headings = {{"step", "Step"},
-                           Droppable("name", 3),
-                           Droppable("state", 0),
-                           Droppable("start", 7),
-                           Droppable("elapsed_s", 0),
-                           {"tasks", "Tasks", Unit::kCount, Ideal::kNone, 2},
-                           Droppable("cpus", 1),
-                           Droppable("cpu_s", 0),
-                           Droppable("mem_peak_bytes", 0),
-                           Droppable("disk_read_bytes", 4),
-                           Droppable("disk_write_bytes", 5),
-                           Droppable("node_list", 6)}};
+  // Each with the order in which a narrow terminal drops it.
+  constexpr auto kShown = std::to_array<std::pair<std::string_view, int>>({{"step", 0},
+                                                                           {"name", 3},
+                                                                           {"state", 0},
+                                                                           {"start", 7},
+                                                                           {"elapsed_s", 0},
+                                                                           {"tasks", 2},
+                                                                           {"cpus", 1},
+                                                                           {"cpu_s", 0},
+                                                                           {"mem_peak_bytes", 0},
+                                                                           {"disk_read_bytes", 4},
+                                                                           {"disk_write_bytes", 5},
+                                                                           {"node_list", 6}});
+  Table table;
+  std::vector<const StepColumn*> columns;
+  for (const auto& [name, drop_order] : kShown) {
+    columns.push_back(&*std::ranges::find(StepColumns(), name,
+                                          [](const StepColumn& one) -> std::string_view { return one.heading.name; }));
+    table.headings.emplace_back(columns.back()->heading).drop_order = drop_order;
+  }
   for (const Run& run : detail.runs) {
     for (const Record* step : run.steps) {
-      const Number cpu_ms = CpuMs(*step).value;
-      table.rows.push_back(
-          {step->step.str(), ToCell(step->name.view()), ToCell(StateName(step->state)), WallCell(step->start, zone),
-           ToCell(ElapsedSeconds(*step).value), ToCell(step->tasks), ToCell(step->cpus),
-           ToCell(Divide(IsLive(step->state) ? cpu_ms.IfPositive() : cpu_ms, 1000)), ToCell(PeakMemory(*step).value),
-           ToCell(BytesRead(*step)), ToCell(BytesWritten(*step)), ToCell(step->node_list.view())});
+      Row& row = table.rows.emplace_back();
+      for (const StepColumn* column : columns) row.push_back(ReadCell(*column, {detail.job, {}, *step}, zone));
     }
   }
   return table;

@@ -9,6 +9,7 @@
 #include "model/error.h"
 #include "model/quantity.h"
 #include "model/strings.h"
+#include "query/step_columns.h"
 
 namespace effarchive {
 namespace {
@@ -34,9 +35,7 @@ void AddRuns(const Archive& archive, JobDetail& detail) {
                       keep(kept.united);
                       std::ranges::for_each(kept.records, keep);
                       std::ranges::for_each(kept.steps, keep);
-                      std::ranges::sort(kept.steps, {}, [](const Record* step) {
-                        return std::tuple(step->start, ParseInteger(step->step.view()), step->step);
-                      });
+                      kept.steps = StepsInOrder(kept);
                     }
                   });
   detail.storage.insert(detail.storage.end(), {batch, copies});
