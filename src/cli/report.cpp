@@ -55,6 +55,8 @@ std::string ReportDetails() {
   return FormatGlossary("Columns", columns) +
          "\nA report by array adds tasks, failed_tasks, and the min, median, p95 and max of run time and of peak "
          "memory.\n"
+         "A report by node adds held_cpus and, from Ganglia, busy_cpus, avg_node_load, node_gpu_use and "
+         "node_coverage.\n"
          "A window takes the share of each run that falls in it, so twelve months add up to the year.\n";
 }
 

@@ -49,9 +49,13 @@ Real JobNode::BusyCpus(const Job& job) const {
   const Real held_cpus = Divide(usage.cpus.Or(job.cpus / job.nodes), 1);
   if (const Real percent = CpuEfficiency(); percent && held_cpus) return *percent / 100 * *held_cpus;
 
-  const Real percent = MeanOf(alone.activity.busy), size = alone.activity.cpus.Mean();
+  // The jobs before and after would make an idle node look busy through the rows at the run's ends.
+  const auto within = [&](const Measure& measure) {
+    return MeanOf(measure) ? measure.MeanOfWholeRows() : std::nullopt;
+  };
+  const Real percent = within(alone.activity.busy), size = alone.activity.cpus.Mean();
   if (percent && size) return *percent / 100 * *size;
-  if (const Real load = MeanOf(alone.activity.load)) return load;
+  if (const Real load = within(alone.activity.load)) return load;
   return percent && held_cpus ? Real(*percent / 100 * *held_cpus) : std::nullopt;
 }
 

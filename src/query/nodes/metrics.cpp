@@ -28,21 +28,32 @@ std::optional<GpuMetric> ParseGpuMetric(std::string_view name) {
   return std::nullopt;
 }
 
-// A figure worked out from several metrics covers what the main one does.
-Measure WithMean(Measure main, double mean) {
-  main.highest = std::max(mean, 0.0);
-  main.integral = main.highest * static_cast<double>(main.covered_s);
-  return main;
+// `factor` x (`base` + the sum of the terms), and not below zero. It covers what the first term does, and the others
+// count where they are known.
+Measure SumOfMeasures(double base, double factor, std::initializer_list<Measure> terms) {
+  const auto mean_by = [&](Real (Measure::*mean)() const) {
+    double sum = base;
+    for (const Measure& term : terms) sum += (term.*mean)().value_or(0);
+    return std::max(0.0, factor * sum);
+  };
+  Measure sum = *terms.begin();
+  sum.highest = mean_by(&Measure::Mean);
+  sum.integral = sum.highest * static_cast<double>(sum.covered_s);
+  sum.whole_integral = mean_by(&Measure::MeanOfWholeRows) * static_cast<double>(sum.whole_s);
+  return sum;
+}
+
+Measure RestOf(double whole, double unit, std::initializer_list<Measure> parts) {
+  return SumOfMeasures(-whole, -unit, parts);
 }
 
 Measure BusyOver(const NodeMetrics& metrics, NodeMetrics::Spans spans) {
-  const auto mean = [&](std::string_view metric) { return metrics.Over(metric, spans).Mean(); };
-  const Measure user = metrics.Over("cpu_user", spans), idle = metrics.Over("cpu_idle", spans);
-  const Real system = mean("cpu_system");
-  if (const Real idle_mean = idle.Mean(); idle_mean && (!system || user.covered_s == 0)) {
-    return WithMean(idle, 100 - *idle_mean - mean("cpu_wio").value_or(0));
+  const auto over = [&](std::string_view metric) { return metrics.Over(metric, spans); };
+  const Measure user = over("cpu_user"), system = over("cpu_system");
+  if (user.covered_s == 0 || system.covered_s == 0) {
+    if (const Measure idle = over("cpu_idle"); idle.covered_s > 0) return RestOf(100, 1, {idle, over("cpu_wio")});
   }
-  return WithMean(user, user.Mean().value_or(0) + mean("cpu_nice").value_or(0) + system.value_or(0));
+  return SumOfMeasures(0, 1, {user, over("cpu_nice"), system});
 }
 
 }  // namespace
@@ -102,14 +113,13 @@ Activity NodeMetrics::ActivityOver(Spans spans) const {
 }
 
 Measure NodeMetrics::MemoryUsedOver(Spans spans) const {
-  const Measure used = Over("mem_used", spans), available = Over("mem_available", spans),
-                free = Over("mem_free", spans);
-  const Real total = Over("mem_total", spans).Mean();
-  if (const Real kib = used.Mean()) return WithMean(used, *kib * kKiB);
+  const auto over = [&](std::string_view metric) { return Over(metric, spans); };
+  if (const Measure used = over("mem_used"); used.covered_s > 0) return SumOfMeasures(0, kKiB, {used});
+  const Real total = over("mem_total").Mean();
   if (!total) return {};
-  if (const Real kib = available.Mean()) return WithMean(available, (*total - *kib) * kKiB);
-  const double caches = Over("mem_cached", spans).Mean().value_or(0) + Over("mem_buffers", spans).Mean().value_or(0);
-  return WithMean(free, (*total - free.Mean().value_or(0) - caches) * kKiB);
+  if (const Measure available = over("mem_available"); available.covered_s > 0)
+    return RestOf(*total, kKiB, {available});
+  return RestOf(*total, kKiB, {over("mem_free"), over("mem_cached"), over("mem_buffers")});
 }
 
 }  // namespace effarchive

@@ -71,6 +71,8 @@ Measure& Measure::operator+=(const Measure& other) {
   highest = covered_s > 0 ? std::max(highest, other.highest) : other.highest;
   integral += other.integral;
   covered_s += other.covered_s;
+  whole_integral += other.whole_integral;
+  whole_s += other.whole_s;
   whole_rows += other.whole_rows;
   return *this;
 }
@@ -83,7 +85,9 @@ Measure Timeline::Over(Window span) const {
   auto segment = std::ranges::upper_bound(segments_, span.since, {}, &Segment::until);
   for (; segment != segments_.end() && segment->from < span.until; ++segment) {
     const std::int64_t seconds = span.Within({segment->from, segment->until}).Seconds();
-    measure += {segment->value * static_cast<double>(seconds), segment->value, seconds, seconds == segment->step_s};
+    const double integral = segment->value * static_cast<double>(seconds);
+    measure += seconds == segment->step_s ? Measure{integral, segment->value, seconds, integral, seconds, 1}
+                                          : Measure{integral, segment->value, seconds};
   }
   return measure;
 }

@@ -14,11 +14,16 @@ namespace effarchive {
 struct Measure {
   double integral = 0, highest = 0;
   std::int64_t covered_s = 0;
-  std::int64_t whole_rows = 0;  // Samples that lie wholly inside. The others mix in what came before or after.
+  // Of the samples that lie wholly inside. The others mix in what came before or after.
+  double whole_integral = 0;
+  std::int64_t whole_s = 0, whole_rows = 0;
 
   Measure& operator+=(const Measure& other);
-  // Weighted by time. Both are unknown without a sample.
+  // Weighted by time. All are unknown without a sample.
   Real Mean() const { return covered_s > 0 ? Real(integral / static_cast<double>(covered_s)) : std::nullopt; }
+  Real MeanOfWholeRows() const {
+    return whole_s > 0 ? Real(whole_integral / static_cast<double>(whole_s)) : std::nullopt;
+  }
   Real Peak() const { return covered_s > 0 ? Real(highest) : std::nullopt; }
   // Whether it can speak for so long a time: three whole samples, and half of it covered.
   bool SpeaksFor(std::int64_t seconds) const { return whole_rows >= 3 && 2 * covered_s >= seconds; }

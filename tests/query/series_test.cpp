@@ -1,0 +1,109 @@
+#include "archive/series.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <cmath>
+#include <limits>
+#include <random>
+
+#include "query/nodes/catalogue.h"
+#include "support/scratch.h"
+
+namespace effarchive::testing {
+namespace {
+
+constexpr std::int64_t kPeriodEdge = 600 * kSeriesPeriod;
+constexpr Window kSampled{kPeriodEdge - 60, kPeriodEdge + 160};
+
+// Short, at few steps and with few values, so that they overlap, agree and disagree, around the edge of a period.
+std::vector<Series> RandomSeries(std::uint32_t seed) {
+  std::mt19937 random(seed);
+  std::vector<Series> all(1 + random() % 8);
+  for (Series& series : all) {
+    series = {"n1", "load_one", kSampled.since + static_cast<int>(random() % 20) * 5, 5 << random() % 2};
+    series.samples.resize(1 + random() % 12, 1);
+    for (double& sample : series.samples) {
+      if (random() % 6 == 0) sample = random() % 2 ? 2 : std::numeric_limits<double>::quiet_NaN();
+    }
+  }
+  return all;
+}
+
+// The rule itself, second by second.
+std::vector<Real> FinestOf(std::span<const Series> all) {
+  std::vector<Real> values;
+  for (std::int64_t moment = kSampled.since; moment < kSampled.until; ++moment) {
+    std::optional<std::pair<std::int64_t, double>> best;
+    for (const Series& series : all) {
+      const std::int64_t index = (moment - series.start) / series.step_s;
+      if (moment < series.start || index >= std::ssize(series.samples) || std::isnan(series.samples[index])) continue;
+      best = std::max(best, std::optional(std::pair(-series.step_s, series.samples[index])));
+    }
+    values.push_back(best ? Real(best->second) : std::nullopt);
+  }
+  return values;
+}
+
+struct SeriesArchive {
+  // Each series is an input of its own, numbered from 0.
+  void Add(std::span<const Series> all) {
+    for (std::size_t i = 0; i < all.size(); ++i)
+      SeriesWriter(archive).Add(all.subspan(i, 1), "", static_cast<InputId>(i));
+  }
+
+  std::vector<Real> Values() const {
+    const SeriesCatalogue catalogue(archive);
+    const NodeMetrics metrics = catalogue.size() > 0 ? catalogue.Load(0, kSampled, IsActivityMetric) : NodeMetrics();
+    std::vector<Real> values;
+    for (std::int64_t moment = kSampled.since; moment < kSampled.until; ++moment) {
+      values.push_back(metrics.Over("load_one", std::vector{Window{moment, moment + 1}}).Mean());
+    }
+    return values;
+  }
+
+  Scratch scratch;
+  Archive archive{{.file = scratch / "series.db", .zone = "UTC"}, Access::kCreate};
+};
+
+RC_GTEST_PROP(StoredSeries, GiveTheFinestSampleWhateverTheOrderAndRepeats, (std::uint32_t seed)) {
+  std::vector<Series> all = RandomSeries(seed);
+  SeriesArchive stored;
+  for (int round = 0; round < 2; ++round) {
+    std::ranges::shuffle(all, std::mt19937(seed + round));
+    stored.Add(all);
+    RC_ASSERT(stored.Values() == FinestOf(all));
+  }
+}
+
+RC_GTEST_PROP(StoredSeries, AfterAMergeAndForgettingAreWhatTheOtherInputsGave, (std::uint32_t seed)) {
+  const std::vector<Series> ours = RandomSeries(seed), theirs = RandomSeries(seed + 1);
+  SeriesArchive target, source;
+  target.Add(ours);
+  source.Add(theirs);
+  CopySeries(source.archive, "n1", target.archive, [](InputId input) { return input + 100; });
+  std::vector<Series> both = ours;
+  both.insert(both.end(), theirs.begin(), theirs.end());
+  RC_ASSERT(target.Values() == FinestOf(both));
+
+  ForgetSeriesOfInputs(target.archive, [](InputId input) { return input < 100; });
+  RC_ASSERT(target.Values() == FinestOf(theirs));
+  ForgetSeriesBetween(target.archive, kSampled.since, kSampled.until);
+  RC_ASSERT(NodesWithSeries(target.archive).empty());
+}
+
+TEST(StoredSeries, KeepOnceWhatOverlappingExportsRepeat) {
+  SeriesArchive stored;
+  stored.Add(std::vector<Series>{{"n1", "load_one", kPeriodEdge, 10, {1, 2, 3}},
+                                 {"N1.example.org", "load_one", kPeriodEdge + 10, 10, {2, 3, 4}}});
+  const SeriesBlocks blocks = ListSeriesBlocks(stored.archive, "n1");
+  ASSERT_EQ(blocks.size(), 1U);
+  const std::vector<Stretch> stretches = ReadSeriesBlock(stored.archive, "n1", blocks.begin()->second);
+  ASSERT_EQ(stretches.size(), 1U);
+  EXPECT_THAT(stretches.front().samples, ::testing::ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT(InputsOfSeries(stored.archive, "n1"), ::testing::ElementsAre(0, 1));
+}
+
+}  // namespace
+}  // namespace effarchive::testing
