@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/listed_node.h"
 #include "model/record.h"
 #include "model/series.h"
 #include "model/zone.h"
@@ -40,6 +41,8 @@ class RecordSink {
   virtual TextPool& texts() = 0;
   virtual void Accept(const Record& record) = 0;
   virtual void Accept(Series series) = 0;
+  // A sink that is only ever given jobs need not take these.
+  virtual void AcceptNode(const ListedNode& /*node*/) {}
   // Sets aside the line holding `where`, a view into the piece. The cause names the field and what it should have
   // held. It is stored, so it never quotes the input, which may hold secrets.
   virtual void Reject(std::string_view where, std::string cause) = 0;

@@ -7,6 +7,7 @@
 #include "parsers/ganglia/formats.h"
 #include "parsers/joblog/job_log.h"
 #include "parsers/pbs/formats.h"
+#include "parsers/site/formats.h"
 #include "parsers/slurm/jobcomp.h"
 #include "parsers/slurm/sacct.h"
 #include "parsers/slurm/sacct_detect.h"
@@ -33,6 +34,9 @@ std::span<const Format* const> Formats() {
       &kGangliaJsonFormat,
       &kGangliaCsvFormat,
       &kRrdFetchFormat,
+      &kScontrolNodesFormat,
+      &kSinfoFormat,
+      &kPbsNodesFormat,
       &kPbsAccountingFormat,
       &kQstatFullFormat,
       &kQstatDsvFormat,

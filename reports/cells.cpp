@@ -7,8 +7,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "model/calendar.h"
-#include "model/quantity.h"
+#include "model/readable.h"
 #include "model/state.h"
 #include "reports/text/unicode.h"
 
@@ -65,44 +64,6 @@ void AppendFraction(std::string& out, double value) {
   }
 }
 
-// With thousands separators.
-std::string Grouped(double value, int decimals) {
-  std::string text = fmt::format("{:.{}f}", value, decimals);
-  const std::size_t first_digit = text.front() == '-' ? 1 : 0;
-  for (std::size_t end = std::min(text.find('.'), text.size()); end > first_digit + 3; end -= 3) {
-    text.insert(end - 3, ",");
-  }
-  return text;
-}
-
-std::string ReadableNumber(Unit unit, double value) {
-  const double size = std::abs(value);
-  if (size >= kLargestExact && unit != Unit::kBytes) return fmt::format("{:.3g}", value);
-  const std::int64_t whole = std::llround(value);
-  switch (unit) {
-    case Unit::kCount:
-      return FormatCount(whole);
-    case Unit::kHours:
-      return value > 0 && value < 0.05 ? "<0.1" : Grouped(value, size < 99.95 ? 1 : 0);
-    case Unit::kNumber:
-      return Grouped(value, size < 999.995 ? 2 : 0);
-    case Unit::kSeconds:
-      return FormatDuration(whole);
-    case Unit::kBytes:
-      return FormatBytes(value);
-    case Unit::kPercent:
-      return Grouped(value, 1) + '%';
-    case Unit::kStamp:
-      return FormatStamp(whole).replace(10, 1, " ");
-    case Unit::kDate:
-      return FormatDay(whole);
-    case Unit::kMonth:
-      return FormatMonth(whole);
-    default:
-      return fmt::format("{}", value);
-  }
-}
-
 Grade GradeOfState(State state) {
   if (IsFailure(state)) return Grade::kPoor;
   if (state == State::kCompleted) return Grade::kGood;
@@ -139,6 +100,7 @@ std::string Readable(const Heading& heading, const Cell& cell) {
 
 Grade GradeOf(const Heading& heading, const Cell& cell) {
   if (const auto* text = std::get_if<std::string>(&cell)) {
+    if (heading.ideal == Ideal::kBlank) return Grade::kPoor;
     return heading.unit == Unit::kState ? GradeOfState(ParseState(*text)) : Grade::kNone;
   }
   const Real percent = FiniteValue(cell);

@@ -63,6 +63,7 @@ void WriteHtmlBlock(Output& output, const Paragraph& paragraph) {
 }
 
 void WriteHtmlBlock(Output& output, const Facts& facts) {
+  if (!facts.title.empty()) output.Write(fmt::format("<h3>{}</h3>\n", EscapeMarkup(facts.title)));
   output.Write(fmt::format("<dl class=\"{}\">\n", facts.is_headline ? "headline" : "facts"));
   for (const Fact& fact : facts.facts) {
     const Real value = FiniteValue(fact.value);

@@ -55,6 +55,7 @@ class TerminalDocument {
 
   void Write(const Facts& facts) {
     StartBlock();
+    WriteProse(Ink::kBold, facts.title);
     int label_width = 0, value_width = 0;
     for (const Fact& fact : facts.facts) {
       label_width = std::max(label_width, DisplayWidth(LabelOf(fact)));

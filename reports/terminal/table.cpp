@@ -157,7 +157,7 @@ class TerminalTable : public TableSink {
       if (!is_total) {
         AppendCell(line, column, Readable(column.heading, cell), InkOf(column.heading, cell),
                    FiniteValue(cell).value_or(0));
-      } else if (IsKnown(cell) || IsQuantity(column.heading.unit)) {
+      } else if (IsKnown(cell) || (IsQuantity(column.heading.unit) && column.heading.unit != Unit::kCode)) {
         AppendCell(line, column, Readable(column.heading, cell), IsKnown(cell) ? Ink::kBold : Ink::kFaint);
       } else {
         AppendCell(line, column, "", Ink::kPlain);

@@ -78,7 +78,7 @@ std::string MarkdownOfParagraph(const Paragraph& paragraph) {
 }
 
 std::string MarkdownOfFacts(const Facts& facts) {
-  std::string list;
+  std::string list = facts.title.empty() ? "" : fmt::format("**{}**\n\n", EscapeMarkdown(facts.title));
   for (const Fact& fact : facts.facts) {
     const std::string remark = fact.remark.empty() ? "" : " " + fact.remark;
     list += fmt::format("- **{}:** {}\n", EscapeMarkdown(TitleOf(fact.heading)),

@@ -1,6 +1,7 @@
 #include "reports/xlsx/chart.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "reports/cells.h"
@@ -46,6 +47,7 @@ class NativeChart {
     } else {
       AddSeriesAndAxes();
     }
+    EndAtCeiling();
     lxw_chart_font title_font{.size = 12, .bold = LXW_TRUE, .color = kInkColour};
     chart_title_set_name(native_, ChartText(chart_.data.title).c_str());
     chart_title_set_name_font(native_, &title_font);
@@ -89,7 +91,7 @@ class NativeChart {
     StyleAxis(is_lying ? native_->x_axis : native_->y_axis, chart_.value_title, data.headings[1], /*has_grid=*/true);
     if (is_lying) {
       chart_axis_set_reverse(places);
-      chart_axis_set_label_position(native_->x_axis, LXW_CHART_AXIS_LABEL_POSITION_HIGH);
+      chart_axis_set_crossing_max(places);  // Or the reversal would put the values on top.
     }
     if (chart_.kind != Chart::Kind::kLines) chart_set_series_gap(native_, 35);
     if (HasValuesAcross(chart_)) {
@@ -104,14 +106,18 @@ class NativeChart {
     if (labelled < data.rows.size()) {
       SetMarker(AddSeries(1, 2, labelled, data.rows.size()), kBlue, data.rows.size() < 200 ? 7 : 4);
     }
-    // A series a point, so that each can show the cell with its name.
+    // A series a point, so that each is named after its cell.
     for (std::size_t row = 0; row < labelled; ++row) {
       lxw_chart_series* series = AddSeries(1, 2, row, row + 1);
       chart_series_set_name_range(series, sheet_name_, static_cast<lxw_row_t>(header_row_ + 1 + row), 0);
       SetMarker(series, kOrange, 7);
-      chart_series_set_labels_options(series, /*show_name=*/LXW_TRUE, LXW_FALSE, LXW_FALSE);
+      std::string name = ChartText(Readable(data.headings[0], data.rows[row][0]));
+      lxw_chart_data_label label{.value = name.data()};
+      std::array<lxw_chart_data_label*, 2> labels{&label, nullptr};
+      chart_series_set_labels(series);
+      CheckXlsx(chart_series_set_labels_custom(series, labels.data()));
       chart_series_set_labels_position(series,
-                                       row % 2 == 0 ? LXW_CHART_LABEL_POSITION_RIGHT : LXW_CHART_LABEL_POSITION_LEFT);
+                                       row % 2 == 0 ? LXW_CHART_LABEL_POSITION_ABOVE : LXW_CHART_LABEL_POSITION_BELOW);
       lxw_chart_font font{.size = 8};
       chart_series_set_labels_font(series, &font);
     }
@@ -124,6 +130,16 @@ class NativeChart {
     chart_axis_set_log_base(native_->x_axis, 10);
     chart_axis_set_min(native_->x_axis, std::pow(10, std::floor(std::log10(smallest))));
     chart_axis_set_crossing_min(native_->x_axis);
+  }
+
+  void EndAtCeiling() {
+    const Table& data = chart_.data;
+    if (!chart_.ceiling || (chart_.kind != Chart::Kind::kLines && chart_.kind != Chart::Kind::kScatter)) return;
+    for (std::size_t column = chart_.kind == Chart::Kind::kScatter ? 2 : 1; column < data.headings.size(); ++column) {
+      if (LargestIn(data.rows, column) > *chart_.ceiling) return;
+    }
+    chart_axis_set_min(native_->y_axis, 0);
+    chart_axis_set_max(native_->y_axis, ExcelValue(data.headings.back().unit, *chart_.ceiling));
   }
 
   static void SetMarker(lxw_chart_series* series, Rgb colour, std::uint8_t size) {

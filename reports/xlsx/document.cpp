@@ -54,10 +54,13 @@ class SectionSheet {
  private:
   using Role = CellStyle::Role;
 
-  // One table under a few words, so that its headings can stay in view.
+  // One table, with a few words above it and perhaps charts below, so that its headings can stay in view.
   bool IsList() const {
     const auto is_prose = [](const Block& block) { return std::holds_alternative<Paragraph>(block); };
-    return longest_ && std::ranges::count_if(section_.blocks, is_prose) + 1 == std::ssize(section_.blocks);
+    const auto is_chart = [](const Block& block) { return std::holds_alternative<Chart>(block); };
+    const auto first = std::ranges::find_if_not(section_.blocks, is_prose);
+    return longest_ && std::get_if<Table>(&*first) == longest_ &&
+           std::all_of(first + 1, section_.blocks.end(), is_chart);
   }
 
   void Write(const Paragraph& paragraph) {
@@ -69,9 +72,10 @@ class SectionSheet {
   }
 
   void Write(const Facts& facts) {
-    StartBlock(facts.facts.size());
+    StartBlock(facts.facts.size() + 1);
+    WriteSubtitle(facts.title);
     for (const Fact& fact : facts.facts) {
-      sheet_.WriteText(0, TitleOf(fact.heading), {Role::kSubtitle});
+      sheet_.WriteText(0, TitleOf(fact.heading), {Role::kLabel});
       sheet_.Widen(0, DisplayWidth(Printable(TitleOf(fact.heading))) + 4);
       if (const auto* text = std::get_if<std::string>(&fact.value)) {
         sheet_.WriteProse(1, fact.remark.empty() ? *text : *text + "  " + fact.remark, Role::kWrapped);
@@ -119,11 +123,11 @@ class SectionSheet {
 
   // Leaves a row free, and starts a new printed page where a block of `rows` would be torn.
   void StartBlock(std::size_t rows) {
-    constexpr lxw_row_t kRowsOnAPage = 42;
-    sheet_.Advance();
+    constexpr lxw_row_t kRowsOnAPage = 50;
     follows_prose_ = false;
     const lxw_row_t used = sheet_.row() - (page_breaks_.empty() ? 0 : page_breaks_.back());
-    if (used + rows > kRowsOnAPage && used > kRowsOnAPage / 4 && !IsList()) page_breaks_.push_back(sheet_.row());
+    if (used + rows > kRowsOnAPage && used > kRowsOnAPage / 4) page_breaks_.push_back(sheet_.row());
+    sheet_.Advance();
   }
 
   const Section& section_;
@@ -140,7 +144,7 @@ void PlaceCharts(Workbook& book, std::span<const ChartPlace> places) {
     std::string description = Printable(place.chart->data.title);
     lxw_chart_options options{.x_offset = place.is_on_right ? kChartPixelsWide + 12 : 2,
                               .x_scale = kChartPixelsWide / 480.0,
-                              .y_scale = kChartRows * 20 / 288.0,
+                              .y_scale = (kChartRows * 20 - 6) / 288.0,
                               .object_position = LXW_OBJECT_MOVE_DONT_SIZE,
                               .description = description.data()};
     CheckXlsx(worksheet_insert_chart_opt(place.sheet, place.row, 0, AddXlsxChart(*place.chart, data_sheet), &options));

@@ -48,7 +48,7 @@ std::string_view ExcelNumberFormat(const Heading& heading) {
     case Unit::kNumber:
       return heading.is_change ? "+#,##0.0;-#,##0.0;0.0" : "[<1000]0.00;#,##0";
     case Unit::kHours:
-      return heading.is_change ? "+#,##0;-#,##0;0" : "[<0]-#,##0;[<100]0.0;#,##0";
+      return heading.is_change ? "+#,##0;-#,##0;0" : "[=0]0;[<100]#,##0.0;#,##0";
     case Unit::kSeconds:
       return "[h]:mm:ss";
     case Unit::kBytes:
@@ -88,6 +88,7 @@ void Sheet::WriteValue(lxw_col_t column, const Heading& heading, const Cell& cel
 }
 
 void Sheet::WriteText(lxw_col_t column, std::string_view text, const CellStyle& style) {
+  if (text.empty()) return;
   CheckXlsx(worksheet_write_string(sheet_, row_, column, CellText(text).c_str(), book_.Format(style)));
 }
 

@@ -18,17 +18,11 @@ lxw_conditional_format EfficiencyScale(Ideal ideal) {
   lxw_conditional_format scale{.type = LXW_CONDITIONAL_3_COLOR_SCALE};
   scale.min_rule_type = scale.mid_rule_type = scale.max_rule_type = LXW_CONDITIONAL_RULE_TYPE_NUMBER;
   scale.min_color = 0xF5B7A8;
-  if (ideal == Ideal::kHigh) {
-    scale.mid_value = 0.5;
-    scale.mid_color = 0xFFF6DB;
-    scale.max_color = 0xB5DDBF;
-  } else {
-    // A job that uses all of its memory or time is about to be killed.
-    scale.mid_value = 0.7;
-    scale.mid_color = 0xCDE8D4;
-    scale.max_color = 0xFFE3A3;
-  }
-  scale.max_value = 1;
+  scale.mid_color = 0xFFF6DB;
+  scale.max_color = 0xB5DDBF;
+  // Memory and time need headroom, so they are as good as can be well short of 100%.
+  scale.max_value = ideal == Ideal::kHigh ? 1 : 0.75;
+  scale.mid_value = scale.max_value / 2;
   return scale;
 }
 
@@ -102,7 +96,7 @@ class SheetTable : public TableSink {
     if (options_.has_filter) CheckXlsx(worksheet_autofilter(sheet_.handle(), header_row_, 0, last, Columns() - 1));
     for (lxw_col_t column = 0; column < Columns(); ++column) {
       const Heading& heading = headings_[column];
-      if (heading.ideal == Ideal::kNone && !heading.has_bar) continue;
+      if (heading.ideal != Ideal::kHigh && heading.ideal != Ideal::kHeadroom && !heading.has_bar) continue;
       lxw_conditional_format format = heading.has_bar ? DataBar() : EfficiencyScale(heading.ideal);
       CheckXlsx(worksheet_conditional_format_range(sheet_.handle(), header_row_ + 1, column, last, column, &format));
     }

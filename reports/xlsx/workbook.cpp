@@ -20,7 +20,8 @@ constexpr std::string_view kScratchHint = "a workbook is assembled in the folder
 void ApplyRole(lxw_format* format, CellStyle::Role role) {
   using Role = CellStyle::Role;
   format_set_align(format, role == Role::kHeader ? LXW_ALIGN_VERTICAL_CENTER : LXW_ALIGN_VERTICAL_TOP);
-  if (role == Role::kHeader || role == Role::kTotal || role == Role::kTitle || role == Role::kSubtitle) {
+  if (role == Role::kHeader || role == Role::kTotal || role == Role::kTitle || role == Role::kSubtitle ||
+      role == Role::kLabel) {
     format_set_bold(format);
   }
   if (role == Role::kHeader || role == Role::kWrapped || role == Role::kNote || role == Role::kWarning ||
@@ -37,6 +38,10 @@ void ApplyRole(lxw_format* format, CellStyle::Role role) {
       break;
     case Role::kTitle:
       format_set_font_size(format, 16);
+      break;
+    case Role::kSubtitle:
+      format_set_font_size(format, 12);
+      format_set_font_color(format, kBlue);
       break;
     case Role::kNote:
       format_set_font_color(format, kFaintColour);
@@ -110,8 +115,7 @@ lxw_format* Workbook::Format(const CellStyle& style) {
   ApplyRole(format, style.role);
   if (!style.number_format.empty()) format_set_num_format(format, std::string(style.number_format).c_str());
   format_set_align(format, style.stands_right ? LXW_ALIGN_RIGHT : LXW_ALIGN_LEFT);
-  // Keeps text off the number to its left, and a heading off its filter button.
-  format_set_indent(format, 1);
+  if (!style.stands_right) format_set_indent(format, 1);  // Keeps text off the number to its left.
   return format;
 }
 

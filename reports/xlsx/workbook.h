@@ -15,7 +15,19 @@
 namespace effarchive {
 
 struct CellStyle {
-  enum class Role : std::uint8_t { kBody, kWrapped, kHeader, kTotal, kTitle, kSubtitle, kNote, kWarning, kCode, kPoor };
+  enum class Role : std::uint8_t {
+    kBody,
+    kWrapped,
+    kHeader,
+    kTotal,
+    kTitle,
+    kSubtitle,
+    kLabel,
+    kNote,
+    kWarning,
+    kCode,
+    kPoor
+  };
 
   Role role = Role::kBody;
   std::string_view number_format;

@@ -70,7 +70,8 @@ OptionGroup FilterOptions() {
   OptionGroup group{"Filters",
                     {{"since", "WHEN", "from 2025-03-04, 2025-03-04T12:00, or 7d or d=4 ago", 'S'},
                      {"until", "WHEN", "up to then; a date includes its day", 'E'},
-                     {"month", "MONTH", "in 2025-11, or in the `last` month"}}};
+                     {"month", "MONTH", "in 2025-11, or in the `last` month"},
+                     {"quarter", "QUARTER", "in 2025-Q4, or in the `last` quarter"}}};
   for (const TextFilter& filter : kTextFilters) group.options.push_back(filter.option);
   group.options.insert(group.options.end(),
                        {{"state", "STATES", "only these states, by name or code: TIMEOUT,F", 's', true},
@@ -85,6 +86,7 @@ Window WindowOf(const Arguments& arguments, Zone& zone) {
   if (const auto since = arguments.Get("since")) window.since = ParseSince(*since, zone);
   if (const auto until = arguments.Get("until")) window.until = ParseUntil(*until, zone);
   if (const auto month = arguments.Get("month")) window = window.Within(ParseMonth(*month, zone));
+  if (const auto quarter = arguments.Get("quarter")) window = window.Within(ParseQuarter(*quarter, zone));
   if (window.since >= window.until)
     throw Error("the window ends before it starts", "check --since, --until and --month");
   return window;

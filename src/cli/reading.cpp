@@ -9,6 +9,7 @@
 #include "model/error.h"
 #include "model/quantity.h"
 #include "query/nodes/enrichers.h"
+#include "query/reclaimable.h"
 
 namespace effarchive {
 
@@ -22,7 +23,11 @@ Reading::Reading(const Arguments& arguments)
       std::filesystem::equivalent(arguments.Get("output").value_or(""), archive.file(), absent)) {
     throw Error("-o names the archive itself", "write to another file");
   }
+  source.Add(DepartmentEnricher(site_settings_));
+  source.Add(ReclaimableEnricher([this]() -> const Site& { return site(); }));
 }
+
+const Site& Reading::site() const { return site_ ? *site_ : site_.emplace(source, site_settings_); }
 
 void Reading::TellCaveats(bool is_empty, bool is_by_time) const {
   const Manifest& manifest = archive.manifest();

@@ -3,8 +3,10 @@
 #include "archive/archive.h"
 #include "cli/command.h"
 #include "cli/settings_file.h"
+#include "cli/site_settings.h"
 #include "query/nodes/join.h"
 #include "query/scan.h"
+#include "query/site.h"
 
 namespace effarchive {
 
@@ -16,11 +18,18 @@ struct Reading {
   // could not be counted. `is_by_time` is for a result that places jobs in time without a window.
   void TellCaveats(bool is_empty, bool is_by_time = false) const;
 
+  // Worked out on first use, since it reads every job.
+  const Site& site() const;
+
   SettingsFile settings;
   Archive archive;
   NodeJoin nodes{archive};
   JobSource source;
   Filter filter;
+
+ private:
+  SiteSettings site_settings_ = SiteSettingsOf(settings);
+  mutable std::optional<Site> site_;
 };
 
 }  // namespace effarchive

@@ -4,11 +4,13 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/fair_options.h"
 #include "cli/help.h"
 #include "cli/options.h"
 #include "cli/reading.h"
 #include "model/strings.h"
 #include "parsers/registry.h"
+#include "query/fair_report.h"
 #include "query/sorting.h"
 
 namespace effarchive {
@@ -32,12 +34,19 @@ ExitStatus RunReport(const Arguments& arguments) {
   const std::string by = arguments.Get("by").value_or("account");
   const std::vector<const GroupKey*> keys = FindGroupKeys(by);
   const Reading reading(arguments);
-  Table table = Report(reading.source, reading.filter, keys);
+  const bool is_fair = WantsFairColumns(arguments);
+  const auto rank = [&](const Filter& filter) {
+    return is_fair ? FairReport(reading.source, reading.site(), filter, keys) : Report(reading.source, filter, keys);
+  };
+  Table table = rank(reading.filter);
   const std::string unknown_figures = DescribeUnknownFigures(table, keys);
+  if (arguments.Has("compare")) CompareWithPrevious(arguments, reading, keys, rank, table);
+  const std::string estimates = is_fair ? DescribeEstimates(table) : "";
 
   if (const auto order = arguments.Get("sort")) SortTable(table, SortOrder(*order));
   table.rows.resize(std::min(table.rows.size(), arguments.GetCount("top").value_or(SIZE_MAX)));
   if (const auto columns = arguments.Get("columns")) SelectColumns(table, SplitList(*columns));
+  if (is_fair) ArrangeFairColumns(arguments, destination.format, keys.size(), table);
   Zone zone = reading.archive.zone();
   const std::string window = DescribeWindow(reading.filter.window, zone);
   table.title =
@@ -46,13 +55,14 @@ ExitStatus RunReport(const Arguments& arguments) {
 
   reading.TellCaveats(table.rows.empty(), std::ranges::count(keys, GroupKey::Kind::kMonth, &GroupKey::kind) > 0);
   if (!unknown_figures.empty()) Tell("note", unknown_figures);
+  if (!estimates.empty()) Tell("note", estimates);
   return kDone;
 }
 
 std::string ReportDetails() {
   Glossary columns;
   for (const ReportColumn& column : ReportColumns()) columns.emplace_back(column.heading.name, column.help);
-  return FormatGlossary("Columns", columns) +
+  return FormatGlossary("Columns", columns) + "\n" + FairColumnsHelp() +
          "\nA report by array adds tasks, failed_tasks, and the min, median, p95 and max of run time and of peak "
          "memory.\n"
          "A report by node adds held_cpus and, from Ganglia, busy_cpus, avg_node_load, node_gpu_use and "
@@ -66,14 +76,17 @@ Command ReportCommand() {
   return {.name = "report",
           .summary = "Rank accounts, users or other groups by the core-hours that they left idle",
           .examples = {"effarchive report --by account", "effarchive report --by user --month 2025-11 --top 10",
+                       "effarchive report --fair --month 2025-11 --compare previous",
                        "effarchive report --by partition,month --sort month -o partitions.csv"},
           .option_groups = {{"Ranking",
                              {{"by", "KEY[,KEY]",
-                               "account (the default), user, partition, array, qos, name, workload, group, "
+                               "account (the default), department, user, partition, array, qos, name, workload, group, "
                                "state, cluster, gpu_type, month, node or all"},
                               {"sort", "COLUMN", "largest first, or COLUMN:asc (default: idle_core_hours)"},
                               {"top", "N", "only the first N rows"},
-                              {"columns", "A,B,...", "only these columns"}}},
+                              {"columns", "A,B,...", "only these columns"},
+                              {"fair", "", "rank by reclaimable core-hours, and add losses, waits, cost and capacity"},
+                              {"compare", "previous", "add the change against the period before"}}},
                             FilterOptions(),
                             OutputOptions()},
           .run = RunReport,

@@ -13,6 +13,7 @@ namespace {
 const std::vector<std::string_view> kTopLevelSettings{
     // clang-format off
     "timezone",
+    "partitions", "departments", "ranking", "rates", "pseudonym_key",
     // clang-format on
 };
 

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "archive/ledger.h"
+#include "archive/node_listings.h"
 #include "archive/series.h"
 #include "model/error.h"
 
@@ -50,7 +51,28 @@ constexpr AttachmentKind kSeriesKind{
                  const Unwanted& unwanted) { TrimSeries(archive, NodeOfSeries(name), TrimOfSeries(name, unwanted)); },
 };
 
-constexpr std::array kAttachmentKinds{kSeriesKind};
+// A listing has no date, so forgetting a period leaves it.
+bool IsUnwantedListing(const Archive& archive, const std::string& name, const Unwanted& unwanted) {
+  const NodeListing listing = ReadNodeListing(archive, name);
+  if (!unwanted.inputs.empty()) return unwanted.inputs.contains(listing.input);
+  return unwanted.period.IsAllTime() && ConcernsNodesOf(listing.cluster, unwanted);
+}
+
+constexpr AttachmentKind kNodeListingKind{
+    .prefix = kNodeListingPrefix,
+    .check = [](const Archive& archive, const std::string& name) { ReadNodeListing(archive, name); },
+    .copy =
+        [](const Archive& source, const std::string& name, const InputMap& numbers, Archive& target) {
+          NodeListing listing = ReadNodeListing(source, name);
+          if (!numbers.contains(listing.input)) return;
+          listing.input = numbers.at(listing.input);
+          WriteNodeListing(target, listing);
+        },
+    .holds = IsUnwantedListing,
+    .forget = [](Archive& archive, const std::string& name, const Unwanted&) { archive.WriteAttachment(name, ""); },
+};
+
+constexpr std::array kAttachmentKinds{kSeriesKind, kNodeListingKind};
 
 }  // namespace
 

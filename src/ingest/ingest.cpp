@@ -43,6 +43,7 @@ IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const
 
   IngestSummary summary = queue.Summarise();
   router.Finish();
+  for (const NodeListing& listing : summary.node_listings) WriteNodeListing(archive, listing);
   AppendToLedger(archive, summary.read);
   return summary;
 }

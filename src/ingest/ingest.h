@@ -9,6 +9,7 @@
 
 #include "archive/archive.h"
 #include "archive/ledger.h"
+#include "archive/node_listings.h"
 #include "parsers/parser.h"
 
 namespace effarchive {
@@ -36,6 +37,7 @@ struct InputsConcerned {
 
 struct IngestSummary {
   std::vector<LedgerEntry> read;
+  std::vector<NodeListing> node_listings;
   std::int64_t unchanged_inputs = 0;  // In folders, and read by an earlier ingest.
   std::map<std::string, InputsConcerned> skipped, warnings;
   std::int64_t steps = 0, series = 0;

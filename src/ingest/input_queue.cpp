@@ -151,7 +151,8 @@ void InputQueue::Close(Reading& reading) {
 void InputQueue::Account(Reading& reading, Harvest& harvest) {
   const std::lock_guard lock(mutex_);
   LedgerEntry& entry = reading.entry;
-  entry.records += std::ssize(harvest.batch->records) + std::ssize(harvest.series);
+  entry.records += std::ssize(harvest.batch->records) + std::ssize(harvest.series) + std::ssize(harvest.nodes);
+  std::ranges::move(harvest.nodes, std::back_inserter(reading.nodes));
   entry.rejected_lines += harvest.rejected_lines;
   reading.steps += harvest.steps;
   reading.series += std::ssize(harvest.series);
@@ -194,6 +195,9 @@ IngestSummary InputQueue::Summarise() {
     } else if (!reading.skipped_because.empty()) {
       Concern(summary.skipped[reading.skipped_because], reading.input);
     } else {
+      if (!reading.nodes.empty()) {
+        summary.node_listings.push_back({reading.entry.id, options_.cluster, std::move(reading.nodes)});
+      }
       summary.read.push_back(std::move(reading.entry));
     }
   }

@@ -37,6 +37,7 @@ class InputQueue {
     LedgerEntry entry;
     std::int64_t steps = 0, series = 0;
     std::set<std::string> warnings;
+    std::vector<ListedNode> nodes;
   };
 
   std::pair<Reading*, std::unique_lock<std::mutex>> TakeTurn();

@@ -24,6 +24,8 @@ class PieceSink final : public RecordSink {
 
   void Accept(Series series) override { harvest_.series.push_back(std::move(series)); }
 
+  void AcceptNode(const ListedNode& node) override { harvest_.nodes.push_back(node); }
+
   void Reject(std::string_view where, std::string cause) override {
     if (++harvest_.rejected_lines > std::int64_t{LedgerEntry::kMostRejectionsKept}) return;
     harvest_.rejections.push_back({LineOf(where), std::move(cause)});

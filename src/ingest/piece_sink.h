@@ -15,6 +15,7 @@ struct Harvest {
   InputId input = 0;
   std::unique_ptr<RecordBatch> batch = std::make_unique<RecordBatch>();
   std::vector<Series> series;
+  std::vector<ListedNode> nodes;
   std::int64_t steps = 0;
   std::int64_t rejected_lines = 0;
   std::vector<RejectedLine> rejections;  // The first of them.

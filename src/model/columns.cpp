@@ -35,6 +35,7 @@ std::vector<JobColumn> DeclareJobColumns() {
       Stored<&Job::user>({"user", "User"}, "who submitted it"),
       Stored<&Job::group>({"group", "Group"}, "the user's group"),
       Stored<&Job::account>({"account", "Account"}, "under PBS the account string, else the project"),
+      Stored<&Job::department>({"department", "Department"}, "the account's parent in the settings"),
       Stored<&Job::partition>({"partition", "Partition"}, "under PBS the queue"),
       Stored<&Job::qos>({"qos", "QOS"}, "quality of service"),
       Stored<&Job::name>({"name", "Name"}, "the job's name"),

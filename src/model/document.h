@@ -21,6 +21,7 @@ struct Fact {
 struct Facts {
   std::vector<Fact> facts;
   bool is_headline = false;  // A page shows these large.
+  std::string title;
 };
 
 struct Paragraph {

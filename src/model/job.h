@@ -41,7 +41,7 @@ struct Job {
   // The rest depends on other jobs or on settings, so it is not stored: see query/scan.h.
   Number avg_node_load_milli, idle_nodes, node_coverage_milli;
   Number reclaimable_core_s;
-  Text findings;
+  Text department, findings;
 
   friend bool operator==(const Job&, const Job&) = default;
 };

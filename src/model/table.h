@@ -26,11 +26,12 @@ enum class Unit : std::uint8_t {
   kMonth,    // The same, where only the month matters.
 };
 
-// Which percentages are good, for the formats that have colour.
+// Which values are good, for the formats that have colour.
 enum class Ideal : std::uint8_t {
   kNone,
   kHigh,      // CPU and GPU use: poor under 20, good over 80.
   kHeadroom,  // Memory and time: poor under 20 or over 90, good from 60 to 90.
+  kBlank,     // For a column of alerts: any text in it is poor.
 };
 
 // std::monostate is unknown.
@@ -47,6 +48,12 @@ inline Real AsReal(const Cell& cell) {
   if (const auto* whole = std::get_if<std::int64_t>(&cell)) return static_cast<double>(*whole);
   if (const auto* real = std::get_if<double>(&cell)) return *real;
   return std::nullopt;
+}
+
+// Empty for anything but a text.
+inline std::string_view TextOf(const Cell& cell) {
+  const auto* text = std::get_if<std::string>(&cell);
+  return text ? std::string_view(*text) : std::string_view();
 }
 
 struct Heading {

@@ -6,6 +6,10 @@
 
 namespace effarchive {
 
+DaySpan DaysOf(Window window, Zone& zone) {
+  return {zone.ToWall(window.since) / kDay * kDay, zone.ToWall(window.until - 1) / kDay * kDay};
+}
+
 std::vector<DaySpan> DaysWithData(const JobSource& source, const Filter& filter) {
   std::set<std::int64_t> days;
   source.ScanInOrder(filter, {&Job::submit, &Job::start, &Job::end}, [&] {

@@ -15,6 +15,9 @@ struct DaySpan {
   std::int64_t days() const { return (last - first) / kDay + 1; }
 };
 
+// The days that a window with both ends touches.
+DaySpan DaysOf(Window window, Zone& zone);
+
 // The runs of days on which some selected job was submitted, started or ended. Merely running through a day does not
 // count, since a long job from one dump would hide that the next is missing.
 std::vector<DaySpan> DaysWithData(const JobSource& source, const Filter& filter);

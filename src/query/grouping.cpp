@@ -23,6 +23,7 @@ std::vector<GroupKey> DeclareGroupKeys() {
   const JobColumn& state = FindJobColumn("state");
   return {
       TextKey<&Job::account>("account"),
+      TextKey<&Job::department>("department"),
       TextKey<&Job::user>("user"),
       TextKey<&Job::partition>("partition"),
       {{"array", "Array", Unit::kCode},

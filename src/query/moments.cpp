@@ -77,6 +77,23 @@ Window ParseMonth(std::string_view text, Zone& zone, std::int64_t now) {
   return MonthAround(wall->since, zone);
 }
 
+Window ParseQuarter(std::string_view text, Zone& zone, std::int64_t now) {
+  Number start;
+  if (text == "last") {
+    const std::int64_t today = zone.ToWall(now);
+    const Number month = ParseInteger(FormatMonth(today).substr(5));
+    start = StartOfMonth(today, -3 - static_cast<int>(*month - 1) % 3);
+  } else {
+    std::string_view rest = text;
+    const Number year = TakeDigits(rest);
+    Consume(rest, "-");
+    const Number quarter = rest.size() == 2 && ToLower(rest[0]) == 'q' ? ParseInteger(rest.substr(1)) : Number();
+    start = StartOfDay(year.OrZero(), 3 * quarter.OrZero() - 2, 1);
+  }
+  if (!start) throw Error(fmt::format("'{}' is not a quarter", text), "write 2025-Q4, or last");
+  return {zone.ToEpoch(*start), zone.ToEpoch(StartOfMonth(*start, 3))};
+}
+
 Number SecondsIn(std::string_view unit) {
   constexpr std::array<std::pair<std::string_view, std::int64_t>, 5> kUnits{
       {{"seconds", 1}, {"minutes", kMinute}, {"hours", kHour}, {"days", kDay}, {"weeks", 7 * kDay}}};

@@ -17,6 +17,8 @@ std::int64_t ParseUntil(std::string_view text, Zone& zone, std::int64_t now = st
 
 // `2025-03`, or `last` for the month before this one.
 Window ParseMonth(std::string_view text, Zone& zone, std::int64_t now = std::time(nullptr));
+// `2025-Q4`, or `last` for the quarter before this one.
+Window ParseQuarter(std::string_view text, Zone& zone, std::int64_t now = std::time(nullptr));
 
 // The seconds in a unit such as `h`, `min` or `days`.
 Number SecondsIn(std::string_view unit);

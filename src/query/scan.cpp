@@ -112,9 +112,9 @@ std::vector<Enricher::Fill> JobSource::PrepareEnrichers(FieldSet& fields) const 
 
 void JobList::Add(const Job& job) {
   Job& copy = jobs.emplace_back(job);
-  for (Text* text :
-       {&copy.id.range, &copy.cluster, &copy.user, &copy.group, &copy.account, &copy.partition, &copy.qos, &copy.name,
-        &copy.node_list, &copy.gpu_type, &copy.output, &copy.node_usage, &copy.runs, &copy.findings}) {
+  for (Text* text : {&copy.id.range, &copy.cluster, &copy.user, &copy.group, &copy.account, &copy.partition, &copy.qos,
+                     &copy.name, &copy.node_list, &copy.gpu_type, &copy.output, &copy.node_usage, &copy.runs,
+                     &copy.department, &copy.findings}) {
     *text = texts.Intern(*text);
   }
 }

@@ -45,6 +45,7 @@ class Parsed final : public RecordSink {
   TextPool& texts() override { return texts_; }
   void Accept(const Record& record) override { records.push_back(record); }
   void Accept(Series one) override { series.push_back(std::move(one)); }
+  void AcceptNode(const ListedNode& node) override { nodes.push_back(node); }
   void Reject(std::string_view where, std::string cause) override {
     const auto line = static_cast<std::size_t>(std::count(input_.c_str(), where.data(), '\n')) + 1;
     rejections.push_back({line, std::move(cause)});
@@ -54,6 +55,7 @@ class Parsed final : public RecordSink {
   std::string_view format;
   std::vector<Record> records;
   std::vector<Series> series;
+  std::vector<ListedNode> nodes;
   std::vector<Rejection> rejections;
   std::vector<std::string> warnings;
 

@@ -3,12 +3,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..jobs import Job
-from . import ganglia, job_logs, pbs, sacct, slurm_outputs
+from . import ganglia, job_logs, pbs, sacct, sinfo, slurm_outputs
 
 WRITERS: dict[str, Callable[[list[Job], Path], None]] = {
     "sacct": sacct.write,
     "pbs": pbs.write,
     "slurm": slurm_outputs.write,
+    "sinfo": sinfo.write,
     "logs": job_logs.write,
     "ganglia": ganglia.write,
 }

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "model/number.h"
+
+namespace effarchive {
+
+// What a scheduler's listing says about one node of one partition. A node of three partitions is three of these.
+struct ListedNode {
+  std::string host;
+  std::string partition;  // Empty for a PBS node that is tied to no queue.
+  Number cpus, mem_bytes, gpus, threads_per_core;
+
+  friend bool operator==(const ListedNode&, const ListedNode&) = default;
+};
+
+}  // namespace effarchive
