@@ -12,6 +12,7 @@ std::span<const Command> Commands() {
         ReportCommand(),
         JobsCommand(),
         JobCommand(),
+        HistCommand(),
         InfoCommand(),
         SqlCommand(),
         ExportCommand(),

@@ -11,6 +11,7 @@ Command IngestCommand();
 Command ReportCommand();
 Command JobsCommand();
 Command JobCommand();
+Command HistCommand();
 Command InfoCommand();
 Command SqlCommand();
 Command ExportCommand();
