@@ -25,3 +25,7 @@ target_compile_definitions(cli_test PRIVATE EFFARCHIVE_SOURCE_DIR="${PROJECT_SOU
                                             EFFARCHIVE_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 add_subdirectory(fuzz)
+
+# The review is read back by programs other than ours. Debian's Python is the one that has Debian's packages.
+add_test(NAME Review COMMAND /usr/bin/python3 -B -m unittest WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/review")
+set_tests_properties(Review PROPERTIES ENVIRONMENT "EFFARCHIVE=$<TARGET_FILE:effarchive>")

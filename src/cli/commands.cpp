@@ -13,6 +13,7 @@ std::span<const Command> Commands() {
         JobsCommand(),
         JobCommand(),
         HistCommand(),
+        ReviewCommand(),
         InfoCommand(),
         SqlCommand(),
         ExportCommand(),

@@ -12,6 +12,7 @@ Command ReportCommand();
 Command JobsCommand();
 Command JobCommand();
 Command HistCommand();
+Command ReviewCommand();
 Command InfoCommand();
 Command SqlCommand();
 Command ExportCommand();

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "model/budget.h"
+
+namespace effarchive {
+
+// Reads a spreadsheet of awards that was saved as CSV: see docs/budgets.md. A row that cannot be read, or that could
+// be read in two ways, is an Error that names its line: a review without one account's budget would look complete.
+std::vector<Budget> ParseBudgets(std::string_view text);
+
+}  // namespace effarchive

@@ -1,0 +1,94 @@
+#include "analysis/review/caveats.h"
+
+#include <fmt/format.h>
+
+#include "analysis/review/tables.h"
+#include "model/calendar.h"
+#include "model/quantity.h"
+
+namespace effarchive {
+namespace {
+
+std::string DescribeGaps(std::span<const DaySpan> gaps) {
+  constexpr std::size_t kMostNamed = 3;
+  std::vector<std::string> named;
+  for (const DaySpan gap : gaps.first(std::min(kMostNamed, gaps.size()))) {
+    named.push_back(FormatDay(gap.first) + (gap.days() > 1 ? " to " + FormatDay(gap.last) : ""));
+  }
+  return fmt::format("{}{}", fmt::join(named, ", "), gaps.size() > kMostNamed ? " and others" : "");
+}
+
+void AddMissingDays(const Review& review, std::vector<std::string>& caveats) {
+  Zone zone = review.source.zone();
+  const std::int64_t missing = review.CountDaysMissingIn(review.period);
+  if (missing > 0) {
+    caveats.push_back(fmt::format(
+        "There is no data for {} of the {} ({}): no job was submitted, started or ended then. If a dump is missing, "
+        "totals and changes are too low.",
+        missing, Plural(DaysOf(review.period, zone).days(), "day"), DescribeGaps(review.DaysMissingIn(review.period))));
+  }
+  const std::int64_t missing_before = review.CountDaysMissingIn(review.previous);
+  if (missing_before > 0 && review.HasPrevious()) {
+    caveats.push_back(fmt::format("{} has {} without data, which the changes do not allow for.", review.previous_name,
+                                  Plural(missing_before, "day")));
+  }
+}
+
+void AddUnmeasured(const Figures& figures, std::vector<std::string>& caveats) {
+  constexpr double kWellCovered = 90;
+  if (!IsKnown(figures.Overall("core_hours"))) {
+    caveats.emplace_back("No job has both a run time and a number of CPUs, so there are no hours to review.");
+    return;
+  }
+  const auto check = [&](std::string_view column, std::string_view what, std::string_view hours,
+                         std::string_view cure) {
+    const Real coverage = AsReal(figures.Overall(column));
+    if (!coverage || *coverage >= kWellCovered) return;
+    caveats.push_back(
+        *coverage == 0 ? fmt::format("{} use was not measured for any job, so its efficiency and the hours to reclaim "
+                                     "from such jobs are unknown. {}",
+                                     what, cure)
+                       : fmt::format("{} use is known for only {} of the {}. The rest counts as neither used nor idle.",
+                                     what, Quoted(Unit::kPercent, coverage), hours));
+  };
+  check("coverage", "CPU", "core-hours", "Dumps need TotalCPU and their steps, which sacct -X leaves out.");
+  check("mem_coverage", "Memory", "core-hours", "Dumps need their steps, with MaxRSS or TRESUsageInTot.");
+  check("gpu_coverage", "GPU", "GPU-hours", "It comes from jobstats or Ganglia.");
+}
+
+}  // namespace
+
+std::vector<std::string> Caveats(const Review& review, const Figures& figures) {
+  std::vector<std::string> caveats;
+  if (figures.HasJobs()) {
+    AddMissingDays(review, caveats);
+    AddUnmeasured(figures, caveats);
+  } else {
+    Zone zone = review.source.zone();
+    const Window span = review.site.span();
+    const std::string held = span.since < span.until
+                                 ? fmt::format("Its jobs are from {} to {}.", FormatDay(zone.ToWall(span.since)),
+                                               FormatDay(zone.ToWall(span.until - 1)))
+                                 : "It has no dated jobs at all.";
+    const std::string whose = review.is_per_account              ? "of this account "
+                              : review.request.selection.empty() ? ""
+                                                                 : "that are selected ";
+    caveats.push_back(fmt::format("The archive has no jobs {}in {}, so every figure is unknown. {}", whose,
+                                  review.period_name, held));
+  }
+  if (const Real stuck = AsReal(figures.Overall("stuck_core_hours")); stuck > 0) {
+    caveats.push_back(fmt::format("The totals include {} core-hours of jobs that are stuck as RUNNING: see Stuck jobs.",
+                                  Quoted(Unit::kHours, stuck)));
+  }
+  const Manifest& manifest = review.source.archive().manifest();
+  std::int64_t undated = 0;
+  for (const auto& [key, partition] : manifest.partitions) undated += partition.undated_jobs;
+  if (undated > 0) caveats.push_back(fmt::format("The archive has {}, in no period.", Plural(undated, "undated job")));
+  if (manifest.rejected_lines > 0) {
+    caveats.push_back(fmt::format("Ingest could not read {} of the archive's inputs; `effarchive info` says which.",
+                                  Plural(manifest.rejected_lines, "line")));
+  }
+  return caveats;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,160 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "analysis/review/sections.h"
+#include "analysis/review/tables.h"
+#include "archive/ledger.h"
+#include "query/sorting.h"
+
+namespace effarchive {
+namespace {
+
+Facts DataFacts(const Review& review, const Figures& figures) {
+  using enum Unit;
+  Zone zone = review.source.zone();
+  const DaySpan days = DaysOf(review.period, zone);
+  const auto share = [&](const char* column, const char* title, const char* remark) {
+    return Fact{{column, title, kPercent}, figures.Overall(column), remark};
+  };
+  return {.facts = {{{"first_day", "First day", kDate}, days.first},
+                    {{"last_day", "Last day", kDate}, days.last},
+                    {{"zone", "Time zone"}, zone.name()},
+                    {{"days_without_data", "Days without data", kCount},
+                     review.CountDaysMissingIn(review.period),
+                     "on which no job was submitted, started or ended"},
+                    share("coverage", "CPU use measured", "of the core-hours"),
+                    share("mem_coverage", "Memory use measured", "of the core-hours"),
+                    share("gpu_coverage", "GPU use measured", "of the GPU-hours"),
+                    share("judged", "Judged", "of the core-hours, for what is reclaimable"),
+                    {{"rejected_lines", "Lines set aside", kCount},
+                     review.source.archive().manifest().rejected_lines,
+                     "by ingest, in the whole archive"}}};
+}
+
+Table MissingDays(const Review& review) {
+  Table table{"Days without data",
+              {{"first_day", "From", Unit::kDate}, {"last_day", "To", Unit::kDate}, {"days", "Days", Unit::kCount}}};
+  for (const DaySpan gap : review.DaysMissingIn(review.period)) table.rows.push_back({gap.first, gap.last, gap.days()});
+  return table;
+}
+
+Table PartitionProfiles(const Review& review, const Figures& figures) {
+  using enum Unit;
+  constexpr std::array kBasisNames{"settings", "node listing", "estimate from jobs"};
+  Table table{"What partitions were taken to be",
+              {{"partition", "Partition"},
+               {"cluster", "Cluster"},
+               {"cpus", "CPUs", kCount},
+               {"gpus", "GPUs", kCount},
+               {"threads_per_core", "Threads per core", kCount},
+               {"mem_per_cpu_bytes", "Memory per CPU", kBytes},
+               {"basis", "Memory from"},
+               {"exempt", "Exempt"}}};
+  for (const PartitionProfile& profile : review.site.partitions()) {
+    const auto is_this = [&](const Row& row) {
+      return TextOf(row[0]) == profile.cluster && TextOf(row[1]) == profile.name;
+    };
+    if (std::ranges::none_of(figures.partitions.rows, is_this)) continue;
+    table.rows.push_back({ToCell(profile.name), ToCell(profile.cluster), ToCell(profile.cpus), ToCell(profile.gpus),
+                          ToCell(profile.threads_per_core), ToCell(profile.mem_per_cpu_bytes),
+                          kBasisNames.at(static_cast<std::size_t>(profile.basis)), profile.is_exempt ? "yes" : "no"});
+  }
+  return table;
+}
+
+// Job logs come by the thousand, so the small inputs of a format share a row. A path can name a user or another
+// account.
+Table InputsTable(const Review& review) {
+  using enum Unit;
+  const std::size_t most_named = review.request.pseudonym_key ? 0 : 24;
+  std::vector<LedgerEntry> ledger = LatestReadings(ReadLedger(review.source.archive()));
+  std::ranges::stable_sort(ledger, std::greater(), &LedgerEntry::records);
+
+  Table table{"Inputs of the archive",
+              {{"input", "Input"},
+               {"format", "Format"},
+               {"files", "Files", kCount},
+               {"records", "Records", kCount},
+               {"rejected_lines", "Lines set aside", kCount}}};
+  struct Others {
+    std::int64_t files = 0, records = 0, rejected_lines = 0;
+  };
+  std::map<std::string, Others> by_format;
+  for (const LedgerEntry& entry : ledger) {
+    if (table.rows.size() < most_named) {
+      const std::string name = std::filesystem::path(entry.path).filename();
+      table.rows.push_back(
+          {name == "-" ? "standard input" : name, entry.format, 1, entry.records, entry.rejected_lines});
+      continue;
+    }
+    Others& others = by_format[entry.format];
+    ++others.files;
+    others.records += entry.records;
+    others.rejected_lines += entry.rejected_lines;
+  }
+  SortTable(table, SortOrder("input"));
+  for (const auto& [format, others] : by_format) {
+    table.rows.push_back(
+        {most_named > 0 ? "others" : "all", format, others.files, others.records, others.rejected_lines});
+  }
+  return table;
+}
+
+Facts Definitions(const RankingSettings& ranking) {
+  const auto term = [](const char* title, std::string meaning) { return Fact{{title, title}, std::move(meaning)}; };
+  return {
+      .facts =
+          {
+              term("Core-hours",
+                   "Run time times the CPUs allocated, for the part of each job that falls in the period."),
+              term("CPU efficiency",
+                   "CPU time over core time: a ratio of sums, so a large job counts for more than a small one."),
+              term("Memory efficiency",
+                   "Peak over allocated memory, weighted by run time. Peaks are sampled, and can miss a spike."),
+              term("Time efficiency",
+                   "Run time over the time limit. An unused limit delays a job's start but holds no cores."),
+              term("Idle", "Core-hours allocated and not used."),
+              term("Reclaimable",
+                   "The share of a job's core-hours that none of its CPU use, its peak memory and its GPU use needed. "
+                   "Memory "
+                   "needs as many CPUs as come with it on that partition, and one busy thread needs its whole core."),
+              term("Rank",
+                   fmt::format(
+                       "By reclaimable core-hours. Not ranked: under {:g} core-hours outside exempt partitions (little "
+                       "use), or under {:g}% reclaimable (efficient).",
+                       ranking.min_core_hours, ranking.min_reclaimable_percent)),
+              term("Coverage",
+                   "The share of the core-hours whose CPU use is known. The rest counts as neither used nor idle."),
+              term("Mostly unmeasured",
+                   "Less than half of the core-hours could be judged, so the figures describe a minority."),
+              term("Doubtful",
+                   "A job on several nodes with one node's worth of CPU time, or a group with over a quarter of its "
+                   "hours in "
+                   "such jobs. Ranks started over ssh look like this: check the nodes' load before blaming anyone."),
+              term("Wait", "From when a job could have started, which is after any hold or dependency, until it did."),
+              term("Against sreport",
+                   "Totals can differ: sreport counts reservations, may count billing units in place of CPUs, and uses "
+                   "the "
+                   "database's time zone; a dump made without sacct -D lacks the earlier attempts of requeued jobs."),
+          },
+      .title = "Definitions"};
+}
+
+}  // namespace
+
+Section MethodSection(const Review& review, const Figures& figures) {
+  Section section{"method", "Data and method", {DataFacts(review, figures)}};
+  const auto add = [&](Table table) {
+    if (!table.rows.empty()) section.blocks.emplace_back(std::move(table));
+  };
+  add(MissingDays(review));
+  add(PartitionProfiles(review, figures));
+  if (!review.is_per_account) add(InputsTable(review));
+  section.blocks.emplace_back(Definitions(review.site.settings().ranking));
+  return section;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,30 @@
+// The allocation review of one period, as a document that every format can render.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/budget.h"
+#include "model/document.h"
+#include "query/site.h"
+
+namespace effarchive {
+
+struct ReviewRequest {
+  Filter filter;          // Its window is the period, and has both ends.
+  Filter cluster_filter;  // The part of `filter` that chooses clusters: a day without their jobs has no data.
+  std::string selection;  // The other filters, in words.
+  std::vector<Budget> budgets;
+  std::optional<std::string> pseudonym_key;  // If there is one, people and job names are replaced.
+};
+
+Document ReviewOfSite(const JobSource& source, const Site& site, const ReviewRequest& request);
+
+// Gives `take` a review of each account that has jobs in the period or a budget, made of that account's jobs alone.
+// It is called on several threads at once.
+void ReviewEachAccount(const JobSource& source, const Site& site, const ReviewRequest& request,
+                       const std::function<void(const std::string& account, const Document& review)>& take);
+
+}  // namespace effarchive

@@ -1,0 +1,34 @@
+// The parts of a review. Each arranges figures that are already gathered; one without blocks is left out.
+// Only tables and charts may name a user or a job, since those are where pseudonyms are put.
+//
+// To add one: gather its figures in figures.cpp, declare it here, and list it in review.cpp.
+#pragma once
+
+#include "analysis/review/figures.h"
+#include "model/document.h"
+
+namespace effarchive {
+
+// summary.cpp
+Section SummarySection(const Review& review, const Figures& figures);
+// rankings.cpp
+Section AccountsSection(const Review& review, const Figures& figures);
+Section DepartmentsSection(const Review& review, const Figures& figures);
+Section UsersSection(const Review& review, const Figures& figures);
+Section MembersSection(const Review& review, const Figures& figures);
+Section PartitionsSection(const Review& review, const Figures& figures);
+Section LossesSection(const Review& review, const Figures& figures);
+Section ArraysSection(const Review& review, const Figures& figures);
+Section GpusSection(const Review& review, const Figures& figures);
+// budgets.cpp
+Section BudgetsSection(const Review& review, const Figures& figures);
+// trend.cpp
+Section TrendSection(const Review& review, const Figures& figures);
+// jobs.cpp
+Section HistogramsSection(const Review& review, const Figures& figures);
+Section WorstJobsSection(const Review& review, const Figures& figures);
+Section StuckJobsSection(const Review& review, const Figures& figures);
+// method.cpp
+Section MethodSection(const Review& review, const Figures& figures);
+
+}  // namespace effarchive

@@ -1,0 +1,91 @@
+#include "analysis/review/summary_charts.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/review/tables.h"
+
+namespace effarchive {
+namespace {
+
+Chart UseOverTime(const Review& review, const Figures& figures) {
+  Zone zone = review.source.zone();
+  const std::vector<JobSample::Step>& steps = figures.jobs.steps();
+  const std::int64_t days = DaysOf(steps.front().window, zone).days();
+  Chart chart =
+      UseChart(Chart::Kind::kColumns, days == 1 ? "Core-hours by day" : fmt::format("Core-hours every {} days", days),
+               {"day", "Day", Unit::kDate});
+  for (const auto& [window, totals] : steps) {
+    AddUse(chart, DaysOf(window, zone).first, totals.core_ms.Hours(), totals.Coverage(), totals.idle_core_ms.Hours());
+  }
+  return chart;
+}
+
+Chart MostToReclaim(const Table& ranking, std::string_view groups) {
+  constexpr std::size_t kMostBars = 10;
+  Chart chart{.kind = Chart::Kind::kBars,
+              .data = {fmt::format("{} in order of rank", groups),
+                       {ranking.headings.front(),
+                        {"reclaimable", "Reclaimable", Unit::kHours},
+                        {"needed", "Needed", Unit::kHours},
+                        {"unjudged", "Not judged", Unit::kHours}}},
+              .value_title = "Core-hours",
+              .hues = {Hue::kWasted, Hue::kUsed, Hue::kUnmeasured},
+              .is_illustration = true};
+  for (const Row& row : std::span(ranking.rows).first(std::min(kMostBars, ranking.rows.size()))) {
+    const Real hours = FigureIn(ranking, row, "core_hours");
+    if (!hours) continue;
+    const Real reclaimable = FigureIn(ranking, row, "reclaimable_core_hours");
+    const double judged = *hours * FigureIn(ranking, row, "judged").value_or(0) / 100;
+    chart.data.rows.push_back({row.front(), ToCell(reclaimable),
+                               reclaimable ? Cell(std::max(0.0, judged - *reclaimable)) : Cell(),
+                               std::max(0.0, *hours - judged)});
+  }
+  return chart;
+}
+
+Chart HoursAgainstEfficiency(const Figures& figures) {
+  Chart chart{.kind = Chart::Kind::kScatter,
+              .data = Columns(figures.users, "user,core_hours,cpu_eff"),
+              .ceiling = 100,
+              .is_illustration = true};
+  chart.data.title = "Hours against CPU efficiency, a point a user";
+  chart.data.total.clear();
+  // Users of a few minutes would stretch the axis over nothing.
+  std::erase_if(chart.data.rows, [](const Row& row) { return AsReal(row[1]) < 1 || !IsKnown(row[2]); });
+  return chart;
+}
+
+Chart CpuAgainstMemory(const Figures& figures) {
+  const auto label = [](std::size_t tenth) {
+    return tenth + 1 < JobSample::kTenths ? fmt::format("{}–{}", 10 * tenth, 10 * tenth + 10) : "90+";
+  };
+  Chart chart{.kind = Chart::Kind::kHeatMap,
+              .data = {"Core-hours by CPU and memory efficiency", {{"mem_eff", "Memory efficiency, %"}}},
+              .across_title = "CPU efficiency, %",
+              .is_illustration = true};
+  for (std::size_t cpu = 0; cpu < JobSample::kTenths; ++cpu)
+    chart.data.headings.push_back({label(cpu), label(cpu), Unit::kHours});
+  bool has_any = false;
+  for (std::size_t memory = JobSample::kTenths; memory-- > 0;) {
+    Row& row = chart.data.rows.emplace_back(Row{label(memory)});
+    for (std::size_t cpu = 0; cpu < JobSample::kTenths; ++cpu) {
+      const Real hours = figures.jobs.CoreMsAt(memory, cpu).Hours();
+      has_any |= hours.has_value();
+      row.emplace_back(hours.value_or(0));
+    }
+  }
+  if (!has_any) chart.data.rows.clear();
+  return chart;
+}
+
+}  // namespace
+
+std::vector<Chart> SummaryCharts(const Review& review, const Figures& figures) {
+  return {UseOverTime(review, figures),
+          review.is_per_account ? MostToReclaim(figures.users, "Users") : MostToReclaim(figures.accounts, "Accounts"),
+          HoursAgainstEfficiency(figures), CpuAgainstMemory(figures)};
+}
+
+}  // namespace effarchive

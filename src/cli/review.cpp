@@ -1,0 +1,147 @@
+#include "analysis/review/review.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/options.h"
+#include "cli/reading.h"
+#include "ingest/input_file.h"
+#include "model/quantity.h"
+#include "model/strings.h"
+#include "parsers/site/budgets.h"
+#include "query/data_days.h"
+
+namespace effarchive {
+namespace {
+
+std::vector<Budget> ReadBudgets(const std::string& path) {
+  constexpr std::size_t kLargestFile = 8 * kMiB;
+  try {
+    std::string text(kLargestFile + 1, '\0');
+    text.resize(InputFile(path).Read(text));
+    if (text.size() > kLargestFile) throw Error("it is larger than 8 MiB, which no list of budgets is");
+    return ParseBudgets(text);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", path, error.what()), error.hint());
+  }
+}
+
+std::vector<std::string> NamesIn(const Arguments& arguments, std::string_view option) {
+  std::vector<std::string> names;
+  for (const std::string& list : arguments.All(option)) {
+    for (const std::string_view name : SplitList(list)) names.emplace_back(name);
+  }
+  return names;
+}
+
+// An open end is where the archive's jobs end.
+Window PeriodOf(const Reading& reading) {
+  Window period = reading.filter.window;
+  if (period.IsAllTime())
+    throw Error("a review needs a period", "give --month last, --month 2025-11, --quarter or --since");
+  Zone zone = reading.archive.zone();
+  const DaySpan days = DaysOf(reading.site().span(), zone);
+  if (period.since == -Window::kOpen) period.since = std::min(zone.ToEpoch(days.first), period.until - kDay);
+  if (period.until == Window::kOpen) period.until = std::max(zone.ToEpoch(days.last + kDay), period.since + kDay);
+  return period;
+}
+
+// A reader must see that the figures are of a selection. Under --anonymize its values may be what is to be hidden.
+std::string DescribeSelection(const Arguments& arguments) {
+  std::vector<std::string> filters;
+  for (const std::string_view option : {"account", "partition", "qos", "state", "user", "name", "where"}) {
+    if (!arguments.Has(option)) continue;
+    const bool may_name_people = option == "user" || option == "name" || option == "where";
+    const bool is_hidden = (may_name_people && arguments.Has("anonymize")) || arguments.Has("per-account");
+    filters.push_back(is_hidden ? fmt::format("jobs chosen by --{}", option)
+                                : fmt::format("--{} {}", option, fmt::join(arguments.All(option), ",")));
+  }
+  return fmt::to_string(fmt::join(filters, ", "));
+}
+
+ReviewRequest RequestOf(const Arguments& arguments, const Reading& reading) {
+  ReviewRequest request{.filter = reading.filter, .selection = DescribeSelection(arguments)};
+  if (const auto path = arguments.Get("budgets")) request.budgets = ReadBudgets(*path);
+  request.filter.window = PeriodOf(reading);
+  if (arguments.Has("cluster")) request.cluster_filter.RequireAnyOf(&Job::cluster, NamesIn(arguments, "cluster"));
+  if (arguments.Has("account")) {
+    std::erase_if(request.budgets, [accounts = NamesIn(arguments, "account")](const Budget& budget) {
+      return std::ranges::none_of(accounts,
+                                  [&](const std::string& name) { return EqualsIgnoringCase(name, budget.account); });
+    });
+  }
+  if (arguments.Has("anonymize")) {
+    request.pseudonym_key = reading.settings.GetText({"pseudonym_key"}).value_or("");
+    if (request.pseudonym_key == "") Warn("without a pseudonym_key in the settings, anyone can test a guess at a name");
+  }
+  return request;
+}
+
+// Any byte that could leave the folder, hide it or mean something to a shell is written as %XX.
+std::string FolderNameOf(std::string_view account) {
+  constexpr std::size_t kLongestName = 200;
+  std::string name;
+  for (const char byte : account) {
+    const bool is_plain =
+        IsLetter(byte) || IsDigit(byte) || byte == '_' || (!name.empty() && (byte == '-' || byte == '.'));
+    name += is_plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<unsigned char>(byte));
+  }
+  return name.size() <= kLongestName ? name : fmt::format("{:.{}}%{:x}", name, kLongestName, Hash(account));
+}
+
+void WritePack(const Document& review, const std::filesystem::path& folder) {
+  std::error_code failure;
+  std::filesystem::create_directories(folder, failure);
+  if (failure) throw Error(fmt::format("cannot make the folder {}: {}", folder.native(), failure.message()));
+  WriteDocument(review, {OutputFormat::kXlsx, folder / "review.xlsx"});
+  WriteDocument(review, {OutputFormat::kHtml, folder / "review.html"});
+}
+
+ExitStatus RunReview(const Arguments& arguments) {
+  const std::filesystem::path folder = arguments.Get("output").value_or("review");
+  if (folder.empty() || folder == "-" || folder.extension() == ".xlsx" || folder.extension() == ".html") {
+    throw Error("-o names the folder for review.xlsx and review.html", "try -o review/");
+  }
+  const Reading reading(arguments);
+  const ReviewRequest request = RequestOf(arguments, reading);
+  const Document review = ReviewOfSite(reading.source, reading.site(), request);
+  WritePack(review, folder);
+  for (const Block& block : review.sections.front().blocks) {
+    const auto* paragraph = std::get_if<Paragraph>(&block);
+    if (paragraph && paragraph->tone == Paragraph::Tone::kWarning) Warn(paragraph->text);
+  }
+  Tell(fmt::format("Wrote {} and {}.", (folder / "review.xlsx").native(), (folder / "review.html").native()));
+  if (!arguments.Has("per-account")) return kDone;
+
+  std::atomic<std::int64_t> packs = 0;
+  ReviewEachAccount(reading.source, reading.site(), request, [&](const std::string& account, const Document& own) {
+    WritePack(own, folder / "accounts" / FolderNameOf(account));
+    ++packs;
+  });
+  Tell(fmt::format("Wrote the packs of {} in {}.", Plural(packs, "account"), (folder / "accounts").native()));
+  return kDone;
+}
+
+}  // namespace
+
+Command ReviewCommand() {
+  return {
+      .name = "review",
+      .summary = "Write a period's allocation review as a workbook and a page",
+      .examples = {"effarchive review --month 2025-11 -o review/",
+                   "effarchive review --quarter 2025-Q4 --budgets sample-data/budgets.csv --per-account -o review/"},
+      .option_groups = {{"Review",
+                         {{"output", "DIR", "the folder for review.xlsx and review.html (default: review)", 'o'},
+                          {"budgets", "FILE", "a CSV of account, core_hours or gpu_hours, start, end and contact"},
+                          {"per-account", "", "also DIR/accounts/NAME/, each with one account's data and no other's"},
+                          {"anonymize", "", "replace people and job names with stable pseudonyms"}}},
+                        FilterOptions()},
+      .run = RunReview};
+}
+
+}  // namespace effarchive

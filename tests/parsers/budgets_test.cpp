@@ -1,0 +1,77 @@
+#include "parsers/site/budgets.h"
+
+#include <gmock/gmock.h>
+
+#include "model/calendar.h"
+#include "model/error.h"
+#include "parsers/site/amounts.h"
+
+namespace effarchive {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+const Budget kPhysicsBudget{"physics", Budget::Resource::kCores, 250'000, *StartOfDay(2025, 10, 1),
+                            *StartOfDay(2026, 4, 1)};
+
+std::string BudgetsRefusal(const std::string& text) {
+  try {
+    ParseBudgets(text);
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+TEST(Budgets, ReadTheSameHoweverTheyAreSaved) {
+  for (const std::string_view text : {
+           "account,core_hours,start,end\nphysics,250000,2025-10-01,2026-03-31\n",
+           "\xEF\xBB\xBF "
+           "Awards;;;\r\n;;;\r\nAccount;Core-hours;Start;End\r\nphysics;250.000;01.10.2025;31.03.2026\r\n;;;",
+           "Project,Budget (CPU hours),From,To,Notes\n physics ,\"250,000\",10/1/2025,3/31/2026,\"a\nb\"\nTotal,250000",
+           "END\tSTART\tACCOUNT\tCORE HOURS\tGPU HOURS\r2026-03\t2025-10\tphysics\t250k\t0\r",
+           "sep=;\naccount;amount;unit;start;end\nphysics;250 000;core-hours;1 Oct 2025;2026-03-31 23:59:59\n",
+       }) {
+    EXPECT_THAT(ParseBudgets(text), ElementsAre(kPhysicsBudget)) << text;
+  }
+}
+
+TEST(Budgets, ARowMayAwardBothResources) {
+  const auto budgets =
+      ParseBudgets("account,core-hours,gpu-hours,start,end,PI\nml,10,2,2025-01,2025-12,pi@example.org");
+  ASSERT_EQ(budgets.size(), 2);
+  EXPECT_EQ(budgets[1].resource, Budget::Resource::kGpus);
+  EXPECT_EQ(budgets[1].hours, 2);
+  EXPECT_EQ(budgets[1].contact, "pi@example.org");
+}
+
+TEST(Budgets, AFaultIsNamedWithItsLine) {
+  const std::string header = "account,core_hours,start,end\n";
+  EXPECT_EQ(BudgetsRefusal(header + "\na,lots,2025-01,2025-12"), "line 3: 'lots' is not a number of hours");
+  EXPECT_EQ(BudgetsRefusal(header + "a,,2025-01,2025-12"), "line 2: a has no hours");
+  EXPECT_THAT(BudgetsRefusal(header + "a,1,01/02/2025,03/04/2025"), HasSubstr("day or month first"));
+  EXPECT_THAT(BudgetsRefusal(header + "a,1,45931,46112"), HasSubstr("not a date"));
+  EXPECT_THAT(BudgetsRefusal(header + "a,250,000,2025-01,2025-12"), HasSubstr("more cells"));
+  EXPECT_THAT(BudgetsRefusal(header + "a,1,2025-06,2025-01"), HasSubstr("ends before"));
+  EXPECT_THAT(BudgetsRefusal(header + "a,1,2025-01,2025-06\nA,1,2025-06,2025-09"), HasSubstr("already has"));
+  EXPECT_THAT(BudgetsRefusal("account,core_hours,start\n"), HasSubstr("no column 'end'"));
+  EXPECT_THAT(BudgetsRefusal(header), HasSubstr("no budget"));
+  EXPECT_THAT(BudgetsRefusal(""), HasSubstr("no row of headings"));
+}
+
+TEST(Amounts, FollowTheirMarksOrAreRefused) {
+  EXPECT_EQ(ParseAmount("1,250,000.5", false), 1'250'000.5);
+  EXPECT_EQ(ParseAmount("1.250.000,5", true), 1'250'000.5);
+  EXPECT_EQ(ParseAmount("1,5M", true), 1'500'000);
+  EXPECT_EQ(ParseAmount("1.250M", false), 1'250'000);
+  EXPECT_EQ(ParseAmount("50000.000", false), 50'000);
+  EXPECT_EQ(ParseAmount("2.5E+05", false), 250'000);
+  EXPECT_THROW(ParseAmount("250.000", false), Error);
+  EXPECT_THROW(ParseAmount("250,000", true), Error);
+  EXPECT_THROW(ParseAmount("-5", false), Error);
+  EXPECT_THROW(ParseAmount("1,2,3", false), Error);
+}
+
+}  // namespace
+}  // namespace effarchive
