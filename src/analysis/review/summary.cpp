@@ -7,10 +7,13 @@
 #include "analysis/review/sections.h"
 #include "analysis/review/summary_charts.h"
 #include "analysis/review/tables.h"
+#include "model/strings.h"
 #include "query/sorting.h"
 
 namespace effarchive {
 namespace {
+
+constexpr std::size_t kTopUsers = 10;
 
 Facts Headlines(const Review& review, const Figures& figures) {
   const auto quote = [&](Unit unit, std::string_view column) { return Quoted(unit, AsReal(figures.Overall(column))); };
@@ -34,7 +37,8 @@ Facts Headlines(const Review& review, const Figures& figures) {
       fmt::format("{} of those judged{}", quote(Unit::kPercent, "reclaimable_share"),
                   is_estimated ? "; an estimate" : ""));
   if (AsReal(figures.Overall("gpu_hours")) > 0) {
-    add("gpu_hours", "GPU-hours allocated", fmt::format("known to be idle: {}", quote(Unit::kHours, "idle_gpu_hours")));
+    const Real idle = AsReal(figures.Overall("idle_gpu_hours"));
+    add("gpu_hours", "GPU-hours allocated", idle ? Quoted(Unit::kHours, idle) + " known to be idle" : "");
     add("gpu_eff", "GPU efficiency", measured("gpu_coverage"));
   }
   add("lost_core_hours", "Core-hours lost", "to failure, time and memory limits");
@@ -44,10 +48,9 @@ Facts Headlines(const Review& review, const Figures& figures) {
 }
 
 Table TopUsers(const Figures& figures) {
-  constexpr std::size_t kTop = 10;
   Table table = figures.users;
   std::erase_if(table.rows, [&](const Row& row) { return !IsKnown(CellIn(table, row, "rank")); });
-  table.rows.resize(std::min(kTop, table.rows.size()));
+  table.rows.resize(std::min(kTopUsers, table.rows.size()));
   table.total.clear();
   table = Columns(table,
                   "user,jobs,core_hours,cpu_eff,mem_eff,gpu_eff?,reclaimable_core_hours,reclaimable_share,"
@@ -82,7 +85,11 @@ Section SummarySection(const Review& review, const Figures& figures) {
   section.blocks.push_back(Changes(review, figures));
   if (Facts actions = ThingsToActOn(figures); !actions.facts.empty()) section.blocks.emplace_back(std::move(actions));
   if (Table users = TopUsers(figures); !users.rows.empty()) section.blocks.emplace_back(std::move(users));
-  if (AsReal(figures.Overall("doubtful_core_hours")) > 0) {
+  const auto is_doubtful = [&](const Row& row) {
+    return Contains(TextOf(CellIn(figures.users, row, "note")), "doubtful") &&
+           FigureIn(figures.users, row, "rank").value_or(kTopUsers + 1) <= kTopUsers;
+  };
+  if (std::ranges::any_of(figures.users.rows, is_doubtful)) {
     section.blocks.emplace_back(
         Note("Doubtful: jobs on several nodes used one node's worth of CPU time. Work started over ssh "
              "looks the same, so check the nodes' load first."));
