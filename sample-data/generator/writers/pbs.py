@@ -52,7 +52,8 @@ def _events(job: Job) -> Iterator[tuple[int, str]]:
             "queue": workload.request.partition, "ctime": job.submit - EARLIER, "etime": job.submit - EARLIER,
             "start": run.start - EARLIER, **_held(job, run),
         }
-        ended = {"end": run.end - EARLIER, "Exit_status": EXIT_STATUSES[run.state], **_used(job, run, run.elapsed)}
+        ended: Attributes = {"end": run.end - EARLIER, "Exit_status": EXIT_STATUSES[run.state]}
+        ended |= _used(job, run, run.elapsed)
         yield run.start, line("S", started)
         yield run.end, line("E" if run is job.runs[-1] else "R", started | ended | {"run_count": count})
 
