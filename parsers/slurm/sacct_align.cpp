@@ -135,7 +135,8 @@ void Aligner::Extend(const Cells& pieces, std::size_t column, std::size_t start)
     const std::string_view cell = Trim(Spanning(pieces[start], pieces[end - 1]));
     const bool is_unfinished = (about.shape == Shape::kHosts || about.shape == Shape::kId) && HasOpenBracket(cell);
     // A column without a name is the empty one after the last delimiter of `sacct -p`, or a user's own.
-    if (!is_unfinished && HasShape(cell, about.shape)) offer(end, cost + (about.name.empty() && !cell.empty() ? 1 : 0));
+    const int stray_cost = about.name.empty() && !cell.empty() ? 1 : 0;
+    if (!is_unfinished && HasShape(cell, about.shape)) offer(end, cost + stray_cost);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "parsers/text/values.h"
 
 #include <array>
+#include <cmath>
 
 #include "model/strings.h"
 #include "parsers/text/clock.h"
@@ -15,8 +16,7 @@ struct Fraction {
   // Rounded to the nearest.
   std::int64_t Of(std::int64_t whole) const {
     if (numerator == 0) return 0;
-    return static_cast<std::int64_t>(
-        static_cast<double>(whole) * static_cast<double>(numerator) / static_cast<double>(denominator) + 0.5);
+    return std::llround(static_cast<double>(whole) * static_cast<double>(numerator) / static_cast<double>(denominator));
   }
 };
 

@@ -1,6 +1,7 @@
 #include "model/rules/attempts.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "model/node_usage.h"
 #include "model/notes.h"
@@ -12,7 +13,7 @@ namespace {
 
 Number ShareMilli(Number part, Number whole) {
   const Real percent = Percent(part, whole);
-  return percent && *percent < 1e12 ? Number(static_cast<std::int64_t>(*percent * kMilli + 0.5)) : Number();
+  return percent && *percent < 1e12 ? Number(std::llround(*percent * kMilli)) : Number();
 }
 
 RunShare ShareOf(const Run& run) {
@@ -39,8 +40,7 @@ void ShareCpuOfResized(std::span<const Run* const> runs, std::span<RunShare> sha
   Number left = IsLive(runs.back()->united->state) ? Number() : std::max(rows, steps);
   for (RunShare& share : shares) {
     const double fraction = Percent(share.core_s, core_s).value_or(100) / 100;
-    share.cpu_ms =
-        left ? std::min<Number>(left, static_cast<std::int64_t>(static_cast<double>(*left) * fraction + 0.5)) : left;
+    share.cpu_ms = left ? std::min<Number>(left, std::llround(static_cast<double>(*left) * fraction)) : left;
     left = left - share.cpu_ms;
     core_s = core_s - share.core_s;
   }
