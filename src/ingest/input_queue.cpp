@@ -78,7 +78,7 @@ std::pair<InputQueue::Reading*, std::unique_lock<std::mutex>> InputQueue::TakeTu
   }
   if (open_.empty()) return {};
   Reading* busy = open_.front();
-  std::ranges::rotate(open_, open_.begin() + 1);
+  std::rotate(open_.begin(), open_.begin() + 1, open_.end());
   lock.unlock();
   return {busy, std::unique_lock(busy->turn)};
 }

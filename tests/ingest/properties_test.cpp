@@ -41,7 +41,7 @@ TEST_P(EverySeed, NeitherOrderNorCallsChangeTheJobs) {
 }
 
 TEST_P(EverySeed, RawIdsFindTheirTasksWhicheverComesFirst) {
-  const auto shown = std::ranges::partition(rows_, &DumpRow::has_shown_id).begin();
+  const auto shown = std::partition(rows_.begin(), rows_.end(), [](const DumpRow& row) { return row.has_shown_id; });
   const std::string with_ids = DumpOf({rows_.begin(), shown}), raw_only = DumpOf({shown, rows_.end()});
   ExpectSameJobs(Site().Add({with_ids}).Add({raw_only}));
   ExpectSameJobs(Site().Add({raw_only}).Add({with_ids}));

@@ -220,7 +220,8 @@ Table BudgetUse(const Review& review) {
   SortTable(table, SortOrder("account"));
   SortTable(table, SortOrder("projected_share"));
   const std::size_t alert = FindHeading(table.headings, "alert");
-  std::ranges::stable_partition(table.rows, [alert](const Row& row) { return !TextOf(row[alert]).empty(); });
+  std::stable_partition(table.rows.begin(), table.rows.end(),
+                        [alert](const Row& row) { return !TextOf(row[alert]).empty(); });
   return table;
 }
 
