@@ -101,14 +101,14 @@ std::optional<Fit> PbsFit(const Record& allocation, const Record& run) {
 std::size_t SettlePbsRuns(std::span<Run> runs, std::deque<Record>& storage) {
   // From the last, so that each run meets its job's last run before any other.
   const Record* last = nullptr;
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    if (!IsPbs(*run->united)) continue;
-    if (const State state = StateByAllRecords(*run); state != run->united->state)
-      ChangeRun(*run, storage).state = state;
-    if (!last || !IsFurtherAttempt(*run->united, *last)) {
-      last = run->united;
-    } else if (!SettleEarlierRun(*run, *last, storage)) {
-      run->united = nullptr;
+  for (std::size_t left = runs.size(); left > 0; --left) {
+    Run& run = runs[left - 1];
+    if (!IsPbs(*run.united)) continue;
+    if (const State state = StateByAllRecords(run); state != run.united->state) ChangeRun(run, storage).state = state;
+    if (!last || !IsFurtherAttempt(*run.united, *last)) {
+      last = run.united;
+    } else if (!SettleEarlierRun(run, *last, storage)) {
+      run.united = nullptr;
     }
   }
   const auto end = std::remove_if(runs.begin(), runs.end(), [](const Run& run) { return !run.united; });
