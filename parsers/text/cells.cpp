@@ -7,7 +7,7 @@ namespace effarchive {
 void SplitCells(std::string_view line, std::string_view delimiter, Cells& cells) {
   cells.clear();
   do {
-    cells.push_back(line.substr(0, line.find(delimiter)));
+    cells.push_back(cells.size() < kMaxCells ? line.substr(0, line.find(delimiter)) : line);
     line.remove_prefix(cells.back().size());
   } while (Consume(line, delimiter));
 }
@@ -15,7 +15,7 @@ void SplitCells(std::string_view line, std::string_view delimiter, Cells& cells)
 void SplitWords(std::string_view line, Cells& words) {
   words.clear();
   for (line = Trim(line); !line.empty(); line = Trim(line.substr(words.back().size()))) {
-    words.push_back(line.substr(0, line.find_first_of(" \t")));
+    words.push_back(words.size() < kMaxCells ? line.substr(0, line.find_first_of(" \t")) : line);
   }
 }
 
@@ -35,7 +35,7 @@ bool SplitQuotedCells(std::string_view line, std::string_view delimiter, std::st
       if (line.starts_with('"')) storage += '"';
     }
     cells.push_back(std::string_view(storage).substr(start));
-  } while (Consume(line, delimiter));
+  } while (cells.size() < kMaxCells && Consume(line, delimiter));
   return line.empty();
 }
 

@@ -10,6 +10,9 @@ namespace effarchive {
 
 using Cells = std::vector<std::string_view>;
 
+// No table is so wide. The rest of a line that has more is its last cell, so that junk claims little memory.
+inline constexpr std::size_t kMaxCells = 1'000'000;
+
 // Every cell, empty ones too.
 void SplitCells(std::string_view line, std::string_view delimiter, Cells& cells);
 
@@ -17,7 +20,7 @@ void SplitCells(std::string_view line, std::string_view delimiter, Cells& cells)
 void SplitWords(std::string_view line, Cells& words);
 
 // As a spreadsheet writes them: a cell in double quotes may hold anything, with `""` for a quote. The cells point
-// into `storage`. False if a quote is left open or text follows a closing one.
+// into `storage`. False if a quote is left open, text follows a closing one, or the cells are too many.
 bool SplitQuotedCells(std::string_view line, std::string_view delimiter, std::string& storage, Cells& cells);
 
 // The text from the start of `first` to the end of `last`, which are parts of one text.

@@ -34,6 +34,13 @@ TEST_F(Limits, ALongLineIsRefused) {
   ExpectRefusal("echo '03/03/2025 09:10:00;Q;5.head;'; repeat 'n1/0+n2/0+' 17M", "16.0 MiB of line 2");
 }
 
+TEST_F(Limits, ALineOfDelimitersJustBelowTheLimitIsSetAside) {
+  const testing::Ran ran =
+      Ingest(R"(echo 'JobID|State'; seq -f '%g|FAILED' 3; printf '"4"'; repeat '||||||||' 15M; echo; echo '5|FAILED')");
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_THAT(ran.err, HasSubstr("input:5:"));
+}
+
 TEST_F(Limits, DeepJsonIsRefused) {
   ExpectRefusal(R"(echo '{"jobs":[{"allocation_nodes":'; repeat '[[[[' 1M)", "nested more than 64 deep");
 }
