@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "archive/ledger.h"
+#include "archive/series.h"
 #include "model/quantity.h"
 #include "query/data_days.h"
 
@@ -27,6 +28,7 @@ Section Contents(const Archive& archive, const std::vector<DaySpan>& days, std::
           {{"jobs", "Jobs", Unit::kCount}, manifest.CountJobs()},
           {{"undated_jobs", "Undated jobs", Unit::kCount}, undated},
           {{"records", "Records", Unit::kCount}, records},
+          {{"nodes_with_metrics", "Nodes with metrics", Unit::kCount}, std::ssize(NodesWithSeries(archive))},
           {{"first_day", "First day", Unit::kDate}, days.empty() ? Cell() : Cell(days.front().first)},
           {{"last_day", "Last day", Unit::kDate}, days.empty() ? Cell() : Cell(days.back().last)},
           {{"inputs", "Inputs", Unit::kCount}, static_cast<std::int64_t>(inputs)},
