@@ -164,6 +164,7 @@ std::array<Schema, kJobBlocks> DeclareJobSchemas() {
           column("gpu_mem_eff_milli", row.gpu_mem_eff_milli),
           column("gpu_peak_milli", row.gpu_peak_milli),
           column("task_balance_milli", row.task_balance_milli),
+          column("mem_peak_nodes", row.mem_peak_nodes),
       },
   };
 }

@@ -32,6 +32,7 @@ struct Job {
 
   Number cpu_ms, system_cpu_ms, mem_peak_bytes, disk_read_bytes, disk_write_bytes, energy_joules;
   Number gpu_eff_milli, gpu_mem_eff_milli, gpu_peak_milli;
+  Number mem_peak_nodes;      // Of the step that set the peak; unknown where no step did.
   Number task_balance_milli;  // In the step of several tasks that used the most CPU time: MinCPU over AveCPU.
   // From a source that prints a percentage and not the figures behind it.
   Number printed_cpu_eff_milli, printed_mem_eff_milli, printed_time_eff_milli;

@@ -65,8 +65,16 @@ void AddShare(const RunShare& share, Job& job) {
   if (share.cpu_ms) job.measured_core_s = SumKnown(job.measured_core_s, share.core_s);
 }
 
+Number NodesOfStep(const Record& record) {
+  if (record.step.view() == "batch") return 1;
+  return record.IsStep() ? record.nodes : Number();
+}
+
 void AddStepFigures(const Run& run, Job& job) {
-  job.mem_peak_bytes = std::max(job.mem_peak_bytes, PeakMemory(run).value);
+  if (const Figure peak = PeakMemory(run); peak.value > job.mem_peak_bytes) {
+    job.mem_peak_bytes = peak.value;
+    job.mem_peak_nodes = NodesOfStep(*peak.record);
+  }
   job.disk_read_bytes = SumKnown(job.disk_read_bytes, TotalOver(run, BytesRead));
   job.disk_write_bytes = SumKnown(job.disk_write_bytes, TotalOver(run, BytesWritten));
   Number system_ms, busiest_ms;
