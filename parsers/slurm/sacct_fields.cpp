@@ -63,6 +63,7 @@ constexpr auto kReadColumns = std::to_array<Column>({
     {"TRESUsageInMax", Field::kUsageInMax, Shape::kTres, kStepRows},
     {"TRESUsageOutTot", Field::kUsageOutTot, Shape::kTres, kStepRows},
     {"AdminComment", Field::kAdminComment, Shape::kFreeText},
+    {"Comment", Field::kComment, Shape::kFreeText},
     {"MinCPUTask", Field::kMinCpuTask, Shape::kNumber, kStepRows},
     {"MaxRSSTask", Field::kMaxRssTask, Shape::kNumber, kStepRows},
     {"MaxDiskReadTask", Field::kMaxDiskReadTask, Shape::kNumber, kStepRows},
@@ -78,7 +79,7 @@ struct IgnoredColumns {
 };
 
 constexpr auto kIgnoredColumns = std::to_array<IgnoredColumns>({
-    {Shape::kFreeText, kSomeRows, "Comment Constraints Container Extra StdErr StdIn StdOut SubmitLine SystemComment"},
+    {Shape::kFreeText, kSomeRows, "Constraints Container Extra StdErr StdIn StdOut SubmitLine SystemComment"},
     {Shape::kFreeText, kJobRows, "WorkDir"},
     {Shape::kNumber, kAllRows, "AssocID DBIndex ReqCPUS ReqNodes"},
     {Shape::kNumber, kJobRows, "GID PlannedCPURAW Priority QOSRAW ResvCPURAW UID WCKeyID"},

@@ -9,7 +9,7 @@
 
 namespace effarchive::sacct {
 
-// The columns that are read. All others, among them SubmitLine and Comment, which may hold secrets, are kIgnored.
+// The columns that are read. All others, among them SubmitLine, which may hold secrets, are kIgnored.
 enum class Field : std::uint8_t {
   // clang-format off
   kJobId, kJobIdRaw, kCluster, kUser, kGroup, kAccount, kPartition, kQos, kJobName, kNodeList, kState, kExitCode,
@@ -18,7 +18,7 @@ enum class Field : std::uint8_t {
   kTotalCpu, kUserCpu, kSystemCpu, kAveCpu, kMinCpu, kMaxRss, kAveRss,
   kMaxDiskRead, kAveDiskRead, kMaxDiskWrite, kAveDiskWrite, kUsageInTot, kUsageOutTot,
   // From here on they are rare, and passed over together in a dump that has none.
-  kEnergy, kEnergyRaw, kUsageInMax, kAdminComment,
+  kEnergy, kEnergyRaw, kUsageInMax, kAdminComment, kComment,
   kMinCpuTask, kMaxRssTask, kMaxDiskReadTask, kMaxDiskWriteTask, kMaxPages, kAvePages,
   kIgnored,
   // clang-format on

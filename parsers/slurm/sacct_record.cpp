@@ -6,6 +6,7 @@
 
 #include "model/notes.h"
 #include "model/strings.h"
+#include "model/workload.h"
 #include "parsers/slurm/js1.h"
 #include "parsers/text/values.h"
 
@@ -53,6 +54,16 @@ bool IsNamedStep(std::string_view name) {
 bool IsStepSuffix(std::string_view suffix) {
   if (IsNamedStep(suffix) || suffix == "TBD") return true;
   return TakeDigits(suffix) && (suffix.empty() || (Consume(suffix, "+") && TakeDigits(suffix) && suffix.empty()));
+}
+
+// Snakemake's Slurm plugin names all jobs by their run's UUID, with `rule_NAME_wildcards_...` as the comment.
+// Nothing else of a comment is kept, since it may hold secrets.
+void NameBySnakemakeRule(std::string_view comment, TextPool& texts, Record& job) {
+  const std::string_view rule = comment.substr(0, comment.find("_wildcards_"));
+  const bool is_identifier = std::ranges::all_of(rule, [](char c) { return IsLetter(c) || IsDigit(c) || c == '_'; });
+  if (rule.starts_with("rule_") && is_identifier && EndsWithUuid(job.name.view())) {
+    job.name = texts.Intern(fmt::format("{} ({})", rule, job.name.view()));
+  }
 }
 
 }  // namespace
@@ -367,6 +378,7 @@ void RecordReader::ReadRareFields(Record& record) {
   if (!Cell(kAdminComment).empty() && !IsCut(kAdminComment)) {
     saw_bad_js1_ |= !ReadJs1(Cell(kAdminComment), texts_, record);
   }
+  if (!Cell(kComment).empty() && !IsCut(kComment)) NameBySnakemakeRule(Cell(kComment), texts_, record);
 
   constexpr std::array<std::pair<Field, std::string_view>, 6> kNotes{{{kMinCpuTask, note::kMinCpuTask},
                                                                       {kMaxRssTask, note::kMaxRssTask},

@@ -8,9 +8,10 @@ namespace {
 bool IsWordCharacter(char c) { return IsDigit(c) || IsLetter(c); }
 bool IsHexDigit(char c) { return IsDigit(c) || (ToLower(c) >= 'a' && ToLower(c) <= 'f'); }
 
+constexpr std::string_view kUuidPattern = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+
 bool StartsWithUuid(std::string_view text) {
-  constexpr std::string_view kPattern = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
-  return std::ranges::equal(text.substr(0, kPattern.size()), kPattern,
+  return std::ranges::equal(text.substr(0, kUuidPattern.size()), kUuidPattern,
                             [](char c, char wanted) { return wanted == 'x' ? IsHexDigit(c) : c == wanted; });
 }
 
@@ -41,6 +42,10 @@ void AppendWord(std::string_view word, std::string& folded) {
 
 }  // namespace
 
+bool EndsWithUuid(std::string_view name) {
+  return name.size() >= kUuidPattern.size() && StartsWithUuid(name.substr(name.size() - kUuidPattern.size()));
+}
+
 std::string WorkloadOf(std::string_view name) {
   if (const std::size_t tag = name.find('('); tag != std::string_view::npos && tag > 0) {
     name = name.substr(0, name.find_last_not_of(" _", tag - 1) + 1);
@@ -49,7 +54,7 @@ std::string WorkloadOf(std::string_view name) {
   while (!name.empty()) {
     std::size_t size = std::ranges::find_if_not(name, IsWordCharacter) - name.begin();
     if (StartsWithUuid(name)) {
-      size = 36;
+      size = kUuidPattern.size();
       AppendFold(folded);
     } else if (size > 0) {
       AppendWord(name.substr(0, size), folded);

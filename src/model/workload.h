@@ -9,4 +9,6 @@ namespace effarchive {
 // the same: `align_S0412` is `align_S#`, and Nextflow's `nf-ALIGN_(liver_2)` is `nf-ALIGN`.
 std::string WorkloadOf(std::string_view name);
 
+bool EndsWithUuid(std::string_view name);
+
 }  // namespace effarchive
