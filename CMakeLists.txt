@@ -20,7 +20,7 @@ add_layer(housekeeping src/housekeeping USES query LIBRARIES TBB::tbb)
 add_layer(reports reports USES model LIBRARIES PkgConfig::utf8proc PkgConfig::xlsxwriter SQLite::SQLite3)
 embed_text(reports reports/html/page.css reports/html/page.js)
 add_layer(cli src/cli USES ingest analysis housekeeping reports
-          LIBRARIES Boost::program_options tomlplusplus::tomlplusplus TBB::tbb)
+          LIBRARIES Boost::program_options simdjson::simdjson tomlplusplus::tomlplusplus TBB::tbb)
 target_compile_definitions(cli PRIVATE EFFARCHIVE_VERSION="${PROJECT_VERSION}")
 
 add_executable(effarchive src/main.cpp)

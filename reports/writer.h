@@ -13,6 +13,11 @@ namespace effarchive {
 
 enum class OutputFormat { kTable, kCsv, kJson, kJsonLines, kMarkdown, kXlsx, kHtml, kSvg };
 
+// It is read from top to bottom, so it has room for prose.
+constexpr bool IsForReading(OutputFormat format) {
+  return format == OutputFormat::kTable || format == OutputFormat::kMarkdown || format == OutputFormat::kHtml;
+}
+
 // Both throw an Error that names the choices.
 OutputFormat ParseOutputFormat(std::string_view name);
 OutputFormat OutputFormatOfFile(const std::filesystem::path& file);

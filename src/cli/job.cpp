@@ -25,6 +25,9 @@ ExitStatus RunJob(const Arguments& arguments) {
   const JobDetail detail = FindJobDetail(reading.source, reading.filter, id);
   Document page = JobPage(detail, reading.archive.zone());
   AddNodeSections(detail.job, reading.nodes, PlotsFor(destination.format), reading.archive.zone(), page);
+  if (Section notes = FindingNotes(detail.job, reading.examiner); !notes.blocks.empty()) {
+    page.sections.push_back(std::move(notes));
+  }
   if (arguments.Has("explain")) page.sections.push_back(Explain(detail, reading.archive));
   WriteDocument(page, destination);
   if (!detail.others.empty()) {

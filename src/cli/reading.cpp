@@ -4,6 +4,7 @@
 
 #include "analysis/archive_info.h"
 #include "cli/console.h"
+#include "cli/finding_settings.h"
 #include "cli/options.h"
 #include "model/calendar.h"
 #include "model/error.h"
@@ -14,10 +15,14 @@
 namespace effarchive {
 
 Reading::Reading(const Arguments& arguments)
+    : Reading(arguments, ArchiveOptionsOf(arguments, SettingsFile(arguments))) {}
+
+Reading::Reading(const Arguments& arguments, const ArchiveOptions& archive_options)
     : settings(arguments),
-      archive(ArchiveOptionsOf(arguments, settings), Access::kRead),
+      archive(archive_options, Access::kRead),
       source(archive),
-      filter(FilterOf(arguments, archive.zone())) {
+      filter(FilterOf(arguments, archive.zone())),
+      examiner(source, ThresholdsOf(settings)) {
   AddNodeEnrichers(nodes, source);
   if (std::error_code absent;
       std::filesystem::equivalent(arguments.Get("output").value_or(""), archive.file(), absent)) {
@@ -25,6 +30,7 @@ Reading::Reading(const Arguments& arguments)
   }
   source.Add(DepartmentEnricher(site_settings_));
   source.Add(ReclaimableEnricher([this]() -> const Site& { return site(); }));
+  source.Add(FindingsEnricher(examiner));
 }
 
 const Site& Reading::site() const { return site_ ? *site_ : site_.emplace(source, site_settings_); }

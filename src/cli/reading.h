@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/findings/examiner.h"
 #include "archive/archive.h"
 #include "cli/command.h"
 #include "cli/settings_file.h"
@@ -13,6 +14,8 @@ namespace effarchive {
 // What every command that reads jobs starts from.
 struct Reading {
   explicit Reading(const Arguments& arguments);
+  // From another archive than the one that the options name.
+  Reading(const Arguments& arguments, const ArchiveOptions& archive_options);
 
   // Says on standard error what a reader of the result should know: why nothing was selected, and what of the archive
   // could not be counted. `is_by_time` is for a result that places jobs in time without a window.
@@ -26,6 +29,7 @@ struct Reading {
   NodeJoin nodes{archive};
   JobSource source;
   Filter filter;
+  Examiner examiner;
 
  private:
   SiteSettings site_settings_ = SiteSettingsOf(settings);

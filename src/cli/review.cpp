@@ -65,7 +65,8 @@ std::string DescribeSelection(const Arguments& arguments) {
 }
 
 ReviewRequest RequestOf(const Arguments& arguments, const Reading& reading) {
-  ReviewRequest request{.filter = reading.filter, .selection = DescribeSelection(arguments)};
+  ReviewRequest request{
+      .examiner = reading.examiner, .filter = reading.filter, .selection = DescribeSelection(arguments)};
   if (const auto path = arguments.Get("budgets")) request.budgets = ReadBudgets(*path);
   request.filter.window = PeriodOf(reading);
   if (arguments.Has("cluster")) request.cluster_filter.RequireAnyOf(&Job::cluster, NamesIn(arguments, "cluster"));

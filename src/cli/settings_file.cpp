@@ -12,6 +12,8 @@ namespace {
 
 const std::vector<std::string_view> kTopLevelSettings{
     // clang-format off
+    "check",
+    "findings",
     "timezone",
     "partitions", "departments", "ranking", "rates", "pseudonym_key",
     // clang-format on

@@ -74,6 +74,13 @@ TEST_F(ReviewText, StuckJobsAreListedApart) {
   EXPECT_THAT(text, AllOf(HasSubstr("\n1|a|user_a|"), Not(HasSubstr("\n2|a|user_a|"))));
 }
 
+TEST_F(ReviewText, FindingsStayInTheirAccountsPackAndTakePseudonyms) {
+  Ingest({{.account = "a"}, {.account = "b", .busy_cpus = 5}});
+  EXPECT_THAT(Review("--month 2025-11"), AllOf(HasSubstr("|serial|1|"), HasSubstr("|low_cpu|1|")));
+  EXPECT_THAT(Review("--month 2025-11 --per-account --anonymize", "review/accounts/a"),
+              AllOf(HasSubstr("It kept 1.0 of 10 cores busy"), Not(HasSubstr("low_cpu")), Not(HasSubstr("user_a"))));
+}
+
 TEST_F(ReviewText, AnAccountCannotPutItsPackElsewhere) {
   Ingest({{.account = "../up"}});
   EXPECT_THAT(Review("--since 2025-11-01 --per-account", "review/accounts/%2E.%2Fup"),

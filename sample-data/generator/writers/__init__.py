@@ -3,7 +3,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..jobs import Job
-from . import ganglia, job_logs, pbs, sacct, sinfo, slurm_outputs
+from . import ganglia, job_logs, pbs, pipeline, sacct, sinfo, slurm_outputs
 
 WRITERS: dict[str, Callable[[list[Job], Path], None]] = {
     "sacct": sacct.write,
@@ -12,4 +12,5 @@ WRITERS: dict[str, Callable[[list[Job], Path], None]] = {
     "sinfo": sinfo.write,
     "logs": job_logs.write,
     "ganglia": ganglia.write,
+    "pipeline": pipeline.write,
 }

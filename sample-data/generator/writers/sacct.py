@@ -26,10 +26,14 @@ Row = dict[str, object]
 
 def write(jobs: list[Job], folder: Path) -> None:
     for month in MONTHS:
-        lines = ["|".join(COLUMNS)]
-        for job in jobs:
-            lines += ["|".join(str(row.get(column, "")) for column in COLUMNS) for row in _rows(job, month)]
-        (folder / f"{month.name}.txt").write_text("\n".join(lines) + "\n")
+        (folder / f"{month.name}.txt").write_text(dump(jobs, month))
+
+
+def dump(jobs: list[Job], month: Month, columns: list[str] = COLUMNS) -> str:
+    lines = ["|".join(columns)]
+    for job in jobs:
+        lines += ["|".join(str(row.get(column, "")) for column in columns) for row in _rows(job, month)]
+    return "\n".join(lines) + "\n"
 
 
 def _rows(job: Job, month: Month) -> Iterator[Row]:

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "analysis/findings/ranking.h"
 #include "analysis/histogram_page.h"
 #include "analysis/review/budget_use.h"
 #include "analysis/review/tables.h"
@@ -46,6 +47,7 @@ class FigureGatherer {
     Rank(&Figures::gpu_users, "account,user", with_gpus);
     for (const auto& [column, weight] : kReviewHistograms) AddHistogram(FindJobColumn(column), weight);
     SampleJobs();
+    AddFindings();
 
     std::vector<Figures> all;
     all.reserve(packs_.size());
@@ -106,6 +108,16 @@ class FigureGatherer {
     const auto end = !bins.empty() && bins.back().front() == Cell("unknown") ? bins.end() - 1 : bins.end();
     bins.erase(std::find_if(std::make_reverse_iterator(end), bins.rend(), is_filled).base(), end);
     bins.erase(bins.begin(), std::ranges::find_if(bins, is_filled));
+  }
+
+  void AddFindings() {
+    const auto keys = FindGroupKeys(review_.scope.heading.name + ",user,workload");
+    Table all = RankFindings(review_.source, review_.request.filter, review_.request.examiner, keys);
+    for (auto& [scope, figures] : packs_) figures.findings.headings = all.headings;
+    for (Row& row : all.rows) {
+      const auto pack = packs_.find(row.front());
+      if (pack != packs_.end()) pack->second.findings.rows.push_back(std::move(row));
+    }
   }
 
   void SampleJobs() {

@@ -16,7 +16,7 @@ struct Figures {
 
   Table overall, accounts, departments, users, members, partitions;  // These have changes.
   Table arrays, gpu_users, months;
-  Table budgets;
+  Table budgets, findings;
   std::vector<Chart> histograms;
   JobSample jobs;
 

@@ -19,6 +19,7 @@ constexpr std::array kReviewSections{
     UsersSection,
     MembersSection,
     PartitionsSection,
+    FindingsSection,
     LossesSection,
     ArraysSection,
     GpusSection,

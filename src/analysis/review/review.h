@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/findings/examiner.h"
 #include "model/budget.h"
 #include "model/document.h"
 #include "query/site.h"
@@ -13,6 +14,7 @@
 namespace effarchive {
 
 struct ReviewRequest {
+  const Examiner& examiner;
   Filter filter;          // Its window is the period, and has both ends.
   Filter cluster_filter;  // The part of `filter` that chooses clusters: a day without their jobs has no data.
   std::string selection;  // The other filters, in words.

@@ -20,6 +20,8 @@ Section PartitionsSection(const Review& review, const Figures& figures);
 Section LossesSection(const Review& review, const Figures& figures);
 Section ArraysSection(const Review& review, const Figures& figures);
 Section GpusSection(const Review& review, const Figures& figures);
+// findings.cpp
+Section FindingsSection(const Review& review, const Figures& figures);
 // budgets.cpp
 Section BudgetsSection(const Review& review, const Figures& figures);
 // trend.cpp

@@ -1,0 +1,153 @@
+#include "analysis/findings/peers.h"
+
+#include <tbb/collaborative_call_once.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <unordered_map>
+
+#include "archive/jobs.h"
+#include "model/workload.h"
+#include "query/statistics.h"
+
+namespace effarchive {
+namespace {
+
+// Stands for several values at once, as a text's hash stands for the text.
+using PeerKey = std::uint64_t;
+
+PeerKey PeerKeyOf(std::initializer_list<std::uint64_t> parts) {
+  return Hash({reinterpret_cast<const char*>(parts.begin()), parts.size() * sizeof(std::uint64_t)});
+}
+
+std::uint64_t BitsOf(Number number) { return std::bit_cast<std::uint64_t>(number); }
+PeerKey KeyOfArray(const Job& job) { return PeerKeyOf({BitsOf(job.id.number), job.cluster.hash(), job.user.hash()}); }
+PeerKey KeyOfJob(const Job& job) { return PeerKeyOf({KeyOfArray(job), BitsOf(job.id.index), BitsOf(job.submit)}); }
+
+// A node's failure is not the workload's.
+bool FailedByItself(State state) { return state >= State::kFailed && state <= State::kOutOfMemory; }
+
+// All the tasks of an array are in one partition.
+std::unordered_map<PeerKey, ArrayNorm> FindArrayNorms(const Archive& archive, PartitionKey partition) {
+  std::unordered_map<PeerKey, std::vector<std::int64_t>> elapsed_s;
+  TextPool texts;
+  const FieldSet fields{&Job::id, &Job::cluster, &Job::user, &Job::state, &Job::elapsed_s};
+  ReadJobs(archive, partition, fields, texts, [&](std::span<Job> jobs) {
+    for (const Job& job : jobs) {
+      if (job.id.IsArray() && job.state == State::kCompleted && job.elapsed_s) {
+        elapsed_s[KeyOfArray(job)].push_back(*job.elapsed_s);
+      }
+    }
+  });
+  std::unordered_map<PeerKey, ArrayNorm> norms;
+  for (auto& [array, times] : elapsed_s) {
+    std::ranges::sort(times);
+    norms[array] = {std::ssize(times), Quantile(times, 0.5)};
+  }
+  return norms;
+}
+
+struct Ending {
+  PeerKey workload;
+  std::optional<PeerKey> failed_job;
+};
+
+// Takes jobs' endings in order of id, which is that of submission.
+class StreakFinder {
+ public:
+  void Add(const Ending& ending) {
+    std::vector<PeerKey>& streak = open_[ending.workload];
+    if (ending.failed_job) {
+      streak.push_back(*ending.failed_job);
+    } else {
+      Close(streak);
+    }
+  }
+
+  // By job; a lone failure is left out.
+  std::unordered_map<PeerKey, std::int64_t> TakeLengths() {
+    for (auto& [workload, streak] : open_) Close(streak);
+    return std::move(lengths_);
+  }
+
+ private:
+  void Close(std::vector<PeerKey>& streak) {
+    if (streak.size() > 1) {
+      for (const PeerKey job : streak) lengths_[job] = std::ssize(streak);
+    }
+    streak.clear();
+  }
+
+  std::unordered_map<PeerKey, std::vector<PeerKey>> open_;
+  std::unordered_map<PeerKey, std::int64_t> lengths_;
+};
+
+// The endings of one partition's jobs. A job without a name is of no known workload.
+struct Endings {
+  std::vector<Ending> in_order;
+  std::vector<std::uint64_t> workload_by_name;
+
+  void Add(const Job& job) {
+    const bool has_failed = FailedByItself(job.state);
+    if (!job.name || !(has_failed || job.state == State::kCompleted)) return;
+    if (job.name.ordinal() >= workload_by_name.size()) workload_by_name.resize(2 * job.name.ordinal());
+    std::uint64_t& workload = workload_by_name[job.name.ordinal()];
+    if (workload == 0) workload = Hash(WorkloadOf(job.name.view()));
+    in_order.push_back({PeerKeyOf({workload, job.cluster.hash(), job.user.hash()}),
+                        has_failed ? std::optional(KeyOfJob(job)) : std::nullopt});
+  }
+};
+
+std::unordered_map<PeerKey, std::int64_t> FindStreaks(const JobSource& source) {
+  StreakFinder finder;
+  source.ScanInOrder({}, Peers::Fields() | &Job::name, [&] {
+    const auto endings = std::make_shared<Endings>();
+    const auto visit = [endings](std::span<const Job* const> jobs) {
+      for (const Job* job : jobs) endings->Add(*job);
+    };
+    const auto finish = [endings, &finder] {
+      for (const Ending& ending : endings->in_order) finder.Add(ending);
+    };
+    return JobSource::OrderedVisitor{visit, finish};
+  });
+  return finder.TakeLengths();
+}
+
+}  // namespace
+
+struct Peers::Cache {
+  struct Arrays {
+    std::once_flag once;
+    std::unordered_map<PeerKey, ArrayNorm> norms;
+  };
+  std::map<PartitionKey, Arrays> arrays;
+
+  // It is wanted in the middle of a scan, whose other threads then help in place of waiting.
+  tbb::collaborative_once_flag streaks_once;
+  std::unordered_map<PeerKey, std::int64_t> streaks;
+};
+
+Peers::Peers(const JobSource& source) : source_(source), cache_(std::make_unique<Cache>()) {
+  for (const PartitionKey partition : source.PartitionsFor({})) cache_->arrays.try_emplace(partition);
+}
+
+Peers::~Peers() = default;
+
+ArrayNorm Peers::ArrayOf(const Job& job) const {
+  if (!job.id.IsArray()) return {};
+  const PartitionKey partition = PartitionOf(job.id.number);
+  Cache::Arrays& arrays = cache_->arrays.at(partition);
+  std::call_once(arrays.once, [&] { arrays.norms = FindArrayNorms(source_.archive(), partition); });
+  const auto found = arrays.norms.find(KeyOfArray(job));
+  return found == arrays.norms.end() ? ArrayNorm() : found->second;
+}
+
+std::int64_t Peers::FailuresInARow(const Job& job) const {
+  if (!FailedByItself(job.state)) return 0;
+  tbb::collaborative_call_once(cache_->streaks_once, [&] { cache_->streaks = FindStreaks(source_); });
+  const auto found = cache_->streaks.find(KeyOfJob(job));
+  return found == cache_->streaks.end() ? 1 : found->second;
+}
+
+}  // namespace effarchive

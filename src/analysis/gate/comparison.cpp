@@ -1,0 +1,158 @@
+#include "analysis/gate/comparison.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "model/error.h"
+#include "model/quantity.h"
+#include "model/readable.h"
+
+namespace effarchive {
+namespace {
+
+constexpr double kToleratedDeviations = 3;
+constexpr double kMostDriftDeviations = 2;
+// Fewer stages than this could not outvote one that has regressed.
+constexpr std::size_t kStagesToSeeDrift = 5;
+
+// What the baseline's values lead one to expect of the next run.
+struct Expectation {
+  explicit Expectation(std::span<const double> values) {
+    const auto count = static_cast<double>(values.size());
+    if (count > 0) mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+    double squares = 0;
+    for (const double value : values) squares += (value - mean) * (value - mean);
+    // The mean is uncertain too.
+    if (count > 1) deviation = std::sqrt(squares / (count - 1) * (1 + 1 / count));
+  }
+
+  double mean = 0, deviation = 0;
+};
+
+class BaselineComparer {
+ public:
+  BaselineComparer(const Footprint& run, const Baseline& baseline, const Floors& floors)
+      : run_(run), baseline_(baseline), floors_(floors) {}
+
+  std::vector<Verdict> Compare() {
+    PerMetric<double> drift{};
+    for (std::size_t metric = 0; metric < drift.size(); ++metric) drift[metric] = DriftOf(metric);
+    for (const auto& [name, expected] : baseline_.stages) {
+      if (const auto stage = run_.stages.find(name); stage != run_.stages.end()) {
+        CompareStage(name, stage->second, expected, drift);
+      } else if (baseline_.IsInEveryRun(expected)) {
+        verdicts_.push_back({name, "stage", Outcome::kCannotTell, "is missing: the run has no job of it"});
+      }
+    }
+    for (const auto& [name, stage] : run_.stages) {
+      if (baseline_.stages.contains(name)) continue;
+      verdicts_.push_back({name, "stage", Outcome::kNew,
+                           fmt::format("is new, with {}; the total counts it", NameSomeJobs(stage.jobs))});
+    }
+    // Without a stage the total would look like an improvement.
+    const bool is_partial = std::ranges::count(verdicts_, Outcome::kCannotTell, &Verdict::outcome) > 0;
+    if (!is_partial) CompareStage(std::string(kWholeRun), run_.total, baseline_.total, {});
+    return std::move(verdicts_);
+  }
+
+ private:
+  // A busy file system or slow nodes raise every stage at once. A stage is not blamed for the share by which the median
+  // stage rose, as far as the baseline's runs differed as wholes. The total gets no such allowance.
+  double DriftOf(std::size_t metric) const {
+    std::vector<double> rises;
+    for (const auto& [name, stage] : run_.stages) {
+      const auto expected = baseline_.stages.find(name);
+      const Real value = stage.metrics[metric].value;
+      if (expected == baseline_.stages.end() || !value) continue;
+      if (const double mean = Expectation(expected->second[metric]).mean; mean > 0) rises.push_back(*value / mean - 1);
+    }
+    const Expectation whole(baseline_.total[metric]);
+    if (rises.size() < kStagesToSeeDrift || whole.mean <= 0) return 0;
+    std::ranges::sort(rises);
+    return std::clamp(rises[(rises.size() - 1) / 2], 0.0, kMostDriftDeviations * whole.deviation / whole.mean);
+  }
+
+  void CompareStage(const std::string& name, const StageFootprint& stage, const StageBaseline& expected,
+                    const PerMetric<double>& drift) {
+    if (!stage.Obstacle().empty()) return;
+    for (std::size_t metric = 0; metric < kGateMetrics.size(); ++metric) {
+      if (!baseline_.metrics[metric]) continue;
+      const Expectation expectation(expected[metric]);
+      const GateMetric::Kind kind = kGateMetrics[metric].kind;
+      const bool is_known = stage.metrics[metric].value.has_value();
+      const bool has_vanished = !is_known && kind != GateMetric::Kind::kSampledPeak && expectation.mean > 0;
+      if (const std::string obstacle = stage.Obstacle(metric); !obstacle.empty() || has_vanished) {
+        verdicts_.push_back({name, std::string(kGateMetrics[metric].name), Outcome::kCannotTell,
+                             obstacle.empty() ? "not measured, though it is in the baseline" : obstacle});
+      } else if (is_known && (!expected[metric].empty() || kind == GateMetric::Kind::kOptionalSum)) {
+        verdicts_.push_back(Judge(name, metric, stage.metrics[metric], expectation, drift[metric]));
+      }
+    }
+  }
+
+  Verdict Judge(const std::string& stage, std::size_t metric_index, const Measurement& measurement,
+                Expectation expected, double drift) const {
+    const GateMetric& metric = kGateMetrics[metric_index];
+    const Floor floor = floors_.Of(stage, metric_index);
+    const double tolerance =
+        std::max({kToleratedDeviations * expected.deviation, floor.relative * expected.mean, floor.absolute});
+    const double limit = std::max(expected.mean + tolerance, expected.mean * (1 + floor.relative) * (1 + drift));
+    const double value = measurement.value.value_or(0);
+    const auto readable = [&](double figure) { return ReadableNumber(metric.unit, figure); };
+
+    Verdict verdict{stage, std::string(metric.name), Outcome::kPassed, readable(value), expected.mean, value, limit};
+    if (expected.mean > 0) verdict.detail += fmt::format(" ({:+.1f}%)", 100 * (value / expected.mean - 1));
+    verdict.detail += fmt::format(" against {} in the baseline", readable(expected.mean));
+    if (measurement.worst_job) verdict.worst_job = measurement.worst_job->id.ToString();
+    if (value > limit) {
+      verdict.outcome = Outcome::kRegressed;
+      verdict.detail +=
+          fmt::format(", over the limit of {}", readable(metric.unit == Unit::kCount ? std::floor(limit) : limit));
+      if (measurement.worst_job) verdict.detail += "; the worst job is " + verdict.worst_job;
+    } else if (value < expected.mean - tolerance) {
+      const bool lacks_jobs = metric.kind == GateMetric::Kind::kJobCount;
+      verdict.outcome = lacks_jobs ? Outcome::kCannotTell : Outcome::kImproved;
+      if (lacks_jobs) verdict.detail += ", so a part of the run may be missing; if not, record a new baseline";
+    }
+    return verdict;
+  }
+
+  const Footprint& run_;
+  const Baseline& baseline_;
+  const Floors& floors_;
+  std::vector<Verdict> verdicts_;
+};
+
+// A misspelt stage would silently get the usual tolerance.
+void RequireKnownStages(const Floors& floors, const Baseline& baseline) {
+  std::vector<std::string_view> known{kWholeRun};
+  for (const auto& [name, stage] : baseline.stages) known.push_back(name);
+  for (const std::string& stage : floors.NamedStages()) {
+    if (std::ranges::count(known, stage) == 0) throw UnknownName("stage", stage, known);
+  }
+}
+
+// A stage with too few jobs uses less of everything, which is no improvement.
+void DropFalseImprovements(std::vector<Verdict>& verdicts) {
+  std::vector<std::string> doubted;
+  for (const Verdict& verdict : verdicts) {
+    if (verdict.outcome == Outcome::kCannotTell) doubted.push_back(verdict.stage);
+  }
+  std::erase_if(verdicts, [&](const Verdict& verdict) {
+    return verdict.outcome == Outcome::kImproved && std::ranges::count(doubted, verdict.stage) > 0;
+  });
+}
+
+}  // namespace
+
+std::vector<Verdict> CompareWithBaseline(const Footprint& run, const Baseline& baseline, const Floors& floors) {
+  RequireKnownStages(floors, baseline);
+  std::vector<Verdict> verdicts = BaselineComparer(run, baseline, floors).Compare();
+  DropFalseImprovements(verdicts);
+  return verdicts;
+}
+
+}  // namespace effarchive

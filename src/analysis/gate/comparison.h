@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/gate/baseline.h"
+#include "analysis/gate/limits.h"
+#include "analysis/gate/verdict.h"
+
+namespace effarchive {
+
+// A verdict for each metric of each stage, and then of the whole run; and one for each new or missing stage.
+// A stage with an Obstacle is left to CheckEndings.
+std::vector<Verdict> CompareWithBaseline(const Footprint& run, const Baseline& baseline, const Floors& floors);
+
+}  // namespace effarchive
