@@ -54,7 +54,9 @@ class Durability:
                 time.sleep(self._random.uniform(0, seconds))
                 writer.kill()
                 if writer.wait() < 0:
-                    outcomes[self._state(after)] += 1
+                    had_begun = self._archive.read_bytes() != self._original.read_bytes()
+                    state = self._state(after)
+                    outcomes["undone by the journal" if had_begun and state == "as before" else state] += 1
             yield _tally(f"`{name}` killed at a random moment", outcomes)
 
     def full_disk(self) -> Iterator[Result]:
@@ -167,7 +169,7 @@ ROWS: dict[str, Callable[[Durability], Iterator[Result]]] = {
 
 
 def main() -> None:
-    parser = option_parser(__doc__, jobs=10_000)
+    parser = option_parser(__doc__, jobs=30_000)
     parser.add_argument("--trials", type=int, default=200, help="kills and flips; other rows take a share (200)")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS), help="what to try (all)")
     options = parser.parse_args()
