@@ -31,10 +31,10 @@ void AppendAmounts(const Histograms& histograms, const Histogram::Bar& bar, doub
 
 std::string HistogramTitle(const Histograms& histograms, const Histogram& histogram, std::string_view name) {
   const Heading& metric = histograms.metric;
-  const std::string subject = fmt::format("{}{}{} by {}", name, name.empty() ? "" : ": ", metric.title,
-                                          histograms.weight == Weight::kJobs        ? "jobs"
-                                          : histograms.weight == Weight::kCoreHours ? "core-hours"
-                                                                                    : "GPU-hours");
+  std::string subject = fmt::format("{}{}{} by {}", name, name.empty() ? "" : ": ", metric.title,
+                                    histograms.weight == Weight::kJobs        ? "jobs"
+                                    : histograms.weight == Weight::kCoreHours ? "core-hours"
+                                                                              : "GPU-hours");
   if (!histogram.median) return subject;
   return fmt::format("{} (median {}, 95th percentile {})", subject, ReadableNumber(metric.unit, *histogram.median),
                      ReadableNumber(metric.unit, histogram.p95.value_or(0)));

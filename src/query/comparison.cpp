@@ -87,6 +87,7 @@ void AddVanishedGroups(Table& table, const Table& previous, std::size_t key_coun
 void AddChanges(Table& table, const Table& previous, std::size_t key_count) {
   const auto earlier = RowsByKey(previous, key_count);
   const Row* earlier_total = previous.rows.size() == 1 ? &previous.rows.front() : &previous.total;
+  if (previous.rows.empty()) earlier_total = nullptr;
   for (const auto& [name, short_title, drop_order, measured_share] : kComparedColumns) {
     const std::size_t column = std::ranges::find(table.headings, name, &Heading::name) - table.headings.begin();
     if (column == table.headings.size()) continue;
@@ -101,9 +102,9 @@ void AddChanges(Table& table, const Table& previous, std::size_t key_count) {
                               .is_change = true});
 
     const std::size_t measured = measured_share.empty() ? column : FindHeading(table.headings, measured_share);
-    const bool was_known = !is_in_points && !previous.rows.empty() && IsKnown((*earlier_total)[column]);
+    const bool was_known = !is_in_points && earlier_total && IsKnown((*earlier_total)[column]);
+    const Cell of_newcomer = was_known ? Cell(0) : Cell();
     const auto append = [&](Row& row, const Row* before) {
-      const Cell of_newcomer = was_known ? Cell(0) : Cell();
       row.push_back(before ? (*before)[column] : of_newcomer);
       const bool is_comparable = before && (measured == column || AreMeasuredAlike(row[measured], (*before)[measured]));
       row.push_back(is_comparable ? ChangeOf(unit, AsReal(row[column]), AsReal((*before)[column])) : Cell());
@@ -112,7 +113,7 @@ void AddChanges(Table& table, const Table& previous, std::size_t key_count) {
       const auto found = earlier.find(Row(row.begin(), row.begin() + key_count));
       append(row, found == earlier.end() ? nullptr : found->second);
     }
-    if (!table.total.empty()) append(table.total, previous.rows.empty() ? nullptr : earlier_total);
+    if (!table.total.empty()) append(table.total, earlier_total);
   }
 }
 

@@ -53,8 +53,11 @@ std::int64_t ListJobs(const JobSource& source, const Filter& filter, const Listi
   std::size_t selected = 0;
   const auto take = [&](Row& row) {
     if (is_by_position) row.back() = static_cast<std::int64_t>(selected);
-    if (sorted) sorted->Add(std::move(row));
-    if (!sorted && selected < listing.top) sink.Add(row);
+    if (sorted) {
+      sorted->Add(std::move(row));
+    } else if (selected < listing.top) {
+      sink.Add(row);
+    }
     ++selected;
   };
   sink.Begin("", headings);

@@ -59,7 +59,8 @@ TEST_P(EverySeed, NeitherChunksNorThreadsNorSpillingChangeTheJobs) {
     const IngestOptions tight{.chunk_size = 1 + random_() % 3000, .memory_bytes = 1};
     // Past the head, which is always read whole.
     const std::string dump = DumpOf(rows_);
-    tbb::task_arena(threads).execute([&] { site.Add({dump + dump + dump, dump}, tight); });
+    const std::string thrice = std::string(dump).append(dump).append(dump);
+    tbb::task_arena(threads).execute([&] { site.Add({thrice, dump}, tight); });
     ExpectSameJobs(site);
   }
 }

@@ -27,8 +27,7 @@ std::string BudgetsRefusal(const std::string& text) {
 TEST(Budgets, ReadTheSameHoweverTheyAreSaved) {
   for (const std::string_view text : {
            "account,core_hours,start,end\nphysics,250000,2025-10-01,2026-03-31\n",
-           "\xEF\xBB\xBF "
-           "Awards;;;\r\n;;;\r\nAccount;Core-hours;Start;End\r\nphysics;250.000;01.10.2025;31.03.2026\r\n;;;",
+           "\uFEFF Awards;;;\r\n;;;\r\nAccount;Core-hours;Start;End\r\nphysics;250.000;01.10.2025;31.03.2026\r\n;;;",
            "Project,Budget (CPU hours),From,To,Notes\n physics ,\"250,000\",10/1/2025,3/31/2026,\"a\nb\"\nTotal,250000",
            "END\tSTART\tACCOUNT\tCORE HOURS\tGPU HOURS\r2026-03\t2025-10\tphysics\t250k\t0\r",
            "sep=;\naccount;amount;unit;start;end\nphysics;250 000;core-hours;1 Oct 2025;2026-03-31 23:59:59\n",

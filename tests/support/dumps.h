@@ -19,13 +19,14 @@ struct DumpRow {
 inline std::vector<DumpRow> RandomRows(std::uint32_t seed, int jobs) {
   std::mt19937 random(seed);
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+  const auto draw_cluster = [&] { return std::array{"c2", "c1", "c1", "c1"}[below(4)]; };
   std::vector<DumpRow> rows;
   for (int job = 0; job < jobs; ++job) {
     const int number = 1 + below(8) * 2500 + below(3);
     const int task = below(2) ? below(4) : -1;
     const int raw = task < 0 ? number : 30000 + number * 4 + task;
     const std::string id = task < 0 ? fmt::to_string(number) : fmt::format("{}_{}", number, task);
-    const std::string owner = fmt::format("{}|u{}|a{}", below(4) ? "c1" : "c2", below(3), below(2));
+    const std::string owner = fmt::format("{}|u{}|a{}", draw_cluster(), below(3), below(2));
     const std::int64_t submit = 1735689600 + std::int64_t{below(6)} * 5'000'000 + below(2) * 4000;
     const auto add = [&](std::string_view step, std::string_view state, int elapsed, int cpu_s) {
       const bool has_shown_id = below(5) > 0;
