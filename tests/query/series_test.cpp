@@ -87,9 +87,11 @@ RC_GTEST_PROP(StoredSeries, AfterAMergeAndForgettingAreWhatTheOtherInputsGave, (
   both.insert(both.end(), theirs.begin(), theirs.end());
   RC_ASSERT(target.Values() == FinestOf(both));
 
-  ForgetSeriesOfInputs(target.archive, [](InputId input) { return input < 100; });
+  TrimSeries(target.archive, "n1", [](const Holding& holding) {
+    return holding.input < 100 ? std::vector<Holding>() : std::vector{holding};
+  });
   RC_ASSERT(target.Values() == FinestOf(theirs));
-  ForgetSeriesBetween(target.archive, kSampled.since, kSampled.until);
+  TrimSeries(target.archive, "n1", [](const Holding&) { return std::vector<Holding>(); });
   RC_ASSERT(NodesWithSeries(target.archive).empty());
 }
 
