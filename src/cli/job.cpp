@@ -20,8 +20,12 @@ Plots PlotsFor(OutputFormat format) {
 
 ExitStatus RunJob(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
-  const Reading reading(arguments);
+  Reading reading(arguments);
   const std::string& id = arguments.operands().front();
+  // One job must not take longer to show as the archive grows.
+  Filter by_id;
+  by_id.ids.emplace_back(id);
+  reading.context.NarrowToNeighbourhood(by_id);
   const JobDetail detail = FindJobDetail(reading.source, reading.filter, id);
   Document page = JobPage(detail, reading.archive.zone());
   AddNodeSections(detail.job, reading.nodes, PlotsFor(destination.format), reading.archive.zone(), page);

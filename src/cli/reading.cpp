@@ -21,8 +21,9 @@ Reading::Reading(const Arguments& arguments, const ArchiveOptions& archive_optio
     : settings(arguments),
       archive(archive_options, Access::kRead),
       source(archive),
+      context(archive),
       filter(FilterOf(arguments, archive.zone())),
-      examiner(source, ThresholdsOf(settings)) {
+      examiner(context, ThresholdsOf(settings)) {
   AddNodeEnrichers(nodes, source);
   if (std::error_code absent;
       std::filesystem::equivalent(arguments.Get("output").value_or(""), archive.file(), absent)) {
@@ -33,7 +34,7 @@ Reading::Reading(const Arguments& arguments, const ArchiveOptions& archive_optio
   source.Add(FindingsEnricher(examiner));
 }
 
-const Site& Reading::site() const { return site_ ? *site_ : site_.emplace(source, site_settings_); }
+const Site& Reading::site() const { return site_ ? *site_ : site_.emplace(context, site_settings_); }
 
 void Reading::TellCaveats(bool is_empty, bool is_by_time) const {
   const Manifest& manifest = archive.manifest();

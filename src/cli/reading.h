@@ -28,6 +28,7 @@ struct Reading {
   Archive archive;
   NodeJoin nodes{archive};
   JobSource source;
+  JobSource context;  // The jobs that others are judged against, for estimates and for series of failures.
   Filter filter;
   Examiner examiner;
 

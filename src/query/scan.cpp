@@ -91,10 +91,20 @@ std::function<void(PartitionKey, const JobVisitor&)> JobSource::PrepareScan(cons
   return std::bind_front(&PartitionScanner::Scan, PartitionScanner(*this, filter, fields));
 }
 
+void JobSource::NarrowToNeighbourhood(const Filter& filter) {
+  constexpr PartitionKey kReach = 3;
+  std::set<PartitionKey> keys;
+  for (const PartitionKey key : PartitionsFor(filter)) {
+    for (PartitionKey near = key - kReach; near <= key + kReach; ++near) keys.insert(near);
+  }
+  neighbourhood_ = std::move(keys);
+}
+
 std::vector<PartitionKey> JobSource::PartitionsFor(const Filter& filter) const {
   const Manifest& manifest = archive_.manifest();
   std::vector<PartitionKey> keys;
   for (const auto& [key, partition] : manifest.partitions) {
+    if (neighbourhood_ && !neighbourhood_->contains(key)) continue;
     if (MayHoldSelected(key, partition, filter, manifest.rules_version == kRulesVersion)) keys.push_back(key);
   }
   return keys;

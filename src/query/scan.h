@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -47,6 +49,9 @@ class JobSource {
   // For callers that take the partitions in an order of their own. It may be called on any thread while `filter` lasts.
   std::function<void(PartitionKey, const JobVisitor&)> PrepareScan(const Filter& filter, FieldSet fields) const;
 
+  // From now on it has only the partitions that may hold the filter's jobs, and a few on either side of each.
+  void NarrowToNeighbourhood(const Filter& filter);
+
   // The partitions that may hold selected jobs.
   std::vector<PartitionKey> PartitionsFor(const Filter& filter) const;
   // What fills these fields, in the order to call them. Adds to `fields` what they need.
@@ -55,6 +60,7 @@ class JobSource {
  private:
   const Archive& archive_;
   std::vector<Enricher> enrichers_;
+  std::optional<std::set<PartitionKey>> neighbourhood_;
 };
 
 // Jobs that outlast a scan, with the pool that owns their texts.

@@ -27,7 +27,7 @@ struct PartitionProfile {
 
 class Site {
  public:
-  // Reads every job of the archive, so that an estimate is the same whatever a report selects.
+  // Reads every job of the source, so that an estimate is the same whatever a report selects.
   Site(const JobSource& source, SiteSettings settings);
 
   const SiteSettings& settings() const { return settings_; }

@@ -153,7 +153,7 @@ TEST(Verify, NamesADamagedBlockAndSalvagesTheRest) {
   EXPECT_EQ(shell.Run("effarchive jobs --columns name").status, 2);
   const Ran ran = shell.Run("effarchive verify --salvage new.db");
   EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.out, HasSubstr("the records of ids 0 to 4095, fails its checksum"));
+  EXPECT_THAT(ran.out, HasSubstr("the records of ids 0 to 8191, fails its checksum"));
   EXPECT_EQ(shell.Out("effarchive jobs --archive new.db --format jobid"), "9000\n");
   EXPECT_EQ(shell.Run("effarchive verify --salvage new.db").status, 2);
 
