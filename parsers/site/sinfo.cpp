@@ -49,7 +49,8 @@ class SinfoLayout {
 };
 
 bool IsSinfoHeader(std::string_view line) {
-  if (!Contains(line, "PARTITION")) return false;
+  // A script that prints such a header has it in quotes.
+  if (!Contains(line, "PARTITION") || line.find_first_of("\"'") != std::string_view::npos) return false;
   const SinfoLayout layout(line);
   const bool tells_of_nodes = layout.Has("AVAIL") || layout.Has("CPUS") || layout.Has("MEMORY");
   return layout.Has("PARTITION") && tells_of_nodes && !layout.Has("JOBID") && !layout.Has("NAME");

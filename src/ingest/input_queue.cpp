@@ -109,12 +109,20 @@ std::optional<Harvest> InputQueue::TakePieceOf(Reading& reading, std::unique_loc
     if (reader) reading.entry.fingerprint = reader->Fingerprint();
     Close(reading);
   }
+  const bool is_only_piece = position == 0 && reading.is_done;
   turn.unlock();
   if (!reader) return std::nullopt;
 
-  Harvest harvest = ParsePiece(cut, reading.entry.id, options_.cluster);
-  Account(reading, harvest);
-  return harvest;
+  try {
+    Harvest harvest = ParsePiece(cut, reading.entry.id, options_.cluster);
+    Account(reading, harvest);
+    return harvest;
+  } catch (const Error& error) {
+    // A file in a folder can still be skipped if nothing of it has gone on to the archive.
+    if (reading.input.is_named || !is_only_piece) throw;
+    reading.skipped_because = error.what();
+    return std::nullopt;
+  }
 }
 
 // False if the input is passed over.

@@ -83,6 +83,16 @@ TEST(IngestCommand, AFolderSkipsWhatIsUnknownAndWhatWasRead) {
   EXPECT_THAT(shell.Run(ingest).err, HasSubstr("holds 3 jobs (1 new)"));
 }
 
+TEST(IngestCommand, AFileThatItsFormatRefusesDoesNotStopItsFolder) {
+  const Shell shell;
+  shell.Write("in/dump", kTwoJobDump);
+  shell.Write("in/nodes", "PARTITION AVAIL NODES NODELIST\ngpu up 1 gpu01\n");
+  EXPECT_THAT(shell.Run("effarchive ingest in").err,
+              ::testing::AllOf(HasSubstr("skipped in/nodes:"), HasSubstr("holds 2 jobs")));
+  EXPECT_EQ(shell.Run("effarchive ingest in/nodes").status, 2);
+  EXPECT_EQ(shell.Run("effarchive ingest sample-data/").status, 0);
+}
+
 TEST(IngestCommand, TheArchiveKeepsItsZone) {
   const Shell shell;
   shell.Write("dump", kTwoJobDump);
