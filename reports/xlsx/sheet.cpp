@@ -75,7 +75,10 @@ void Sheet::WriteValue(lxw_col_t column, const Heading& heading, const Cell& cel
   if (IsKnown(cell)) Widen(column, role == Role::kTotal ? width + 1 : width);
   if (const auto* text = std::get_if<std::string>(&cell)) {
     if (role == Role::kBody && GradeOf(heading, cell) == Grade::kPoor) role = Role::kPoor;
-    if (role == Role::kBody && width > kWidestColumn) role = Role::kWrapped;
+    if (role == Role::kBody && width > kWidestColumn) {
+      role = Role::kWrapped;
+      Heighten(Wrap(Readable(heading, cell), kWidestColumn - kCellPadding).size());
+    }
     WriteText(column, *text, {role, {}, IsQuantity(heading.unit)});
     return;
   }
@@ -94,6 +97,15 @@ void Sheet::WriteText(lxw_col_t column, std::string_view text, const CellStyle& 
 
 void Sheet::WriteProse(lxw_col_t column, std::string text, CellStyle::Role role) {
   prose_.push_back({row_, column, std::move(text), role});
+}
+
+// LibreOffice does not fit a row's height to wrapped cells when it opens a workbook.
+void Sheet::Heighten(std::size_t lines) {
+  constexpr std::size_t kMostLines = 20;
+  if (tall_row_ != row_) tall_row_lines_ = 1;
+  tall_row_ = row_;
+  tall_row_lines_ = std::clamp(lines, tall_row_lines_, kMostLines);
+  CheckXlsx(worksheet_set_row(sheet_, row_, LXW_DEF_ROW_HEIGHT * static_cast<double>(tall_row_lines_), nullptr));
 }
 
 void Sheet::Widen(lxw_col_t column, int letters) {

@@ -36,6 +36,8 @@ class Sheet {
   void Continue();
 
  private:
+  void Heighten(std::size_t lines);
+
   struct Prose {
     lxw_row_t row;
     lxw_col_t column;
@@ -50,7 +52,8 @@ class Sheet {
   std::string title_;
   lxw_row_t row_limit_;
   lxw_worksheet* sheet_;
-  lxw_row_t row_ = 0;
+  lxw_row_t row_ = 0, tall_row_ = 0;
+  std::size_t tall_row_lines_ = 1;
   std::vector<int> widths_;
   std::vector<Prose> prose_;
 };

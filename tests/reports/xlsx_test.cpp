@@ -41,6 +41,11 @@ TEST_F(Xlsx, TextStaysText) {
   EXPECT_THAT(SheetOf(Unit::kText, std::string(40'000, 'a')), HasSubstr("a…</t>"));
 }
 
+TEST_F(Xlsx, ARowIsAsTallAsItsWrappedText) {
+  const std::string word(40, 'a');
+  EXPECT_THAT(SheetOf(Unit::kText, word + " " + word + " " + word), HasSubstr(R"(ht="45")"));
+}
+
 TEST_F(Xlsx, AFormulaCarriesItsValue) {
   Render(Ranking(), OutputFormat::kXlsx);
   EXPECT_THAT(Part("worksheets/sheet1"), HasSubstr("<f>SUM(C2:C4)</f><v>45691.4</v>"));
