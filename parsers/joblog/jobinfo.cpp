@@ -1,6 +1,6 @@
 // What `jobinfo` prints. Sites have changed its labels, and some name the job only in a banner above it:
 //
-//   Job 6592157 for user 'amara'
+//   Job 125 for user 'u0001'
 //   ...
 //   Name                : relax
 //   Cores               : 1
@@ -43,7 +43,7 @@ constexpr auto kJobinfoSynonyms = std::to_array<JobinfoSynonym>({
     {"Allocated GPUs", "GPUs"},
 });
 
-// The number in `Job 123 for user 'amara'`.
+// The number in `Job 123 for user 'u0001'`.
 Number JobOfBanner(std::string_view line) {
   line = Trim(line);
   const Number number = Consume(line, "Job ") ? TakeDigits(line) : Number();

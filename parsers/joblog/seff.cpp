@@ -2,7 +2,7 @@
 //
 //   Job ID: 124
 //   Cluster: alder
-//   User/Group: amara/physics
+//   User/Group: u0001/physics
 //   State: COMPLETED (exit code 0)
 //   Cores: 1
 //   CPU Utilized: 01:56:13

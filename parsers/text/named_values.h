@@ -11,7 +11,7 @@
 
 namespace effarchive {
 
-// What precedes a remark in brackets: `22.50 GB (estimated maximum)`, `amara(20001)`.
+// What precedes a remark in brackets: `22.50 GB (estimated maximum)`, `u0001(20001)`.
 std::string_view WithoutRemark(std::string_view value);
 
 // The values of one record that names them, as `Name=value` or `Label: value`. They are views into the input.

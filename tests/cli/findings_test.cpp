@@ -19,7 +19,8 @@ class Findings : public ::testing::Test, protected testing::Shell {
 
   std::vector<std::string> JobsWith(const std::string& rule, const std::string& options = "") const {
     std::vector<std::string> ids;
-    for (auto& row : Csv("effarchive jobs --where 'findings~" + rule + "' " + options)) ids.push_back(row["job_id"]);
+    const std::string command = "effarchive jobs --where 'findings~" + rule + "' " + options;
+    for (auto& row : Csv(command)) ids.push_back(row["job_id"]);
     return ids;
   }
 
@@ -52,7 +53,7 @@ TEST_F(Findings, AStragglerIsJudgedByItsWholeArrayWhateverTheFilter) {
 TEST_F(Findings, RepeatedFailuresAreOneUsersAndUnbroken) {
   Ingest({{.name = "fit_1", .state = "FAILED"},
           {.name = "fit_2", .state = "CANCELLED"},
-          {.name = "fit_3", .user = "bob", .state = "FAILED"},
+          {.name = "fit_3", .user = "u02", .state = "FAILED"},
           {.name = "fit_4", .state = "TIMEOUT"},
           {.name = "fit_5", .state = "FAILED"},
           {.name = "fit_6"},
@@ -65,14 +66,15 @@ TEST_F(Findings, RepeatedFailuresAreOneUsersAndUnbroken) {
 TEST_F(Findings, AreRankedByCostAndCountIdleCoresOnce) {
   Ingest({{.name = "a_1", .cpus = 16, .busy_cores = 1, .peak_gib = 0.5},
           {.name = "a_2", .cpus = 16, .elapsed_s = 7000, .busy_cores = 1, .peak_gib = 0.5},
-          {.user = "bob", .gpus = 4, .gpu_peak = 0},
-          {.user = "eve", .mem_gib = 56}});
+          {.user = "u02", .gpus = 4, .gpu_peak = 0},
+          {.user = "u05", .mem_gib = 56}});
   EXPECT_EQ(Csv("effarchive jobs 1 --columns findings")[0]["findings"], "serial;low_cpu;memory_overrequested");
   auto rows = Csv("effarchive findings");
   std::vector<std::string> ranking;
+  ranking.reserve(rows.size());
   for (auto& row : rows) ranking.push_back(row["user"] + " " + row["finding"]);
   ASSERT_THAT(ranking,
-              ElementsAre("bob gpu_idle", "ann serial", "eve memory_overrequested", "ann memory_overrequested"));
+              ElementsAre("u02 gpu_idle", "u01 serial", "u05 memory_overrequested", "u01 memory_overrequested"));
   EXPECT_EQ(rows[0]["hours"], "4");
   EXPECT_EQ(rows[0]["cost_hours"], "64");
   EXPECT_NEAR(std::stod(rows[1]["cost_hours"]), 15 * 10600 / 3600.0, 0.01);

@@ -37,7 +37,8 @@ class Gate : public ::testing::Test, protected testing::Shell {
   }
   std::string StagesOf(const std::string& input, const std::string& options = "") const {
     std::string stages;
-    for (auto& row : Csv("effarchive check --require 'cpus>0' " + options + " " + input)) stages += row["stage"] + " ";
+    const std::string command = "effarchive check --require 'cpus>0' " + options + " " + input;
+    for (auto& row : Csv(command)) stages += row["stage"] + " ";
     return stages;
   }
 };
@@ -119,7 +120,7 @@ TEST_F(Gate, ARunThatCannotBeJudgedNeverPasses) {
   EXPECT_EQ(without_sort.status, 3);
   EXPECT_THAT(without_sort.out, ::testing::ContainsRegex("sort +stage +is missing"));
   EXPECT_EQ(Check({{.name = "align_1"}, {.name = "sort"}}).status, 3);
-  Write("run", SacctDump(Usual()) + "4|ann|main\n");
+  Write("run", SacctDump(Usual()) + "4|u01|main\n");
   EXPECT_EQ(Run("effarchive check run --baseline base.json").status, 3);
   EXPECT_EQ(Run(": > run; effarchive check run --baseline base.json").status / 2, 1);
   EXPECT_EQ(Run("mkdir none; effarchive check none --baseline base.json").status / 2, 1);

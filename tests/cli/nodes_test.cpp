@@ -24,7 +24,7 @@ class Nodes : public ::testing::Test {
 
   // A row of sacct, with times in minutes after noon. It used one CPU-hour.
   void AddJob(int id, std::string_view hosts, int from, int until, std::string_view tres = "cpu=16,node=1",
-              std::string_view user = "ada", std::string_view state = "COMPLETED") {
+              std::string_view user = "u01", std::string_view state = "COMPLETED") {
     dump_ += fmt::format("{}|{}|{}|{}|{}|{}|{}|{}|01:00:00\n", id, user, state, kNoon + from * kMinutes,
                          kNoon + from * kMinutes, kNoon + until * kMinutes, tres, hosts);
     shell_.Write("in/jobs.txt", dump_);
@@ -97,15 +97,15 @@ TEST_F(Nodes, CountsOnlyTheTimeWhenAJobWasAlone) {
   AddSeries("n1/load_one", {{6, 4}, {2, 20}, {4, 16}});
   EXPECT_EQ(Figures(), "1,8,0,100\n");
 
-  AddJob(2, "n1", 60, 90, "cpu=16,node=1", "bob");
+  AddJob(2, "n1", 60, 90, "cpu=16,node=1", "u02");
   AddJob(3, "n1", 90, 120);
   EXPECT_EQ(Figures(), "1,4,0,75\n2,,,\n3,16,0,100\n");
-  EXPECT_EQ(Rows("jobs --user ada --until 2025-03-04T12:30 --columns avg_node_load"), "4\n");
+  EXPECT_EQ(Rows("jobs --user u01 --until 2025-03-04T12:30 --columns avg_node_load"), "4\n");
   EXPECT_THAT(shell_.Out("effarchive job 2"), ContainsRegex("n1 +18.* shared"));
 }
 
 TEST_F(Nodes, JoinsEachAttemptToItsOwnNodeAndLongRunsAcrossPeriods) {
-  AddJob(1, "n1", 0, 30, "cpu=16,node=1", "ada", "NODE_FAIL");
+  AddJob(1, "n1", 0, 30, "cpu=16,node=1", "u01", "NODE_FAIL");
   AddJob(1, "n2", 30, 120);
   AddJob(2, "n3", 0, 100 * 24 * 60);
   AddSeries("n1/load_one", {{3, 16}, {9, 99}});
@@ -160,20 +160,20 @@ TEST_F(Nodes, PlotsEveryMetricOnAPageAndTheMainOnesInATerminal) {
 
 TEST_F(Nodes, RanksNodesFromAccountingAlone) {
   AddJob(1, "n[1-2]", 0, 60, "cpu=32,node=2");
-  AddJob(2, "n1", 30, 90, "cpu=8,node=1", "bob");
+  AddJob(2, "n1", 30, 90, "cpu=8,node=1", "u02");
   const std::string columns = " --columns node,jobs,core_hours,idle_core_hours,held_cpus,avg_node_load";
   EXPECT_EQ(Rows("report --by node" + columns), "n1,2,24,22.500,16,\nn2,1,16,15.500,16,\n");
   EXPECT_EQ(Rows("report --by node --since 2025-03-04T13:00" + columns), "n1,1,4,3.500,8,\n");
-  EXPECT_EQ(Rows("report --by month,node --user bob --columns month,node,core_hours"), "2025-03,n1,8\n");
+  EXPECT_EQ(Rows("report --by month,node --user u02 --columns month,node,core_hours"), "2025-03,n1,8\n");
 }
 
 TEST_F(Nodes, MeasuresARowOnlyWhileItsJobsHadTheNodeToThemselves) {
   AddJob(1, "n1", 0, 60);
-  AddJob(2, "n1", 40, 60, "cpu=16,node=1", "bob");
+  AddJob(2, "n1", 40, 60, "cpu=16,node=1", "u02");
   AddSeries("n1/cpu_user", {{4, 25}, {2, 100}, {6, 0}});
   AddSeries("n1/cpu_num", {{12, 32}});
   EXPECT_EQ(Rows("report --by node --columns node,busy_cpus,node_coverage"), "n1,16,100\n");
-  EXPECT_EQ(Rows("report --by node,user --columns user,busy_cpus"), "ada,8\nbob,\n");
+  EXPECT_EQ(Rows("report --by node,user --columns user,busy_cpus"), "u01,8\nu02,\n");
 }
 
 TEST_F(Nodes, TheNodesOfTheSampleClusterAddUpToTheWhole) {
@@ -192,7 +192,7 @@ TEST_F(Nodes, TheNodesOfTheSampleClusterAddUpToTheWhole) {
 TEST_F(Nodes, AJobSeenThroughSacctItsLogAndGangliaIsOneJobInEveryOrder) {
   AddJob(7, "n[1-2]", 0, 60, "cpu=32,node=2");
   shell_.Write("in/slurm-7.out",
-               "Job ID: 7\nUser/Group: ada/ada\nState: COMPLETED (exit code 0)\nNodes: 2\nCores per node: 16\n"
+               "Job ID: 7\nUser/Group: u01/u01\nState: COMPLETED (exit code 0)\nNodes: 2\nCores per node: 16\n"
                "CPU Utilized: 01:00:00\nCPU Efficiency: 3.12% of 1-08:00:00 core-walltime\n"
                "Job Wall-clock time: 01:00:00\nMemory Utilized: 1.00 GB\nMemory Efficiency: 25.00% of 4.00 GB\n");
   AddSeries("early/n1/load_one", {{4, 16}});
@@ -217,7 +217,7 @@ TEST_F(Nodes, JobstatsAloneShowsAnIdleNode) {
                               Slurm Job Statistics
 ================================================================================
          Job ID: 9
-   User/Account: ada/physics
+   User/Account: u01/physics
           State: COMPLETED
           Nodes: 2
       CPU Cores: 8

@@ -15,14 +15,14 @@ class OpenData : public ::testing::Test, public testing::Shell {
   OpenData() {
     Write("dump",
           "JobID|User|JobName|State|Submit|Start|Elapsed|AllocCPUS|TotalCPU|MaxRSS\n"
-          "7|amara|=x|REQUEUED|2025-01-01T00:00:00|2025-01-01T00:00:00|00:01:00|2|00:30.500|\n"
+          "7|u0001|=x|REQUEUED|2025-01-01T00:00:00|2025-01-01T00:00:00|00:01:00|2|00:30.500|\n"
           "7.batch||batch|FAILED||2025-01-01T00:00:00|00:01:00|2|00:30.500|1G\n"
-          "7|amara|=x|COMPLETED|2025-01-01T00:02:00|2025-01-01T00:02:00|00:01:00|2|01:00.000|\n"
+          "7|u0001|=x|COMPLETED|2025-01-01T00:02:00|2025-01-01T00:02:00|00:01:00|2|01:00.000|\n"
           "7.batch||batch|COMPLETED||2025-01-01T00:02:00|00:01:00|2|01:00.000|2G\n"
-          "90000_1|bruno|scan|COMPLETED|2025-02-01T00:00:00|2025-02-01T00:00:00|01:00:00|1|30:00.000|\n"
+          "90000_1|u0002|scan|COMPLETED|2025-02-01T00:00:00|2025-02-01T00:00:00|01:00:00|1|30:00.000|\n"
           "90000_1.10||fold|COMPLETED||2025-02-01T00:00:00|00:30:00|1|20:00.000|1M\n"
           "90000_1.2||fold|COMPLETED||2025-02-01T00:00:00|00:30:00|1|10:00.000|1M\n"
-          "500000|bruno|wait|PENDING|2025-02-02T00:00:00|Unknown|00:00:00|1|00:00:00|\n");
+          "500000|u0002|wait|PENDING|2025-02-02T00:00:00|Unknown|00:00:00|1|00:00:00|\n");
     Out("effarchive ingest dump");
   }
 
@@ -53,7 +53,7 @@ TEST_F(OpenData, UnknownIsNullAndStampsAreDates) {
 TEST_F(OpenData, StepsJoinTheirJobs) {
   EXPECT_EQ(Sql("SELECT user, attempt, step, steps.cpu_s, jobs.cpu_s FROM jobs JOIN steps USING (job_id, submit)"),
             "user,attempt,step,cpu_s,cpu_s_2\n"
-            "amara,1,batch,30.500,90.500\namara,2,batch,60,90.500\nbruno,1,2,600,1800\nbruno,1,10,1200,1800\n");
+            "u0001,1,batch,30.500,90.500\nu0001,2,batch,60,90.500\nu0002,1,2,600,1800\nu0002,1,10,1200,1800\n");
   EXPECT_EQ(Sql("SELECT (SELECT count(*) FROM steps s WHERE s.job_id = j.job_id) n FROM jobs j"), "n\n2\n2\n0\n");
   EXPECT_EQ(Sql("SELECT count(*) n FROM jobs a, jobs b WHERE a.user = b.user"), "n\n5\n");
 }
@@ -69,7 +69,7 @@ TEST_F(OpenData, LookingUpAnIdFindsWhatAScanDoes) {
 
 TEST_F(OpenData, FiltersChooseJobsWithTheirSteps) {
   const std::string counts = "SELECT (SELECT count(*) FROM jobs) j, group_concat(step) s FROM steps";
-  EXPECT_EQ(Sql(counts, "-u bruno"), "j,s\n2,\"2,10\"\n");
+  EXPECT_EQ(Sql(counts, "-u u0002"), "j,s\n2,\"2,10\"\n");
   EXPECT_EQ(Sql(counts, "--month 2025-01"), "j,s\n1,\"batch,batch\"\n");
 }
 

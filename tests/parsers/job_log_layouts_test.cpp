@@ -34,7 +34,7 @@ TEST(Seff, TheUsageOfARunningJobIsUnknown) {
 TEST(Seff, FaultsNameTheirLine) {
   EXPECT_THAT(Parsed(Edited(kSeffSample, "01:15:00", "1h15")).rejections, RejectedAt(8, "CPU Utilized should be"));
   EXPECT_THAT(Parsed(kSeffSample.substr(0, kSeffSample.find("Memory"))).rejections, RejectedAt(1, "cut short"));
-  ExpectNoSilentLossWhenCut(kSeffSample, kSeffSample.find("amara"));
+  ExpectNoSilentLossWhenCut(kSeffSample, kSeffSample.find("u0001"));
 }
 
 TEST(Seff, IsFoundInAQuotedMail) {
@@ -136,13 +136,13 @@ TEST(Reportseff, ReadsJobsNodesAndGpus) {
 
 TEST(Reportseff, ReadsLogNamesOtherColumnsAndDelimiters) {
   const Parsed table(
-      "  JobID  JobName  User  State  CPUEff\n  mix-4051.out  my job  amara  TIMEOUT  66.8%\n\n$ exit\n");
+      "  JobID  JobName  User  State  CPUEff\n  mix-4051.out  my job  u0001  TIMEOUT  66.8%\n\n$ exit\n");
   ASSERT_EQ(table.records.size(), 1);
   EXPECT_EQ(table.records[0].raw_id, 4051);
   EXPECT_EQ(table.records[0].name.view(), "my job");
-  EXPECT_EQ(table.records[0].user.view(), "amara");
-  EXPECT_EQ(Parsed("jobid|jobname|user|state|cpueff\nmix-4051|my job|amara|TIMEOUT|66.8\n").records, table.records);
-  EXPECT_EQ(Parsed("JobID,JobName,User,State,CPUEff\nmix-4051,my job,amara,TIMEOUT,\"66,8%\"\n").records,
+  EXPECT_EQ(table.records[0].user.view(), "u0001");
+  EXPECT_EQ(Parsed("jobid|jobname|user|state|cpueff\nmix-4051|my job|u0001|TIMEOUT|66.8\n").records, table.records);
+  EXPECT_EQ(Parsed("JobID,JobName,User,State,CPUEff\nmix-4051,my job,u0001,TIMEOUT,\"66,8%\"\n").records,
             table.records);
 }
 

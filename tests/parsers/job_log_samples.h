@@ -11,7 +11,7 @@ namespace effarchive::testing {
 inline constexpr std::string_view kSeffSample = R"(Job ID: 124
 Array Job ID: 120_4
 Cluster: alder
-User/Group: amara/physics
+User/Group: u0001/physics
 State: FAILED (exit code 7)
 Nodes: 2
 Cores per node: 2
@@ -22,14 +22,14 @@ Memory Utilized: 3.03 GB (estimated maximum)
 Memory Efficiency: 37.85% of 8.00 GB (4.00 GB/node)
 )";
 
-inline constexpr std::string_view kJobinfoSample = R"(Job 125 for user 'amara'
+inline constexpr std::string_view kJobinfoSample = R"(Job 125 for user 'u0001'
 Finished at: Mon Mar  3 08:00:09 UTC 2025
 
 Job details:
 ============
 
 Name                : relax
-User                : amara
+User                : u0001
 Nodes               : n65
 Cores               : 1
 State               : CANCELLED,TIMEOUT

@@ -53,16 +53,16 @@ TEST(JobLog, IsTheOutputOnlyOfItsOwnJob) {
 
 TEST(JobLog, ADumpIsNotTakenForOne) {
   EXPECT_EQ(Parsed("JobID|State\n1|FAILED\n", {.path = "slurm-123.out"}).format, "sacct");
-  EXPECT_THROW(Parsed("1|amara|FAILED\n", {.path = "sacct-2025.log"}), Error);
+  EXPECT_THROW(Parsed("1|u0001|FAILED\n", {.path = "sacct-2025.log"}), Error);
 }
 
 TEST(JobLog, AScriptsOwnScontrolAddsToAJobAndMakesNone) {
-  const Parsed parsed("JobId=5 JobName=x\n   UserId=amara(1) JobState=RUNNING NumNodes=1\nworking\n",
+  const Parsed parsed("JobId=5 JobName=x\n   UserId=u0001(1) JobState=RUNNING NumNodes=1\nworking\n",
                       {.path = "slurm-5.out"});
   ASSERT_EQ(parsed.records.size(), 1);
   EXPECT_EQ(parsed.records[0].source, Source::kLogPath);
   EXPECT_EQ(parsed.records[0].state, State::kUnknown);
-  EXPECT_EQ(parsed.records[0].user.view(), "amara");
+  EXPECT_EQ(parsed.records[0].user.view(), "u0001");
 }
 
 TEST(JobLog, NoLayoutMisreadsAnother) {

@@ -8,7 +8,7 @@ namespace {
 
 // Slurm 22.05. Its name holds what could mislead a search for the job's end.
 constexpr std::string_view kOldJsonJob = R"({
-  "job_id": 124, "name": "a \"}]\\", "user": "amara", "allocation_nodes": 1, "nodes": "n1", "cluster": "alder",
+  "job_id": 124, "name": "a \"}]\\", "user": "u0001", "allocation_nodes": 1, "nodes": "n1", "cluster": "alder",
   "array": {"job_id": 120, "task": null, "task_id": 0}, "het": {"job_id": 0, "job_offset": null},
   "state": {"current": "FAILED"}, "exit_code": {"status": "SUCCESS", "return_code": 0},
   "time": {"elapsed": 60, "submission": 1740988000, "start": 1740988800, "end": 1740988860, "limit": 5.0,
@@ -103,7 +103,7 @@ TEST(SacctJson, EveryCutIsNoticed) {
 }
 
 TEST(SacctJson, AMalformedJobCostsOnlyItself) {
-  for (const auto& [good, bad] : {std::pair("\"user\":", "\"user\""), std::pair("\"amara\"", "\"amara")}) {
+  for (const auto& [good, bad] : {std::pair("\"user\":", "\"user\""), std::pair("\"u0001\"", "\"u0001")}) {
     std::string text = JsonDocument(TwoJsonJobs());
     text.replace(text.find(good), std::string_view(good).size(), bad);
     const Parsed parsed(text);
@@ -114,7 +114,7 @@ TEST(SacctJson, AMalformedJobCostsOnlyItself) {
 
 TEST(SacctJson, BytesThatAreNoUtf8CostNoJob) {
   std::string text = JsonDocument(kOldJsonJob);
-  text.replace(text.find("amara"), 1, "\xe4");
+  text.replace(text.find("u0001"), 1, "\xe4");
   EXPECT_EQ(Parsed(text).records.at(0).user.view(), "?mara");
 }
 

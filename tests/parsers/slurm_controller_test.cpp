@@ -9,7 +9,7 @@ namespace {
 
 std::string JobcompLine(std::string_view name, std::string_view state = "COMPLETED", std::string_view ids = "") {
   return fmt::format(
-      "JobId=124 UserId=amara(1001) GroupId=phys(100) Name={} JobState={} Partition=cpu TimeLimit=60 "
+      "JobId=124 UserId=u0001(1001) GroupId=phys(100) Name={} JobState={} Partition=cpu TimeLimit=60 "
       "StartTime=2025-03-03T08:00:00 EndTime=2025-03-03T08:30:00 NodeList=n[1-2] NodeCnt=2 ProcCnt=8 "
       "WorkDir=/my work/Account=x ReservationName= Tres=cpu=8,mem=16G,node=2,gres/gpu=2 Account=a QOS=normal WcKey= "
       "Cluster=unknown SubmitTime=2025-03-03T07:00:00 EligibleTime=2025-03-03T07:00:00 {}DerivedExitCode=0:0 "
@@ -22,7 +22,7 @@ TEST(Jobcomp, ReadsALine) {
   EXPECT_EQ(parsed.format, "jobcomp");
   const Record& job = parsed.records.at(0);
   EXPECT_EQ(job.name.view(), "sweep a=1, JobState=x");
-  EXPECT_EQ(job.user.view(), "amara");
+  EXPECT_EQ(job.user.view(), "u0001");
   EXPECT_EQ(job.account.view(), "a");
   EXPECT_FALSE(job.cluster);
   EXPECT_EQ(job.start, kMarch3At8);
@@ -69,7 +69,7 @@ TEST(Jobcomp, BadLinesAreSetAside) {
 }
 
 constexpr std::string_view kRunningTask = R"(JobId=130 ArrayJobId=120 ArrayTaskId=28 JobName=my demo
-   UserId=amara(1001) GroupId=phys(100) MCS_label=N/A
+   UserId=u0001(1001) GroupId=phys(100) MCS_label=N/A
    Priority=1 Nice=0 Account=a QOS=normal
    JobState=RUNNING Reason=None Dependency=(null)
    Requeue=1 Restarts=0 BatchFlag=1 Reboot=0 ExitCode=0:0
@@ -89,7 +89,7 @@ constexpr std::string_view kRunningTask = R"(JobId=130 ArrayJobId=120 ArrayTaskI
 )";
 
 constexpr std::string_view kWaitingRange =
-    "JobId=140 ArrayJobId=140 ArrayTaskId=1-20%4 JobName=later on UserId=bruno(2) GroupId=chem(2) JobState=PENDING "
+    "JobId=140 ArrayJobId=140 ArrayTaskId=1-20%4 JobName=later on UserId=u0002(2) GroupId=chem(2) JobState=PENDING "
     "ExitCode=0:0 RunTime=00:00:00 TimeLimit=UNLIMITED SubmitTime=2025-03-03T07:00:00 StartTime=2025-03-09T08:00:00 "
     "EndTime=Unknown NodeList= SchedNodeList=n4 NumNodes=2-4 NumCPUs=8 MinMemoryNode=1024M MinTmpDiskNode=0 "
     "Gres=gpu:2\n";

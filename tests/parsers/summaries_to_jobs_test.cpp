@@ -53,7 +53,7 @@ TEST_F(SummariesToJobs, AccountingBeatsSeffAndAVerdictFindsItsTask) {
   EXPECT_EQ(job.id.ToString(), "120_4");
   EXPECT_EQ(job.state, State::kFailed);
   EXPECT_EQ(job.cpu_ms, 4'499'000);
-  EXPECT_EQ(job.user.view(), "amara");
+  EXPECT_EQ(job.user.view(), "u0001");
   EXPECT_EQ(job.end, kMarch3At8);
 }
 

@@ -14,7 +14,7 @@ namespace effarchive::testing {
 // As it stands, a job with nothing wrong.
 struct SacctJob {
   std::string id;  // By default its place in the dump, from 1.
-  std::string name = "sim", user = "ann", state = "COMPLETED";
+  std::string name = "sim", user = "u01", state = "COMPLETED";
   int nodes = 1, cpus = 4, gpus = 0, mem_gib = 16;
   int elapsed_s = 3600, limit_s = 7200;
   double busy_cores = 3.6, peak_gib = 10;
