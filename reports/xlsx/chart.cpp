@@ -63,7 +63,6 @@ class NativeChart {
     const auto first_row = static_cast<lxw_row_t>(header_row_ + 1 + first);
     const auto last_row = static_cast<lxw_row_t>(header_row_ + end);
     lxw_chart_series* series = chart_add_series(native_, nullptr, nullptr);
-    chart_series_set_name_range(series, sheet_name_, header_row_, column);
     chart_series_set_categories(series, sheet_name_, first_row, across, last_row, across);
     chart_series_set_values(series, sheet_name_, first_row, column, last_row, column);
     return series;
@@ -73,6 +72,7 @@ class NativeChart {
     const Table& data = chart_.data;
     for (std::size_t column = 1; column < data.headings.size(); ++column) {
       lxw_chart_series* series = AddSeries(0, static_cast<lxw_col_t>(column), 0, data.rows.size());
+      chart_series_set_name_range(series, sheet_name_, header_row_, static_cast<lxw_col_t>(column));
       const Rgb colour = SeriesColour(chart_, column - 1);
       if (chart_.kind == Chart::Kind::kLines) {
         lxw_chart_line line{.color = colour, .width = 2};
