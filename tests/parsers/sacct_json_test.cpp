@@ -115,7 +115,7 @@ TEST(SacctJson, AMalformedJobCostsOnlyItself) {
 TEST(SacctJson, BytesThatAreNoUtf8CostNoJob) {
   std::string text = JsonDocument(kOldJsonJob);
   text.replace(text.find("u0001"), 1, "\xe4");
-  EXPECT_EQ(Parsed(text).records.at(0).user.view(), "?mara");
+  EXPECT_EQ(Parsed(text).records.at(0).user.view(), "?0001");
 }
 
 TEST(SacctJson, UnmatchedBracketsRefuseTheFile) {
