@@ -12,11 +12,8 @@ namespace {
 
 Section Contents(const Archive& archive, const std::vector<DaySpan>& days, std::size_t inputs) {
   const Manifest& manifest = archive.manifest();
-  std::int64_t records = 0, undated = 0;
-  for (const auto& [key, partition] : manifest.partitions) {
-    records += partition.record_count;
-    undated += partition.undated_jobs;
-  }
+  std::int64_t records = 0;
+  for (const auto& [key, partition] : manifest.partitions) records += partition.record_count;
   Section section{
       "archive",
       "",
@@ -26,7 +23,7 @@ Section Contents(const Archive& archive, const std::vector<DaySpan>& days, std::
           {{"format_version", "Format version", Unit::kCode}, std::int64_t{kFormatVersion}},
           {{"timezone", "Time zone"}, manifest.zone},
           {{"jobs", "Jobs", Unit::kCount}, manifest.CountJobs()},
-          {{"undated_jobs", "Undated jobs", Unit::kCount}, undated},
+          {{"undated_jobs", "Undated jobs", Unit::kCount}, manifest.CountUndatedJobs()},
           {{"records", "Records", Unit::kCount}, records},
           {{"nodes_with_metrics", "Nodes with metrics", Unit::kCount}, std::ssize(NodesWithSeries(archive))},
           {{"first_day", "First day", Unit::kDate}, days.empty() ? Cell() : Cell(days.front().first)},

@@ -45,8 +45,10 @@ class Archive {
   void WriteAttachment(const std::string& name, std::string_view bytes);
   std::vector<std::string> AttachmentNames(std::string_view prefix) const;
 
+  // Just before Commit, and on one thread: leaves in the file nothing that was ever removed from it.
+  void Wipe() { database_.Wipe(); }
   void Commit();
-  // After Commit: leaves in the file nothing that was ever removed from it.
+  // After Commit: makes the file no larger than it need be.
   void Compact() { database_.Compact(); }
 
   // Throws a DamageError for damage to the file that reading its blocks would not show.

@@ -5,6 +5,7 @@
 
 #include <system_error>
 
+#include <fstream>
 #include "archive/bytes.h"
 
 namespace effarchive {
@@ -23,11 +24,19 @@ Error NotAnArchive(const std::filesystem::path& file) {
 
 }  // namespace
 
+bool IsArchiveFile(const std::filesystem::path& file) {
+  constexpr std::size_t kApplicationIdOffset = 68;
+  if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return false;
+  std::string header(kApplicationIdOffset + 4, '\0');
+  std::ifstream(file, std::ios::binary).read(header.data(), std::ssize(header));
+  return header.starts_with("SQLite format 3") && header.ends_with("EFFA");
+}
+
 Database::Database(std::filesystem::path file, Access access, LockWait wait)
     : file_(std::move(file)),
       wait_(std::move(wait)),
       connection_(nullptr, sqlite3_close_v2),
-      first_failure_(SQLITE_ABORT) {
+      last_failure_(SQLITE_ABORT) {
   if (access != Access::kCreate && !std::filesystem::exists(file_)) throw NoArchive(file_);
   // A first ingest that fails removes its file, and whoever was waiting for the lock on that must start again.
   int has_moved = 0;
@@ -109,6 +118,21 @@ void Database::RemoveBlob(std::int64_t row) {
   Execute(fmt::format("DELETE FROM blocks WHERE id = {}", row));
 }
 
+// VACUUM cannot be part of a transaction, and secure_delete reaches neither the pages that are free already nor the
+// stale copies that SQLite leaves when it moves a row. So the blocks step aside while every page is used and freed.
+void Database::Wipe() {
+  CheckStillInTransaction();
+  Execute(R"(PRAGMA main.secure_delete = ON;
+             CREATE TEMP TABLE kept AS SELECT id, bytes FROM blocks;
+             DELETE FROM blocks;
+             DELETE FROM manifest)");
+  // A blob of over half a page has a page to itself.
+  Execute(fmt::format(R"(WITH RECURSIVE pages (id) AS (SELECT 0 UNION ALL SELECT id + 1 FROM pages WHERE id < {})
+                         INSERT INTO blocks SELECT id, zeroblob({}) FROM pages)",
+                      QueryNumber("PRAGMA freelist_count"), QueryNumber("PRAGMA page_size") * 3 / 4));
+  Execute("DELETE FROM blocks; INSERT INTO blocks SELECT id, bytes FROM kept; DROP TABLE kept");
+}
+
 void Database::Commit(std::string_view manifest) {
   Store("REPLACE INTO manifest VALUES (1, ?1), (2, ?1)", manifest);
   Execute("COMMIT");
@@ -155,7 +179,7 @@ void Database::Store(const char* sql, std::string_view bytes) {
 
 // After some failures SQLite rolls back by itself, and another thread's next write would then commit alone.
 void Database::CheckStillInTransaction() {
-  if (sqlite3_get_autocommit(connection_.get())) Check(first_failure_);
+  if (sqlite3_get_autocommit(connection_.get())) Check(last_failure_);
 }
 
 int Database::Check(int status) {
@@ -180,7 +204,7 @@ int Database::Check(int status) {
       throw Error(fmt::format("{} is read-only", file_.string()),
                   "a writer needs the right to change both the archive and its folder");
     default:
-      first_failure_ = status;
+      last_failure_ = status;
       const int cause = sqlite3_system_errno(connection_.get());
       throw Error(fmt::format("{}: {}{}", file_.string(), sqlite3_errstr(status),
                               cause == 0 ? "" : fmt::format(" ({})", std::generic_category().message(cause))));

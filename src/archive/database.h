@@ -24,6 +24,9 @@ enum class Access {
   kCreate,  // Write, and make the file if there is none.
 };
 
+// By its first bytes. Not for a file that this process has open, since closing it would drop the process's locks.
+bool IsArchiveFile(const std::filesystem::path& file);
+
 // Holds its lock from construction until Commit, or until destruction, which undoes every change. For one thread.
 class Database {
  public:
@@ -41,11 +44,13 @@ class Database {
   std::string ReadBlob(std::int64_t row);
   std::int64_t AddBlob(std::string_view bytes);
   void RemoveBlob(std::int64_t row);
+  // Just before Commit: makes this transaction also overwrite all that was ever removed from the file.
+  void Wipe();
   void Commit(std::string_view manifest);
 
   // Throws a DamageError unless SQLite's own pages and links are in order.
   void CheckStructure();
-  // After Commit: rewrites the file without its free pages, in a transaction of its own.
+  // After Commit: gives the free pages back to the file system, in a transaction of its own.
   void Compact();
 
  private:
@@ -65,7 +70,7 @@ class Database {
   LockWait wait_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
   std::optional<WriterNote> note_;
-  int first_failure_;
+  int last_failure_;
   bool is_new_ = false;
 };
 

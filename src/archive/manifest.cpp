@@ -1,5 +1,6 @@
 #include "archive/manifest.h"
 
+#include <algorithm>
 #include "archive/bytes.h"
 
 namespace effarchive {
@@ -28,10 +29,28 @@ std::int64_t Manifest::CountJobs() const {
   return jobs;
 }
 
+std::int64_t Manifest::CountUndatedJobs() const {
+  std::int64_t jobs = 0;
+  for (const auto& [key, partition] : partitions) jobs += partition.undated_jobs;
+  return jobs;
+}
+
 Doubts Manifest::SumDoubts() const {
   Doubts doubts;
   for (const auto& [key, partition] : partitions) doubts += partition.doubts;
   return doubts;
+}
+
+Number Manifest::FirstMoment() const {
+  Number first;
+  for (const auto& [key, partition] : partitions) first = MinKnown(first, partition.first_moment);
+  return first;
+}
+
+Number Manifest::LastMoment() const {
+  Number last;
+  for (const auto& [key, partition] : partitions) last = std::max(last, partition.last_moment);
+  return last;
 }
 
 std::string EncodeManifest(const Manifest& manifest) {

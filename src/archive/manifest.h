@@ -52,7 +52,11 @@ struct Manifest {
   std::map<std::string, BlockRef, std::less<>> attachments;  // All that is not jobs, by a name such as `ledger/1`.
 
   std::int64_t CountJobs() const;
+  std::int64_t CountUndatedJobs() const;
   Doubts SumDoubts() const;
+  // Of all jobs; unknown if none is dated.
+  Number FirstMoment() const;
+  Number LastMoment() const;
 };
 
 std::string EncodeManifest(const Manifest& manifest);

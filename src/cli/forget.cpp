@@ -73,21 +73,21 @@ ExitStatus RunForget(const Arguments& arguments) {
   const ForgetPlan plan = PlanToForget(archive, unwanted);
   if (!asks) ShowPlan(plan, arguments);
   Forget(archive, unwanted, plan);
+  archive.Wipe();
   archive.Commit();
   Tell(fmt::format("Forgot {}. {} holds {}.", DescribePlan(plan), options.file.string(),
                    Plural(archive.manifest().CountJobs(), "job")));
   try {
     archive.Compact();
   } catch (const Error& error) {
-    throw Error(fmt::format("they are forgotten, but their bytes are still in the file: {}", error.what()),
-                "any later `forget --yes` wipes them, even one that matches nothing");
+    Tell("note", fmt::format("no trace is left, but the file keeps its size: {}", error.what()));
   }
   return kDone;
 }
 
 std::string ForgetDetails() {
   return "A job goes, with all its records, if it passes every test given; for a period it must lie wholly inside.\n"
-         "--input removes only what no other input held. The file is then rewritten, so that no trace stays in it.\n";
+         "--input removes only what no other input held. The file is rewritten, so that no trace stays in it.\n";
 }
 
 }  // namespace

@@ -120,6 +120,14 @@ OptionGroup OutputOptions() {
            {"color", "WHEN", "auto, always or never"}}};
 }
 
+void RefuseToOverwriteArchives(const Arguments& arguments) {
+  for (const std::string_view option : {"output", "junit", "markdown"}) {
+    const std::string file = arguments.Get(option).value_or("");
+    if (!IsArchiveFile(file)) continue;
+    throw Error(fmt::format("{} is an archive, which --{} would overwrite", file, option), "write to another file");
+  }
+}
+
 Destination DestinationOf(const Arguments& arguments) {
   if (const auto name = arguments.Get("format")) return DestinationOf(arguments, ParseOutputFormat(*name));
   const std::string file = arguments.Get("output").value_or("-");

@@ -55,6 +55,7 @@ ExitStatus Dispatch(std::vector<std::string> words) {
   }
   const Arguments arguments = ParseArguments(*command, words);
   if (arguments.Has("help")) return Print(CommandHelp(*command));
+  RefuseToOverwriteArchives(arguments);
 
   const std::size_t threads =
       std::min(arguments.GetCount("threads").value_or(tbb::info::default_concurrency()), kMostThreads);

@@ -25,10 +25,6 @@ Reading::Reading(const Arguments& arguments, const ArchiveOptions& archive_optio
       filter(FilterOf(arguments, archive.zone())),
       examiner(context, ThresholdsOf(settings)) {
   AddNodeEnrichers(nodes, source);
-  if (std::error_code absent;
-      std::filesystem::equivalent(arguments.Get("output").value_or(""), archive.file(), absent)) {
-    throw Error("-o names the archive itself", "write to another file");
-  }
   source.Add(DepartmentEnricher(site_settings_));
   source.Add(ReclaimableEnricher([this]() -> const Site& { return site(); }));
   source.Add(FindingsEnricher(examiner));
@@ -38,22 +34,17 @@ const Site& Reading::site() const { return site_ ? *site_ : site_.emplace(contex
 
 void Reading::TellCaveats(bool is_empty, bool is_by_time) const {
   const Manifest& manifest = archive.manifest();
-  std::int64_t undated = 0;
-  Number first, last;
-  for (const auto& [key, partition] : manifest.partitions) {
-    undated += partition.undated_jobs;
-    first = MinKnown(first, partition.first_moment);
-    last = std::max(last, partition.last_moment);
-  }
   if (is_empty) {
     Zone zone = archive.zone();
     const std::string window = DescribeWindow(filter.window, zone);
+    const Number first = manifest.FirstMoment(), last = manifest.LastMoment();
     const std::string period =
         first ? fmt::format(", from {} to {}", FormatDay(zone.ToWall(*first)), FormatDay(zone.ToWall(*last))) : "";
     Tell("note",
          fmt::format("no jobs match{}; the archive holds {}{}", window.empty() ? "" : fmt::format(" ({})", window),
                      Plural(manifest.CountJobs(), "job"), period));
   }
+  const std::int64_t undated = manifest.CountUndatedJobs();
   if (undated > 0 && (is_by_time || !filter.window.IsAllTime())) {
     Warn(
         fmt::format("left out {}: a job without Submit, Start or End is in no window", Plural(undated, "undated job")));

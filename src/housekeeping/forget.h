@@ -28,7 +28,7 @@ std::set<InputId> FindInputs(const Archive& archive, const std::string& name);
 
 ForgetPlan PlanToForget(const Archive& archive, const Unwanted& unwanted);
 
-// The caller commits, and then compacts the file, whose free pages hold old blocks.
+// The caller wipes the file, whose free pages hold old blocks, and commits.
 void Forget(Archive& archive, const Unwanted& unwanted, const ForgetPlan& plan);
 
 }  // namespace effarchive

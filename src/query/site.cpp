@@ -112,12 +112,8 @@ Site::Site(const JobSource& source, SiteSettings settings) : settings_(std::move
     partitions_.push_back(std::move(profile));
   }
 
-  Number first, last;
-  for (const auto& [key, partition] : source.archive().manifest().partitions) {
-    first = MinKnown(first, partition.first_moment);
-    last = std::max(last, partition.last_moment);
-  }
-  if (first && last) span_ = {*first, *last + 1};
+  const Manifest& manifest = source.archive().manifest();
+  if (const Number first = manifest.FirstMoment()) span_ = {*first, *manifest.LastMoment() + 1};
 }
 
 bool Site::IsStuck(const Job& job) const {

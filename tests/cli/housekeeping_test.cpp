@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <set>
 #include "support/dumps.h"
 #include "support/shell.h"
 
@@ -105,6 +106,22 @@ TEST(Forget, LeavesNoTraceAndAFolderDoesNotBringItBack) {
   EXPECT_THAT(shell.Read("effarchive.db"), Not(::testing::AnyOf(HasSubstr("w9pv3j"), HasSubstr("zq7xk"))));
   EXPECT_THAT(shell.Out("effarchive info"), Not(HasSubstr("zq7xk")));
   EXPECT_EQ(shell.Out("effarchive jobs --format jobid"), "2\n");
+}
+
+TEST(Forget, WithTooLittleRoomDoesAllOrNothing) {
+  const Shell shell;
+  shell.Write("dump", "JobID|User|State|JobName\n1|zq7xk|FAILED|w9pv3j\n");
+  shell.Out("effarchive ingest dump sample-data/sacct --archive before.db");
+  const std::string jobs = JobsIn(shell, "before.db");
+  std::set<int> statuses;
+  for (int pages = 1; pages <= 24; ++pages) {
+    shell.Out("cp before.db effarchive.db");
+    const Ran ran = shell.Run("prlimit --fsize=" + std::to_string(pages * 16384) + " effarchive forget -u zq7xk -y");
+    statuses.insert(ran.status);
+    EXPECT_EQ(JobsIn(shell, "effarchive.db") == jobs, ran.status == 2) << pages << ": " << ran.err;
+    EXPECT_EQ(shell.Read("effarchive.db").find("w9pv3j") == std::string::npos, ran.status == 0) << pages;
+  }
+  EXPECT_THAT(statuses, ::testing::ElementsAre(0, 2));
 }
 
 TEST(Forget, APeriodChangesNoFigureOfAnother) {

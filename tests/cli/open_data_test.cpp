@@ -84,9 +84,18 @@ TEST_F(OpenData, NothingCanBeWritten) {
                                       "VACUUM INTO 'made'", "SELECT 1; DROP TABLE jobs", ""}) {
     EXPECT_THAT(Refusal("effarchive sql \"" + statement + "\""), HasSubstr("SQL: "));
   }
-  EXPECT_THAT(Refusal("effarchive export -o ./effarchive.db"), HasSubstr("the archive itself"));
   EXPECT_FALSE(std::filesystem::exists(folder() / "made"));
   EXPECT_EQ(Read("effarchive.db"), before);
+}
+
+TEST_F(OpenData, NoOutputOverwritesAnArchive) {
+  Out("cp effarchive.db other.db");
+  for (const std::string command : {"export -o ./effarchive.db", "export -o other.db", "baseline dump -o effarchive.db",
+                                    "check dump --max jobs=9 --junit effarchive.db"}) {
+    EXPECT_THAT(Refusal("effarchive " + command), HasSubstr(".db is an archive")) << command;
+  }
+  EXPECT_TRUE(Read("effarchive.db") == Read("other.db"));
+  Out("effarchive export -o jobs.db && effarchive export -o jobs.db");
 }
 
 TEST_F(OpenData, AMistakeIsNamedAndLeavesNoFile) {

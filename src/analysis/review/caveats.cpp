@@ -81,8 +81,7 @@ std::vector<std::string> Caveats(const Review& review, const Figures& figures) {
                                   Quoted(Unit::kHours, stuck)));
   }
   const Manifest& manifest = review.source.archive().manifest();
-  std::int64_t undated = 0;
-  for (const auto& [key, partition] : manifest.partitions) undated += partition.undated_jobs;
+  const std::int64_t undated = manifest.CountUndatedJobs();
   if (undated > 0) caveats.push_back(fmt::format("The archive has {}, in no period.", Plural(undated, "undated job")));
   if (manifest.rejected_lines > 0) {
     caveats.push_back(fmt::format("Ingest could not read {} of the archive's inputs; `effarchive info` says which.",

@@ -89,11 +89,8 @@ void AppendReportCells(const GroupTotals& group, Row& row) {
 // The months of the window in which the archive has jobs.
 std::vector<Window> MonthsWithJobs(const JobSource& source, Window window) {
   std::vector<Window> months;
-  Number first, last;
-  for (const auto& [key, partition] : source.archive().manifest().partitions) {
-    first = MinKnown(first, partition.first_moment);
-    last = std::max(last, partition.last_moment);
-  }
+  const Manifest& manifest = source.archive().manifest();
+  const Number first = manifest.FirstMoment(), last = manifest.LastMoment();
   if (!first) return months;
   Zone zone = source.zone();
   const Window span = window.Within({*first, *last + 1});
