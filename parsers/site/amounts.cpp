@@ -6,6 +6,7 @@
 #include <cmath>
 #include <string>
 
+#include <array>
 #include "model/error.h"
 #include "model/strings.h"
 
@@ -23,13 +24,14 @@ bool IsGroupedBy(std::string_view digits, char mark) {
   return true;
 }
 
-// Spreadsheets also group digits with apostrophes and with spaces of several widths.
+// Spreadsheets also group digits with apostrophes and with spaces of several widths. The last two are as Excel's plain
+// CSV has them, in Windows-1252.
 std::string WithoutSpacing(std::string_view text) {
+  constexpr std::array kSpacings{" ", "'", "_", "’", "\u00A0", "\u202F", "\x92", "\xA0"};
   std::string digits;
   while (!text.empty()) {
     const auto skips = [&](std::string_view mark) { return Consume(text, mark); };
-    if (std::ranges::any_of(std::initializer_list<std::string_view>{" ", "'", "_", "’", "\u00A0", "\u202F"}, skips))
-      continue;
+    if (std::ranges::any_of(kSpacings, skips)) continue;
     digits += text.front();
     text.remove_prefix(1);
   }

@@ -13,6 +13,7 @@
 #include "parsers/site/amounts.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/lines.h"
+#include "parsers/text/plain_text.h"
 #include "parsers/text/stamps.h"
 
 namespace effarchive {
@@ -45,6 +46,46 @@ std::string BareHeading(std::string_view heading) {
   return letters;
 }
 
+// `Core-hours (1000)`, `CPU minutes`, `M core-h`: the amounts would be wrong by a factor.
+void RequirePlainHours(std::string_view unit) {
+  const std::string words = Lowercase(unit);
+  const auto is_there = [&](std::string_view part) { return Contains(words, part); };
+  const std::string letters = BareHeading(unit);
+  const auto starts = [&](std::string_view prefix) { return letters.starts_with(prefix); };
+  if (std::ranges::any_of(SplitList("000,thousand,million,min,sec,day,year"), is_there) ||
+      std::ranges::any_of(SplitList("kcore,kcpu,kgpu,mcore,mcpu,mgpu"), starts)) {
+    throw Error(fmt::format("'{}' is not in plain hours", unit), "give hours, such as 250000 or 250k");
+  }
+}
+
+// A spreadsheet may keep the no-break spaces of pasted text, and Excel for the Mac can end lines in returns alone.
+std::string WithOrdinaryBlanks(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    if (Consume(text, kNoBreakSpace)) {
+      plain += ' ';
+    } else {
+      plain += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  if (!Contains(plain, "\n")) std::ranges::replace(plain, '\r', '\n');
+  return plain;
+}
+
+// People type blanks between a separator and a quote: `physics, "250,000" , 2025-10`.
+std::string WithoutBlanksAroundQuotes(std::string_view record) {
+  std::string tight;
+  for (bool is_quoted = false; !record.empty(); is_quoted = !is_quoted) {
+    const bool ends_in_quote = Contains(record, "\"");
+    std::string_view part = TakeUntil(record, '"');
+    while (!is_quoted && part.starts_with(' ')) part.remove_prefix(1);
+    while (!is_quoted && part.ends_with(' ')) part.remove_suffix(1);
+    tight.append(part).append(ends_in_quote ? "\"" : "");
+  }
+  return tight;
+}
+
 // A record ends at the first line break outside quotes.
 std::string_view TakeCsvRecord(std::string_view& text) {
   const std::string_view first = TakeLine(text);
@@ -70,6 +111,17 @@ DateOrder OrderOfDates(std::string_view text) {
   }
   if (needs_day_first == needs_month_first) return DateOrder::kUnknown;
   return needs_day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
+}
+
+// Completes a month, `2025-10` or `Oct 2025`. An ISO stamp loses its time, whose offset could move it to another day.
+std::string FirstDayOf(std::string_view date) {
+  if (date.size() > 4 && date[4] == '-' && IsDigit(date.front())) {
+    return date.size() <= 7 ? fmt::format("{}-01", date) : std::string(date.substr(0, date.find_first_of("T ")));
+  }
+  const std::size_t year = date.find_first_of("0123456789");
+  const bool is_named_month =
+      year > 0 && year != std::string_view::npos && year + 4 == date.size() && ParseInteger(date.substr(year));
+  return is_named_month ? fmt::format("1 {}", date) : std::string(date);
 }
 
 class BudgetSheet {
@@ -101,7 +153,7 @@ class BudgetSheet {
 
   void TryAsHeader(std::string_view line) {
     for (const std::string_view delimiter : {",", ";", "\t", "|"}) {
-      if (!SplitQuotedCells(line, delimiter, storage_, cells_)) continue;
+      if (!SplitQuotedCells(WithoutBlanksAroundQuotes(line), delimiter, storage_, cells_)) continue;
       FindColumns();
       if (!columns_.contains(kAccount) || columns_.size() < 2) continue;
       if (!columns_.contains(kCoreHours) && !columns_.contains(kGpuHours) && !columns_.contains(kHours)) {
@@ -111,6 +163,8 @@ class BudgetSheet {
         throw Error(fmt::format("there is no column '{}'", columns_.contains(kStart) ? "end" : "start"),
                     std::string(kBudgetsHint));
       }
+      for (const BudgetField amounts : {kCoreHours, kGpuHours}) RequirePlainHours(Get(amounts));
+      if (!columns_.contains(kCoreHours) && !columns_.contains(kGpuHours)) RequirePlainHours(Get(kHours));
       delimiter_ = delimiter;
       header_.assign(cells_.begin(), cells_.end());
       return;
@@ -137,9 +191,10 @@ class BudgetSheet {
 
   void ReadRow(std::string_view record) {
     if (Trim(record).starts_with('#')) return;
-    if (!SplitQuotedCells(record, delimiter_, storage_, cells_)) throw Error("a quote is not closed");
+    if (!SplitQuotedCells(WithoutBlanksAroundQuotes(record), delimiter_, storage_, cells_))
+      throw Error("a quote is not closed");
     const auto is_filled = [](std::string_view cell) { return !Trim(cell).empty(); };
-    const bool is_total = Lowercase(Get(kAccount)).starts_with("total") && Get(kStart).empty();
+    const bool is_total = Contains(Lowercase(Get(kAccount)), "total") && Get(kStart).empty();
     if (std::ranges::none_of(cells_, is_filled) || is_total || std::ranges::equal(cells_, header_)) return;
     if (std::any_of(cells_.begin() + std::min(header_.size(), cells_.size()), cells_.end(), is_filled)) {
       throw Error("it has more cells than there are headings", "put quotes around a cell that holds the separator");
@@ -151,15 +206,24 @@ class BudgetSheet {
                   .end = ReadDays(kEnd).second,
                   .contact = std::string(Get(kContact))};
     if (budget.end <= budget.start) throw Error("it ends before it starts");
-    const bool has_cores = AddAward(budget, Budget::Resource::kCores, Get(kCoreHours));
-    const bool has_gpus = AddAward(budget, Budget::Resource::kGpus, Get(kGpuHours));
-    const bool has_own_column = columns_.contains(kCoreHours) || columns_.contains(kGpuHours);
-    if (!has_cores && !has_gpus && (has_own_column || !AddAward(budget, NamedResource(), Get(kHours)))) {
-      throw Error(fmt::format("{} has no hours", budget.account));
+    if (!AddAwards(budget)) throw Error(fmt::format("{} has no hours", budget.account));
+  }
+
+  // False if all their cells are blank.
+  bool AddAwards(const Budget& budget) {
+    if (!columns_.contains(kCoreHours) && !columns_.contains(kGpuHours)) {
+      return AddAward(budget, NamedResource(), Get(kHours));
     }
+    if (!columns_.contains(kCoreHours) && !Get(kHours).empty() && IsDigit(Get(kHours).front())) {
+      throw Error(fmt::format("the column '{}' may or may not be core-hours", header_.at(columns_.at(kHours))),
+                  "call it core_hours if it is, and else by a name such as 'other'");
+    }
+    const bool has_cores = AddAward(budget, Budget::Resource::kCores, Get(kCoreHours));
+    return AddAward(budget, Budget::Resource::kGpus, Get(kGpuHours)) || has_cores;
   }
 
   Budget::Resource NamedResource() const {
+    RequirePlainHours(Get(kResource));
     const std::string unit = Lowercase(Get(kResource));
     if (Contains(unit, "gpu")) return Budget::Resource::kGpus;
     if (unit.empty() || Contains(unit, "cpu") || Contains(unit, "core")) return Budget::Resource::kCores;
@@ -169,8 +233,9 @@ class BudgetSheet {
   // The midnights before and after a day or a month.
   std::pair<std::int64_t, std::int64_t> ReadDays(BudgetField field) {
     const std::string_view text = Get(field);
-    const bool is_month = text.size() == 7 && text[4] == '-';
-    const Number stamp = ParseInteger(text) ? Number() : stamps_.Read(std::string(text) + (is_month ? "-01" : ""));
+    const std::string day = FirstDayOf(text);
+    const bool is_month = day.size() > text.size();
+    const Number stamp = ParseInteger(text) ? Number() : stamps_.Read(day);
     if (stamp) {
       const std::int64_t midnight = *stamp - *stamp % kDay;
       return {midnight, is_month ? StartOfMonth(midnight, 1) : midnight + kDay};
@@ -218,9 +283,7 @@ std::vector<Budget> ParseBudgets(std::string_view text) {
   if (text.starts_with("PK\x03\x04")) throw Error("it is a workbook", "save it as CSV");
   if (Contains(text, std::string_view("\0", 1))) throw Error("it is UTF-16 or binary", "save it as CSV in UTF-8");
   Consume(text, "\xEF\xBB\xBF");
-  // Excel for the Mac can end lines with a carriage return alone.
-  std::string lines(text);
-  if (!Contains(text, "\n")) std::ranges::replace(lines, '\r', '\n');
+  const std::string lines = WithOrdinaryBlanks(text);
   return BudgetSheet(lines).Read();
 }
 

@@ -31,6 +31,12 @@ TEST(Budgets, ReadTheSameHoweverTheyAreSaved) {
            "Project,Budget (CPU hours),From,To,Notes\n physics ,\"250,000\",10/1/2025,3/31/2026,\"a\nb\"\nTotal,250000",
            "END\tSTART\tACCOUNT\tCORE HOURS\tGPU HOURS\r2026-03\t2025-10\tphysics\t250k\t0\r",
            "sep=;\naccount;amount;unit;start;end\nphysics;250 000;core-hours;1 Oct 2025;2026-03-31 23:59:59\n",
+           R"("account", "core_hours" , start, end)"
+           "\n"
+           R"(physics, "250,000" , Oct 2025, March 2026)",
+           "account;core_hours;start;end\nphysics;250\240"
+           "000;2025-10;2026-3\nGrand total;250000\n",
+           "account,core_hours,start,end\nphysics\u00A0,250000,2025-10-01T00:00:00+02:00,2026-03-31 23:00:00-05:00\n",
        }) {
     EXPECT_THAT(ParseBudgets(text), ElementsAre(kPhysicsBudget)) << text;
   }
@@ -57,6 +63,16 @@ TEST(Budgets, AFaultIsNamedWithItsLine) {
   EXPECT_THAT(BudgetsRefusal("account,core_hours,start\n"), HasSubstr("no column 'end'"));
   EXPECT_THAT(BudgetsRefusal(header), HasSubstr("no budget"));
   EXPECT_THAT(BudgetsRefusal(""), HasSubstr("no row of headings"));
+}
+
+TEST(Budgets, AmountsInAnotherUnitAreRefused) {
+  EXPECT_EQ(BudgetsRefusal("account,Core-hours ('000),start,end\n"),
+            "line 1: 'Core-hours ('000)' is not in plain hours");
+  for (const std::string unit : {"CPU minutes", "M core-h", "kGPUh", "million core-hours"}) {
+    EXPECT_THAT(BudgetsRefusal("account,budget,start,end,unit\na,5,2025-01,2025-12," + unit), HasSubstr("plain hours"));
+  }
+  EXPECT_EQ(BudgetsRefusal("account,Budget,GPU-hours,start,end\na,5000,20,2025-01,2025-12"),
+            "line 2: the column 'Budget' may or may not be core-hours");
 }
 
 TEST(Amounts, FollowTheirMarksOrAreRefused) {
