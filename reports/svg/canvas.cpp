@@ -37,6 +37,7 @@ void Canvas::Label(Point at, std::string_view text, const Lettering& lettering) 
   shapes_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" dy=".35em" text-anchor="{}" fill="#{:06x}")", at.x, at.y,
                          lettering.anchor, lettering.colour);
   if (lettering.is_title) shapes_ += R"( font-size="14" font-weight="bold")";
+  if (lettering.has_halo) shapes_ += R"( stroke="#fff" stroke-width="3" stroke-linejoin="round" paint-order="stroke")";
   if (lettering.turn != 0)
     shapes_ += fmt::format(" transform=\"rotate({} {:.1f} {:.1f})\"", lettering.turn, at.x, at.y);
   shapes_ += fmt::format(">{}</text>\n", EscapeMarkup(text));

@@ -17,6 +17,9 @@ struct Box {
 
   double width() const { return right - left; }
   double height() const { return bottom - top; }
+  bool Holds(const Box& other) const {
+    return left <= other.left && other.right <= right && top <= other.top && other.bottom <= bottom;
+  }
   bool Overlaps(const Box& other) const {
     return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
   }
@@ -26,7 +29,8 @@ struct Lettering {
   std::string_view anchor = "start";  // Or "middle" or "end".
   Rgb colour = kFaintColour;
   bool is_title = false;
-  int turn = 0;  // Degrees clockwise.
+  bool has_halo = false;  // It can be read over other shapes.
+  int turn = 0;           // Degrees clockwise.
 };
 
 // Collects SVG shapes. A `tip` appears when the pointer rests on its shape.

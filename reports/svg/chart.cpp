@@ -10,6 +10,7 @@
 #include "reports/blocks.h"
 #include "reports/cells.h"
 #include "reports/svg/frame.h"
+#include "reports/svg/point_labels.h"
 #include "reports/text/markup.h"
 
 namespace effarchive {
@@ -127,21 +128,12 @@ Frame DrawLines(const Chart& chart) {
   return frame;
 }
 
-// Puts a label beside its point where that covers no other label, or leaves it out.
-void LabelPoint(Frame& frame, Point point, const std::string& label, std::vector<Box>& taken) {
-  constexpr double kGap = 7, kHalfHeight = 6;
-  const double width = Canvas::LabelWidth(label);
-  for (const double rise : {0, -12, 12}) {
-    for (const bool is_right : {true, false}) {
-      const double left = is_right ? point.x + kGap : point.x - kGap - width;
-      const Box box{left, point.y + rise - kHalfHeight, left + width, point.y + rise + kHalfHeight};
-      const auto covers = [&](const Box& other) { return box.Overlaps(other); };
-      if (box.left < frame.plot().left || box.right > kChartWidth || std::ranges::any_of(taken, covers)) continue;
-      frame.canvas().Label({is_right ? box.left : box.right, point.y + rise}, label,
-                           {.anchor = is_right ? "start" : "end", .colour = kInkColour});
-      taken.push_back(box);
-      return;
-    }
+// The labels may use the margins above and to the right, but not those of the axes.
+void LabelPoints(Frame& frame, std::span<const Point> points, std::span<const std::string> labels) {
+  const Box room{frame.plot().left, frame.plot().top - 8, kChartWidth, frame.plot().bottom + 6};
+  const std::vector<std::optional<Box>> places = PlaceLabels(points, labels, room);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (const std::optional<Box>& place = places[i]) DrawPointLabel(frame.canvas(), points[i], labels[i], *place);
   }
 }
 
@@ -161,23 +153,21 @@ Frame DrawScatter(const Chart& chart) {
   frame.AddBottomAxis(across, /*has_grid=*/true);
   frame.AddBottomTitle(TitleOf(data.headings[1]));
 
-  const auto point_of = [&](const Row& row) {
-    return Point{frame.X(across, FiniteValue(row[1]).value_or(0)), frame.Y(up, FiniteValue(row[2]).value_or(0))};
-  };
-  std::vector<Box> taken;
-  // Backwards, so that the labelled points lie on top.
-  for (std::size_t i = data.rows.size(); i-- > 0;) {
-    const Row& row = data.rows[i];
+  std::vector<Point> points;
+  std::vector<std::string> tips, labels;
+  for (const Row& row : data.rows) {
     if (!is_plottable(row)) continue;
-    const Point point = point_of(row);
-    const bool is_labelled = i < kLabelledPoints;
-    const std::string tip = TipOf(data, row, 1) + ", " + Readable(data.headings[2], row[2]);
-    frame.canvas().Dot(point, is_labelled || data.rows.size() < 200 ? 4.5 : 2.5, is_labelled ? kOrange : kBlue, tip);
-    if (is_labelled) taken.push_back({point.x - 4, point.y - 4, point.x + 4, point.y + 4});
+    points.push_back({frame.X(across, FiniteValue(row[1]).value_or(0)), frame.Y(up, FiniteValue(row[2]).value_or(0))});
+    tips.push_back(TipOf(data, row, 1) + ", " + Readable(data.headings[2], row[2]));
+    if (labels.size() < kLabelledPoints) labels.push_back(Readable(data.headings[0], row[0]));
   }
-  for (const Row& row : std::span(data.rows).first(std::min(kLabelledPoints, data.rows.size()))) {
-    if (is_plottable(row)) LabelPoint(frame, point_of(row), Readable(data.headings[0], row[0]), taken);
+  // Backwards, so that the labelled points lie on top.
+  for (std::size_t i = points.size(); i-- > 0;) {
+    const bool is_labelled = i < labels.size();
+    frame.canvas().Dot(points[i], is_labelled || points.size() < 200 ? 4.5 : 2.5, is_labelled ? kOrange : kBlue,
+                       tips[i]);
   }
+  LabelPoints(frame, points, labels);
   return frame;
 }
 

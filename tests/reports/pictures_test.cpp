@@ -4,6 +4,7 @@
 #include "reports/render.h"
 #include "reports/svg/axis.h"
 #include "reports/svg/chart.h"
+#include "reports/svg/point_labels.h"
 
 namespace effarchive {
 namespace {
@@ -32,6 +33,24 @@ TEST(Axes, HaveRoundTicksInTheirUnit) {
   EXPECT_THAT(TickLabels(SpanAxis(Unit::kStamp, 22.5 * kHour, 26.0 * kHour)),
               ElementsAre("23:00", "1970-01-02", "01:00", "02:00"));
   EXPECT_THAT(TickLabels(LogarithmicAxis(3, 4000)), ElementsAre("1", "10", "100", "1k", "10k"));
+}
+
+TEST(PointLabels, InACrowdedCornerKeepApartAndInside) {
+  const Box room{0, 0, 600, 250};
+  const std::vector<Point> points(8, {500, 248});
+  std::vector<Box> earlier;
+  for (const std::optional<Box>& place : PlaceLabels(points, std::vector<std::string>(8, "user0001"), room)) {
+    const Box box = place.value_or(Box{-1, -1, 0, 0});
+    EXPECT_TRUE(room.Holds(box));
+    for (const Box& other : earlier) EXPECT_FALSE(box.Overlaps(other));
+    earlier.push_back(box);
+  }
+}
+
+TEST(PointLabels, TakeTheSideThatHidesNoPoint) {
+  const std::vector<Point> points{{300, 100}, {320, 100}};
+  const std::vector<std::string> labels{"user0001"};
+  EXPECT_EQ(PlaceLabels(points, labels, {0, 0, 600, 250}).front().value_or(Box()).right, 293);
 }
 
 TEST_F(Pictures, ALineBreaksAtAnUnknownValue) {
