@@ -77,6 +77,8 @@ void Output::Flush() {
 void Output::Commit() {
   Flush();
   if (file_.empty()) return;
+  // Or a crash of the machine could leave the name to a file that lacks its bytes.
+  if (!draft_.empty() && fdatasync(descriptor_) != 0) Fail();
   // A network file system may report a full quota only now.
   if (close(std::exchange(descriptor_, -1)) != 0) Fail();
   if (!draft_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0) Fail();

@@ -30,6 +30,13 @@ void AppendCharacter(std::string& out, char32_t character) {
   out.append(bytes.begin(), bytes.begin() + length);
 }
 
+std::string ValidUtf8(std::string text) {
+  if (IsPrintableAscii(text)) return text;
+  std::string valid;
+  for (std::string_view rest = text; !rest.empty();) AppendCharacter(valid, TakeCharacter(rest));
+  return valid;
+}
+
 bool IsControl(char32_t character) {
   const auto is_within = [character](char32_t first, char32_t last) { return character >= first && character <= last; };
   const bool moves_text = is_within(0x2028, 0x202E) || is_within(0x2066, 0x2069);

@@ -13,6 +13,9 @@ inline constexpr char32_t kReplacementCharacter = U'\uFFFD';
 // Removes the first character of `text`, which must not be empty. A byte that is not UTF-8 is kReplacementCharacter.
 char32_t TakeCharacter(std::string_view& text);
 void AppendCharacter(std::string& out, char32_t character);
+// With kReplacementCharacter for each byte that is not UTF-8.
+std::string ValidUtf8(std::string text);
+
 // It would act on a terminal or reorder the text around it, or XML does not allow it.
 bool IsControl(char32_t character);
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <fstream>
 #include <utility>
 
@@ -83,18 +82,14 @@ void CheckXlsx(lxw_error status) {
 
 Workbook::Workbook(Output& output, bool is_streaming) : output_(output) {
   if (output.IsTerminal()) throw Error("a workbook cannot be shown in a terminal", "add -o FILE.xlsx");
-  std::string folder = std::filesystem::temp_directory_path() / "effarchive-XXXXXX";
-  if (!mkdtemp(folder.data())) CheckXlsx(LXW_ERROR_CREATING_TMPFILE);
-  folder_ = folder;
+  std::string folder = folder_.path();
   lxw_workbook_options options{.constant_memory = is_streaming, .tmpdir = folder.data()};
-  book_ = workbook_new_opt((folder_ / "book.xlsx").c_str(), &options);
+  book_ = workbook_new_opt((folder_.path() / "book.xlsx").c_str(), &options);
   if (!book_) CheckXlsx(LXW_ERROR_MEMORY_MALLOC_FAILED);
 }
 
 Workbook::~Workbook() {
   if (book_) lxw_workbook_free(book_);
-  std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
 }
 
 lxw_worksheet* Workbook::AddSheet(std::string_view title) {
@@ -121,7 +116,7 @@ lxw_format* Workbook::Format(const CellStyle& style) {
 
 void Workbook::Close() {
   CheckXlsx(workbook_close(std::exchange(book_, nullptr)));
-  std::ifstream file(folder_ / "book.xlsx", std::ios::binary);
+  std::ifstream file(folder_.path() / "book.xlsx", std::ios::binary);
   std::array<char, 1 << 16> bytes{};
   while (file.read(bytes.data(), bytes.size()).gcount() > 0) {
     output_.Write({bytes.data(), static_cast<std::size_t>(file.gcount())});

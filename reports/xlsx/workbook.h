@@ -2,7 +2,6 @@
 
 #include <xlsxwriter.h>
 
-#include <filesystem>
 #include <map>
 #include <memory>
 #include <set>
@@ -11,6 +10,7 @@
 #include "model/table.h"
 #include "reports/output.h"
 #include "reports/palette.h"
+#include "reports/temporary_folder.h"
 
 namespace effarchive {
 
@@ -54,7 +54,7 @@ class Workbook {
 
  private:
   Output& output_;
-  std::filesystem::path folder_;  // libxlsxwriter writes only to a file that it opens itself.
+  TemporaryFolder folder_;  // libxlsxwriter writes only to a file that it opens itself.
   lxw_workbook* book_ = nullptr;
   std::set<std::string> lowercase_names_;
   std::map<CellStyle, lxw_format*> formats_;

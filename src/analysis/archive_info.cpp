@@ -6,6 +6,7 @@
 #include "archive/series.h"
 #include "model/quantity.h"
 #include "query/data_days.h"
+#include "query/nodes/unmatched.h"
 
 namespace effarchive {
 namespace {
@@ -31,20 +32,16 @@ Section Contents(const Archive& archive, const std::vector<DaySpan>& days, std::
           {{"inputs", "Inputs", Unit::kCount}, static_cast<std::int64_t>(inputs)},
           {{"rejected_lines", "Lines set aside", Unit::kCount}, manifest.rejected_lines},
       }}}};
-  for (std::string& caveat : DescribeDoubts(manifest.SumDoubts())) {
+  std::vector<std::string> caveats = DescribeDoubts(manifest.SumDoubts());
+  if (const auto nodes = NodesWithoutJobs(archive); !nodes.empty()) caveats.push_back(DescribeNodesWithoutJobs(nodes));
+  for (std::string& caveat : caveats) {
     section.blocks.emplace_back(Paragraph{std::move(caveat), Paragraph::Tone::kWarning});
   }
   return section;
 }
 
-Table Gaps(const std::vector<DaySpan>& days) {
-  Table table{.headings = {
-                  {"first_day", "From", Unit::kDate}, {"last_day", "To", Unit::kDate}, {"days", "Days", Unit::kCount}}};
-  if (days.empty()) return table;
-  for (const DaySpan gap : DaysWithout(days, {days.front().first, days.back().last})) {
-    table.rows.push_back({gap.first, gap.last, gap.days()});
-  }
-  return table;
+std::vector<DaySpan> GapsBetween(const std::vector<DaySpan>& days) {
+  return days.empty() ? days : DaysWithout(days, {days.front().first, days.back().last});
 }
 
 Table Inputs(const std::vector<LedgerEntry>& ledger, Zone zone) {
@@ -89,10 +86,16 @@ Document ArchiveInfo(const JobSource& source, std::size_t most_rows) {
     section.blocks.emplace_back(
         Paragraph{fmt::format("{} earlier rows are left out; --all shows them.", hidden), Paragraph::Tone::kNote});
   };
-  add("days_without_data", "Days without data", Gaps(days));
+  add("days_without_data", "Days without data", TableOfDays(GapsBetween(days)));
   add("inputs", "Inputs", Inputs(ledger, source.zone()));
   add("rejected_lines", "Lines set aside", Rejections(ledger));
   return info;
+}
+
+std::string DescribeGrowth(const Archive& archive, std::int64_t jobs_before) {
+  const std::int64_t jobs = archive.manifest().CountJobs();
+  return fmt::format("{} holds {} ({} new).", archive.file().string(), Plural(jobs, "job"),
+                     FormatCount(std::max<std::int64_t>(jobs - jobs_before, 0)));
 }
 
 std::vector<std::string> DescribeDoubts(const Doubts& doubts) {
@@ -108,6 +111,15 @@ std::vector<std::string> DescribeDoubts(const Doubts& doubts) {
       "was written");
   add(doubts.waiting_steps, "step", "had no record of the job above, and will count once that is ingested");
   return caveats;
+}
+
+std::string DescribeNodesWithoutJobs(std::span<const std::string> nodes) {
+  constexpr std::size_t kMostNodesNamed = 5;
+  return fmt::format(
+      "no job ran on {} with metrics ({}{}): if jobs should have, compare the names with `effarchive jobs --columns "
+      "cluster,node_list`",
+      Plural(std::ssize(nodes), "node"), fmt::join(nodes.first(std::min(kMostNodesNamed, nodes.size())), ", "),
+      nodes.size() > kMostNodesNamed ? ", ..." : "");
 }
 
 }  // namespace effarchive

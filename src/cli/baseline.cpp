@@ -33,12 +33,13 @@ Baseline StartingBaseline(const Arguments& arguments, const std::string& file) {
 
 ExitStatus RunBaseline(const Arguments& arguments) {
   const std::string file = arguments.Get("output").value_or("-");
+  const SettingsFile settings(arguments);
   Baseline baseline = StartingBaseline(arguments, file);
-  const StageNamer stage_of = MakeStageNamer(baseline.stage_pattern);
+  const StageNamer stage_of = StageNamerOf(baseline.stage_pattern);
   std::vector<std::optional<std::string>> inputs(arguments.operands().begin(), arguments.operands().end());
   if (inputs.empty()) inputs.emplace_back();
   for (const std::optional<std::string>& input : inputs) {
-    const PipelineRun run(arguments, input, FootprintFields());
+    const PipelineRun run(arguments, settings, input, FootprintFields());
     if (run.rejected_lines > 0) {
       throw Error(
           fmt::format("{} cannot be a baseline: {} could not be read", run.name, Plural(run.rejected_lines, "line")));

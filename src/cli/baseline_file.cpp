@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/small_file.h"
 #include "model/error.h"
 #include "reports/text/json.h"
 
@@ -14,7 +15,6 @@ namespace {
 
 constexpr std::string_view kBaselineFormat = "effarchive baseline";
 constexpr std::int64_t kBaselineVersion = 1;
-constexpr std::uintmax_t kLargestBaseline = 64 * kMiB;
 constexpr const char* kRecordHint = "record one with `effarchive baseline RUN... -o footprint.json`";
 
 std::string FormatStage(const StageBaseline& stage, std::string_view margin) {
@@ -110,16 +110,16 @@ std::string FormatBaseline(const Baseline& baseline) {
 }
 
 Baseline ReadBaselineFile(const std::string& file) {
-  if (!std::filesystem::is_regular_file(file))
-    throw Error(fmt::format("there is no baseline at {}", file), kRecordHint);
+  if (!std::filesystem::exists(file)) throw Error(fmt::format("there is no baseline at {}", file), kRecordHint);
   const auto refusal = [&](std::string_view reason) {
     return Error(fmt::format("{} is not a valid baseline: {}", file, reason), kRecordHint);
   };
-  if (std::filesystem::file_size(file) > kLargestBaseline) throw refusal("it is over 64 MiB");
+  std::string text = ReadSmallFile(file, /*most_mebibytes=*/64);
+  if (text.starts_with("\uFEFF")) text.erase(0, 3);
 
   simdjson::dom::parser parser;
   simdjson::dom::element root;
-  if (const simdjson::error_code error = parser.load(file).get(root)) {
+  if (const simdjson::error_code error = parser.parse(text).get(root)) {
     throw refusal(fmt::format("it cannot be read as JSON ({})", simdjson::error_message(error)));
   }
   std::string_view format;

@@ -16,8 +16,7 @@ namespace {
 
 // What a run is held to.
 struct GateRules {
-  explicit GateRules(const Arguments& arguments) {
-    const SettingsFile settings(arguments);
+  GateRules(const Arguments& arguments, const SettingsFile& settings) {
     if (const auto file = arguments.Get("baseline")) baseline = ReadBaselineFile(*file);
     stage_pattern = arguments.Get("stage").value_or(baseline ? baseline->stage_pattern : "");
     settings.AllowOnly({"check"}, std::to_array<std::string_view>({"tolerances"}));
@@ -78,10 +77,11 @@ std::string JunitOf(std::span<const Verdict> verdicts) {
 
 ExitStatus RunCheck(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
-  const GateRules rules(arguments);
-  const StageNamer stage_of = MakeStageNamer(rules.stage_pattern);
+  const SettingsFile settings(arguments);
+  const GateRules rules(arguments, settings);
+  const StageNamer stage_of = StageNamerOf(rules.stage_pattern);
   const auto input = arguments.operands().empty() ? std::nullopt : std::optional(arguments.operands().front());
-  const PipelineRun run(arguments, input, rules.Fields());
+  const PipelineRun run(arguments, settings, input, rules.Fields());
   const Footprint footprint = MeasureFootprint(run.list.jobs, stage_of, arguments.Has("allow-failed"));
   const std::vector<Verdict> verdicts = JudgeRun(run, footprint, rules);
 
@@ -107,9 +107,8 @@ ExitStatus RunCheck(const Arguments& arguments) {
 std::string CheckDetails() {
   return "A RUN is a file or folder that `ingest` can read. Without one, the filters choose the run from the archive.\n"
          "The metrics are cpu_s, mem_peak_bytes, elapsed_s, core_hours, gpu_hours and jobs.\n\n"
-         "Exit status: 0 no regression; 1 a regression; 2 a wrong call or input; 3 the run cannot be judged, since "
-         "jobs\n"
-         "are unfinished, failed, unmeasured or missing.\n";
+         "Exit status: 0 no regression; 1 a regression; 2 a wrong call or input; 3 the run cannot be judged, since\n"
+         "jobs are unfinished, failed, unmeasured or missing.\n";
 }
 
 }  // namespace

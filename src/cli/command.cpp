@@ -65,6 +65,14 @@ std::optional<std::string> Arguments::Get(std::string_view option) const {
   return values.empty() ? std::nullopt : std::optional(values.back());
 }
 
+std::optional<std::string> Arguments::GetChoice(std::string_view option,
+                                                std::initializer_list<std::string_view> choices) const {
+  std::optional<std::string> choice = Get(option);
+  if (choice && std::ranges::count(choices, *choice) == 0)
+    throw UnknownName(fmt::format("value of --{}", option), *choice, choices);
+  return choice;
+}
+
 std::optional<std::size_t> Arguments::GetCount(std::string_view option, std::size_t least) const {
   const std::optional<std::string> text = Get(option);
   if (!text) return std::nullopt;

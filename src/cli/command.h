@@ -35,6 +35,8 @@ class Arguments {
   bool Has(std::string_view option) const { return options_.contains(option); }
   std::vector<std::string> All(std::string_view option) const;
   std::optional<std::string> Get(std::string_view option) const;
+  // Throws an Error unless it is one of the choices.
+  std::optional<std::string> GetChoice(std::string_view option, std::initializer_list<std::string_view> choices) const;
   // Throws an Error unless it is a whole number of at least `least`.
   std::optional<std::size_t> GetCount(std::string_view option, std::size_t least = 1) const;
 

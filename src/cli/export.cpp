@@ -9,6 +9,7 @@
 #include "model/strings.h"
 #include "query/sql.h"
 #include "reports/output.h"
+#include "reports/text/unicode.h"
 
 namespace effarchive {
 namespace {
@@ -39,9 +40,25 @@ std::vector<Relation> NamedRelations(const Arguments& arguments, const Reading& 
   return relations;
 }
 
-void WriteSqliteFile(std::span<const Relation> relations, const fs::path& file) {
+// SQLite stores any bytes as text, but Python and DuckDB refuse a whole table for one that is not UTF-8.
+void MakeTextsValid(Relation& relation) {
+  relation.prepare = [prepare = relation.prepare](const std::vector<std::size_t>& columns) {
+    return [read = prepare(columns)](PartitionKey key) {
+      std::vector<Row> rows = read(key);
+      for (Row& row : rows) {
+        for (Cell& cell : row) {
+          if (auto* text = std::get_if<std::string>(&cell)) *text = ValidUtf8(std::move(*text));
+        }
+      }
+      return rows;
+    };
+  };
+}
+
+void WriteSqliteFile(std::vector<Relation> relations, const fs::path& file) {
   Output output(file);
   if (output.draft().empty()) throw Error("a SQLite database needs a file of its own", "name one: -o jobs.sqlite");
+  std::ranges::for_each(relations, MakeTextsValid);
   ExportToSqlite(relations, output.draft());
   output.Commit();
 }

@@ -21,8 +21,7 @@ void WarnOfMissingDays(const JobSource& source, Window window) {
   Zone zone = source.zone();
   Filter everything;
   everything.window = window;
-  std::int64_t missing = 0;
-  for (const DaySpan gap : DaysWithout(DaysWithData(source, everything), DaysOf(window, zone))) missing += gap.days();
+  const std::int64_t missing = CountDays(DaysWithout(DaysWithData(source, everything), DaysOf(window, zone)));
   if (missing == 0) return;
   Warn(fmt::format("{} has {} without data, which the changes do not allow for", DescribeWindow(window, zone),
                    Plural(missing, "day")));
@@ -85,11 +84,8 @@ std::string DescribeEstimates(const Table& table) {
          "give mem_per_cpu in the settings";
 }
 
-void CompareWithPrevious(const Arguments& arguments, const Reading& reading, std::span<const GroupKey* const> keys,
+void CompareWithPrevious(const Reading& reading, std::span<const GroupKey* const> keys,
                          const std::function<Table(const Filter&)>& rank, Table& table) {
-  constexpr std::array<std::string_view, 1> kChoices{"previous"};
-  const std::string choice = arguments.Get("compare").value_or("");
-  if (choice != kChoices.front()) throw UnknownName("value of --compare", choice, kChoices);
   if (std::ranges::count(keys, GroupKey::Kind::kMonth, &GroupKey::kind) > 0) {
     throw Error("a report by month has nothing to compare with the period before", "leave out --compare, or the month");
   }

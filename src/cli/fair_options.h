@@ -21,7 +21,7 @@ void ArrangeFairColumns(const Arguments& arguments, OutputFormat format, std::si
 std::string DescribeEstimates(const Table& table);
 
 // `rank` makes the same report for another filter.
-void CompareWithPrevious(const Arguments& arguments, const Reading& reading, std::span<const GroupKey* const> keys,
+void CompareWithPrevious(const Reading& reading, std::span<const GroupKey* const> keys,
                          const std::function<Table(const Filter&)>& rank, Table& table);
 
 }  // namespace effarchive

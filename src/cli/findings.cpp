@@ -32,9 +32,7 @@ ExitStatus RunFindings(const Arguments& arguments) {
 
   const std::size_t found = ranking.rows.size();
   ranking.rows.resize(std::min(found, top));
-  Zone zone = reading.archive.zone();
-  const std::string window = DescribeWindow(reading.filter.window, zone);
-  ranking.title = fmt::format("Findings by cost{}{}", window.empty() ? "" : ", ", window);
+  ranking.title = reading.TitleWithWindow("Findings by cost");
   if (is_for_terminal) {
     WriteDocument(FindingsPage(std::move(ranking)), destination);
   } else {

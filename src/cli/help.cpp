@@ -30,8 +30,8 @@ std::string ProgramHelp() {
          "  effarchive ingest dump.csv && effarchive report --by account\n"
          "  effarchive jobs --since 7d --where 'cpu_eff<25'\n\n" +
          FormatGlossary("Commands", commands) +
-         "\n`effarchive COMMAND --help` gives a command's options and examples, and `effarchive --version` the "
-         "version.\n";
+         "\n`effarchive COMMAND --help` gives a command's options and examples,\n"
+         "and `effarchive --version` the version.\n";
 }
 
 std::string CommandHelp(const Command& command) {

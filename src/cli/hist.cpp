@@ -58,8 +58,7 @@ ExitStatus RunHist(const Arguments& arguments) {
     OpenTable(destination)->Write(HistogramRows(histograms, shown_keys, groups));
   } else {
     Document document = HistogramDocument(histograms, shown_keys, groups, destination.format);
-    Zone zone = reading.archive.zone();
-    document.subtitle = DescribeWindow(reading.filter.window, zone);
+    document.subtitle = reading.NameOfWindow();
     WriteDocument(document, destination);
   }
 

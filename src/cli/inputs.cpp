@@ -27,8 +27,7 @@ OptionGroup InputOptions() {
           {{"cluster", "NAME", "the cluster of records that name none"},
            {"timezone", "ZONE", "where stamps without a zone were written (default: the archive's zone)"},
            {"fields", "A,B,...",
-            "the columns of a sacct dump without a header, or a preset: effarchive, default, brief, "
-            "xdmod, sonar"},
+            "the columns of a sacct dump without a header, or a preset: effarchive, default, brief, xdmod, sonar"},
            {"date-order", "ORDER", "dmy or mdy, for dates such as 03/04/2025 that could be either"},
            {"host", "NAME", "the node of a Ganglia export whose path does not say"},
            {"metric", "NAME", "its metric, likewise"},
@@ -43,11 +42,9 @@ IngestOptions IngestOptionsOf(const Arguments& arguments, const Zone& archive_zo
                         .cluster = arguments.Get("cluster").value_or(""),
                         .is_strict = arguments.Has("strict")};
   options.parse.zone.Check();
-  if (arguments.Has("fields"))
-    sacct::ParseFieldList(options.parse.fields);  // So that a typing error is not blamed on a file.
-  if (const auto order = arguments.Get("date-order")) {
-    constexpr std::array<std::string_view, 2> kOrders{"dmy", "mdy"};
-    if (std::ranges::count(kOrders, *order) == 0) throw UnknownName("date order", *order, kOrders);
+  // So that a typing error is not blamed on a file.
+  if (arguments.Has("fields")) sacct::ParseFieldList(options.parse.fields);
+  if (const auto order = arguments.GetChoice("date-order", {"dmy", "mdy"})) {
     options.parse.date_order = *order == "dmy" ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
   }
   return options;

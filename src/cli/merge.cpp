@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "analysis/archive_info.h"
 #include "archive/bytes.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -48,9 +49,7 @@ ExitStatus RunMerge(const Arguments& arguments) {
   Merge(target, pointers);
   target.Commit();
 
-  const std::int64_t jobs = target.manifest().CountJobs();
-  Tell(fmt::format("Merged {}. {} holds {} ({} new).", Plural(std::ssize(sources), "archive"), options.file.string(),
-                   Plural(jobs, "job"), FormatCount(std::max<std::int64_t>(jobs - jobs_before, 0))));
+  Tell(fmt::format("Merged {}. {}", Plural(std::ssize(sources), "archive"), DescribeGrowth(target, jobs_before)));
   return kDone;
 }
 

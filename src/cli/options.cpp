@@ -35,9 +35,7 @@ std::string Joined(const Arguments& arguments, std::string_view option) {
 }
 
 bool WantsColour(const Arguments& arguments, bool is_terminal) {
-  constexpr std::array<std::string_view, 3> kChoices{"auto", "always", "never"};
-  const std::string choice = arguments.Get("color").value_or("auto");
-  if (std::ranges::count(kChoices, choice) == 0) throw UnknownName("value of --color", choice, kChoices);
+  const std::string choice = arguments.GetChoice("color", {"auto", "always", "never"}).value_or("auto");
   return choice == "auto" ? is_terminal && Environment("NO_COLOR").empty() : choice == "always";
 }
 

@@ -2,35 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <cstdlib>
 #include <filesystem>
-#include <system_error>
 
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "cli/reading.h"
+#include "reports/temporary_folder.h"
+#include "reports/text/unicode.h"
 
 namespace effarchive {
 namespace {
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() : path_(std::filesystem::temp_directory_path() / "effarchive-XXXXXX") {
-    if (!mkdtemp(path_.data())) throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
-  }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-  std::filesystem::path operator/(std::string_view name) const { return std::filesystem::path(path_) / name; }
-
- private:
-  std::string path_;
-};
 
 // Returns how many lines were set aside.
 std::int64_t IngestRun(const Arguments& arguments, const std::string& input, const ArchiveOptions& options) {
@@ -52,15 +33,20 @@ std::vector<OptionGroup> WithRunOptions(OptionGroup own) {
   return {std::move(own), FilterOptions(), std::move(inputs)};
 }
 
-PipelineRun::PipelineRun(const Arguments& arguments, const std::optional<std::string>& input, FieldSet fields) {
-  ArchiveOptions options = ArchiveOptionsOf(arguments, SettingsFile(arguments));
+StageNamer StageNamerOf(const std::string& pattern) {
+  return [stage_of = MakeStageNamer(pattern)](const Job& job) { return ValidUtf8(stage_of(job)); };
+}
+
+PipelineRun::PipelineRun(const Arguments& arguments, const SettingsFile& settings,
+                         const std::optional<std::string>& input, FieldSet fields) {
+  ArchiveOptions options = ArchiveOptionsOf(arguments, settings);
   name = input.value_or(fmt::format("the selection from {}", options.file.string()));
   std::optional<TemporaryFolder> folder;
   if (input) {
-    options.file = folder.emplace() / "run.db";
+    options.file = folder.emplace().path() / "run.db";
     rejected_lines = IngestRun(arguments, *input, options);
   }
-  const Reading reading(arguments, options);
+  const Reading reading(arguments, settings, input ? options.file : "");
   CollectJobs(reading.source, reading.filter, fields, list);
   if (!input) reading.TellCaveats(list.jobs.empty());
 }

@@ -4,7 +4,9 @@
 #include <optional>
 #include <string>
 
+#include "analysis/gate/stages.h"
 #include "cli/command.h"
+#include "cli/settings_file.h"
 #include "query/scan.h"
 
 namespace effarchive {
@@ -12,9 +14,13 @@ namespace effarchive {
 // Those of reading an input, of choosing its jobs and of telling its stages.
 std::vector<OptionGroup> WithRunOptions(OptionGroup own);
 
+// As MakeStageNamer, with names that come back from a baseline's JSON as they went in.
+StageNamer StageNamerOf(const std::string& pattern);
+
 struct PipelineRun {
   // The jobs that the filters select, from a file or folder, or else from the archive.
-  PipelineRun(const Arguments& arguments, const std::optional<std::string>& input, FieldSet fields);
+  PipelineRun(const Arguments& arguments, const SettingsFile& settings, const std::optional<std::string>& input,
+              FieldSet fields);
 
   std::string name;
   JobList list;

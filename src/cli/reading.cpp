@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include "analysis/archive_info.h"
 #include "cli/console.h"
 #include "cli/finding_settings.h"
@@ -14,12 +15,13 @@
 
 namespace effarchive {
 
-Reading::Reading(const Arguments& arguments)
-    : Reading(arguments, ArchiveOptionsOf(arguments, SettingsFile(arguments))) {}
+Reading::Reading(const Arguments& arguments) : Reading(arguments, SettingsFile(arguments), {}) {}
 
-Reading::Reading(const Arguments& arguments, const ArchiveOptions& archive_options)
-    : settings(arguments),
-      archive(archive_options, Access::kRead),
+Reading::Reading(const Arguments& arguments, const SettingsFile& settings_file,
+                 const std::filesystem::path& other_archive)
+    : settings(settings_file),
+      archive(other_archive.empty() ? ArchiveOptionsOf(arguments, settings) : ArchiveOptions{other_archive},
+              Access::kRead),
       source(archive),
       context(archive),
       filter(FilterOf(arguments, archive.zone())),
@@ -32,11 +34,34 @@ Reading::Reading(const Arguments& arguments, const ArchiveOptions& archive_optio
 
 const Site& Reading::site() const { return site_ ? *site_ : site_.emplace(context, site_settings_); }
 
+void Reading::WarnOfUnknownPartitions() const {
+  std::set<std::string> named(site_settings_.ranking.exempt_partitions.begin(),
+                              site_settings_.ranking.exempt_partitions.end());
+  for (const std::string& usual : RankingSettings().exempt_partitions) named.erase(usual);
+  for (const auto& [name, given] : site_settings_.partitions) named.insert(name);
+  for (const PartitionProfile& partition : site().partitions()) {
+    named.erase(partition.name);
+    named.erase(partition.cluster + "/" + partition.name);
+  }
+  for (const std::string& name : named) {
+    Warn(fmt::format("the settings name the partition '{}', which no job of the archive has", name));
+  }
+}
+
+std::string Reading::NameOfWindow() const {
+  Zone zone = archive.zone();
+  return DescribeWindow(filter.window, zone);
+}
+
+std::string Reading::TitleWithWindow(std::string_view title) const {
+  return filter.window.IsAllTime() ? std::string(title) : fmt::format("{}, {}", title, NameOfWindow());
+}
+
 void Reading::TellCaveats(bool is_empty, bool is_by_time) const {
   const Manifest& manifest = archive.manifest();
   if (is_empty) {
     Zone zone = archive.zone();
-    const std::string window = DescribeWindow(filter.window, zone);
+    const std::string window = NameOfWindow();
     const Number first = manifest.FirstMoment(), last = manifest.LastMoment();
     const std::string period =
         first ? fmt::format(", from {} to {}", FormatDay(zone.ToWall(*first)), FormatDay(zone.ToWall(*last))) : "";

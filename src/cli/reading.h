@@ -14,8 +14,13 @@ namespace effarchive {
 // What every command that reads jobs starts from.
 struct Reading {
   explicit Reading(const Arguments& arguments);
-  // From another archive than the one that the options name.
-  Reading(const Arguments& arguments, const ArchiveOptions& archive_options);
+  // From another archive than the one that the options name, unless `other_archive` is empty.
+  Reading(const Arguments& arguments, const SettingsFile& settings_file, const std::filesystem::path& other_archive);
+
+  // "2025-11", "since 2025-11-03"; empty for all time.
+  std::string NameOfWindow() const;
+  // "Findings by cost, 2025-11".
+  std::string TitleWithWindow(std::string_view title) const;
 
   // Says on standard error what a reader of the result should know: why nothing was selected, and what of the archive
   // could not be counted. `is_by_time` is for a result that places jobs in time without a window.
@@ -23,6 +28,8 @@ struct Reading {
 
   // Worked out on first use, since it reads every job.
   const Site& site() const;
+  // Of those in the settings, where a misspelt one would silently do nothing. It calls site().
+  void WarnOfUnknownPartitions() const;
 
   SettingsFile settings;
   Archive archive;

@@ -40,20 +40,18 @@ ExitStatus RunReport(const Arguments& arguments) {
   };
   Table table = rank(reading.filter);
   const std::string unknown_figures = DescribeUnknownFigures(table, keys);
-  if (arguments.Has("compare")) CompareWithPrevious(arguments, reading, keys, rank, table);
+  if (arguments.GetChoice("compare", {"previous"})) CompareWithPrevious(reading, keys, rank, table);
   const std::string estimates = is_fair ? DescribeEstimates(table) : "";
 
   if (const auto order = arguments.Get("sort")) SortTable(table, SortOrder(*order));
   table.rows.resize(std::min(table.rows.size(), arguments.GetCount("top").value_or(SIZE_MAX)));
   if (const auto columns = arguments.Get("columns")) SelectColumns(table, SplitList(*columns));
   if (is_fair) ArrangeFairColumns(arguments, destination.format, keys.size(), table);
-  Zone zone = reading.archive.zone();
-  const std::string window = DescribeWindow(reading.filter.window, zone);
-  table.title =
-      fmt::format("Efficiency by {}{}{}", fmt::join(SplitList(by), " and "), window.empty() ? "" : ", ", window);
+  table.title = reading.TitleWithWindow(fmt::format("Efficiency by {}", fmt::join(SplitList(by), " and ")));
   OpenTable(destination)->Write(table);
 
   reading.TellCaveats(table.rows.empty(), std::ranges::count(keys, GroupKey::Kind::kMonth, &GroupKey::kind) > 0);
+  if (is_fair) reading.WarnOfUnknownPartitions();
   if (!unknown_figures.empty()) Tell("note", unknown_figures);
   if (!estimates.empty()) Tell("note", estimates);
   return kDone;
@@ -63,10 +61,8 @@ std::string ReportDetails() {
   Glossary columns;
   for (const ReportColumn& column : ReportColumns()) columns.emplace_back(column.heading.name, column.help);
   return FormatGlossary("Columns", columns) + "\n" + FairColumnsHelp() +
-         "\nA report by array adds tasks, failed_tasks, and the min, median, p95 and max of run time and of peak "
-         "memory.\n"
-         "A report by node adds held_cpus and, from Ganglia, busy_cpus, avg_node_load, node_gpu_use and "
-         "node_coverage.\n"
+         "\nA report by array adds tasks, failed_tasks, and the min, median, p95 and max of run time and peak memory.\n"
+         "One by node adds held_cpus and, from Ganglia, busy_cpus, avg_node_load, node_gpu_use and node_coverage.\n"
          "A window takes the share of each run that falls in it, so twelve months add up to the year.\n";
 }
 

@@ -10,7 +10,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/reading.h"
-#include "ingest/input_file.h"
+#include "cli/small_file.h"
 #include "model/quantity.h"
 #include "model/strings.h"
 #include "parsers/site/budgets.h"
@@ -20,23 +20,12 @@ namespace effarchive {
 namespace {
 
 std::vector<Budget> ReadBudgets(const std::string& path) {
-  constexpr std::size_t kLargestFile = 8 * kMiB;
+  const std::string text = ReadSmallFile(path, /*most_mebibytes=*/8);
   try {
-    std::string text(kLargestFile + 1, '\0');
-    text.resize(InputFile(path).Read(text));
-    if (text.size() > kLargestFile) throw Error("it is larger than 8 MiB, which no list of budgets is");
     return ParseBudgets(text);
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", path, error.what()), error.hint());
   }
-}
-
-std::vector<std::string> NamesIn(const Arguments& arguments, std::string_view option) {
-  std::vector<std::string> names;
-  for (const std::string& list : arguments.All(option)) {
-    for (const std::string_view name : SplitList(list)) names.emplace_back(name);
-  }
-  return names;
 }
 
 // An open end is where the archive's jobs end.
@@ -54,9 +43,9 @@ Window PeriodOf(const Reading& reading) {
 // A reader must see that the figures are of a selection. Under --anonymize its values may be what is to be hidden.
 std::string DescribeSelection(const Arguments& arguments) {
   std::vector<std::string> filters;
-  for (const std::string_view option : {"account", "partition", "qos", "state", "user", "name", "where"}) {
+  for (const std::string_view option : {"account", "partition", "qos", "state", "user", "name", "from", "where"}) {
     if (!arguments.Has(option)) continue;
-    const bool may_name_people = option == "user" || option == "name" || option == "where";
+    const bool may_name_people = option == "user" || option == "name" || option == "from" || option == "where";
     const bool is_hidden = (may_name_people && arguments.Has("anonymize")) || arguments.Has("per-account");
     filters.push_back(is_hidden ? fmt::format("jobs chosen by --{}", option)
                                 : fmt::format("--{} {}", option, fmt::join(arguments.All(option), ",")));
@@ -69,9 +58,9 @@ ReviewRequest RequestOf(const Arguments& arguments, const Reading& reading) {
       .examiner = reading.examiner, .filter = reading.filter, .selection = DescribeSelection(arguments)};
   if (const auto path = arguments.Get("budgets")) request.budgets = ReadBudgets(*path);
   request.filter.window = PeriodOf(reading);
-  if (arguments.Has("cluster")) request.cluster_filter.RequireAnyOf(&Job::cluster, NamesIn(arguments, "cluster"));
+  if (arguments.Has("cluster")) request.cluster_filter.RequireAnyOf(&Job::cluster, NamesOf(arguments, "cluster"));
   if (arguments.Has("account")) {
-    std::erase_if(request.budgets, [accounts = NamesIn(arguments, "account")](const Budget& budget) {
+    std::erase_if(request.budgets, [accounts = NamesOf(arguments, "account")](const Budget& budget) {
       return std::ranges::none_of(accounts,
                                   [&](const std::string& name) { return EqualsIgnoringCase(name, budget.account); });
     });
@@ -116,6 +105,7 @@ ExitStatus RunReview(const Arguments& arguments) {
     const auto* paragraph = std::get_if<Paragraph>(&block);
     if (paragraph && paragraph->tone == Paragraph::Tone::kWarning) Warn(paragraph->text);
   }
+  reading.WarnOfUnknownPartitions();
   Tell(fmt::format("Wrote {} and {}.", (folder / "review.xlsx").native(), (folder / "review.html").native()));
   if (!arguments.Has("per-account")) return kDone;
 

@@ -5,19 +5,15 @@
 
 #include <algorithm>
 
+#include <array>
 #include "cli/console.h"
+#include "cli/small_file.h"
 
 namespace effarchive {
 namespace {
 
-const std::vector<std::string_view> kTopLevelSettings{
-    // clang-format off
-    "check",
-    "findings",
-    "timezone",
-    "partitions", "departments", "ranking", "rates", "pseudonym_key",
-    // clang-format on
-};
+constexpr auto kTopLevelSettings = std::to_array<std::string_view>(
+    {"check", "departments", "findings", "partitions", "pseudonym_key", "ranking", "rates", "timezone"});
 
 }  // namespace
 
@@ -35,7 +31,7 @@ struct SettingsFile::Parsed {
 SettingsFile::SettingsFile(const Arguments& arguments) {
   Parsed parsed{.file = arguments.Get("config").value_or(std::string(Environment("EFFARCHIVE_CONFIG")))};
   try {
-    if (!parsed.file.empty()) parsed.root = toml::parse_file(parsed.file);
+    if (!parsed.file.empty()) parsed.root = toml::parse(ReadSmallFile(parsed.file, /*most_mebibytes=*/8));
   } catch (const toml::parse_error& error) {
     const auto line = error.source().begin.line;
     throw Error(fmt::format("{}{}: {}", parsed.file, line > 0 ? fmt::format(":{}", line) : "", error.description()));

@@ -19,6 +19,7 @@ class SettingsFile {
  public:
   using Path = std::vector<std::string_view>;  // {"partitions", "gpu", "cores"}
 
+  // Once for a command, since the file may be a pipe. Copies are cheap.
   explicit SettingsFile(const Arguments& arguments);
 
   std::optional<std::string> GetText(const Path& path) const;

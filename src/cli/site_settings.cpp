@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "model/strings.h"
 #include "parsers/text/values.h"
 
 namespace effarchive {
@@ -78,18 +79,26 @@ RankingSettings ReadRanking(const SettingsFile& file) {
   return ranking;
 }
 
+std::map<std::string, std::string, std::less<>> ReadDepartments(const SettingsFile& file) {
+  std::map<std::string, std::string, std::less<>> as_written, lowercased;
+  for (const std::string& department : file.Keys({"departments"})) {
+    for (const std::string& account : file.GetTexts({"departments", department})) {
+      const std::string& first = as_written.try_emplace(account, department).first->second;
+      if (first != department) {
+        throw file.Wrong({"departments", department}, fmt::format("without {}, which is in {}", account, first));
+      }
+      lowercased.try_emplace(Lowercase(account), department);
+    }
+  }
+  as_written.merge(lowercased);  // Slurm puts the name of an account in lower case.
+  return as_written;
+}
+
 }  // namespace
 
 SiteSettings SiteSettingsOf(const SettingsFile& file) {
-  SiteSettings settings{.ranking = ReadRanking(file)};
+  SiteSettings settings{.department_of_account = ReadDepartments(file), .ranking = ReadRanking(file)};
   for (const std::string& name : file.Keys({"partitions"})) settings.partitions[name] = ReadPartition(file, name);
-  for (const std::string& department : file.Keys({"departments"})) {
-    for (const std::string& account : file.GetTexts({"departments", department})) {
-      const auto [entry, is_new] = settings.department_of_account.try_emplace(account, department);
-      if (entry->second == department) continue;
-      throw file.Wrong({"departments", department}, fmt::format("without {}, which is in {}", account, entry->second));
-    }
-  }
   const SettingsTable rates(file, {"rates"}, {"currency", "per_core_hour", "per_gpu_hour", "per_billing_hour"});
   settings.rates = rates.ReadRates();
   settings.currency = file.GetText(rates.PathOf("currency")).value_or("");

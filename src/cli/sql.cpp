@@ -23,10 +23,9 @@ ExitStatus RunSqlQuery(const Arguments& arguments) {
 }
 
 std::string SqlDetails() {
-  return "The query is SQLite's SQL, and - reads it from standard input. It can only read. The filters choose the "
-         "jobs\n"
-         "that both tables hold. `jobs` has the columns that `effarchive jobs --help` lists; for those of `steps`, "
-         "run:\n"
+  return "The query is SQLite's SQL, and - reads it from standard input. It can only read. The filters choose\n"
+         "the jobs that both tables hold. `jobs` has the columns that `effarchive jobs --help` lists; for those of\n"
+         "`steps`, run:\n"
          "  effarchive sql 'PRAGMA table_info(steps)'\n";
 }
 

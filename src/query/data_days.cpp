@@ -42,4 +42,17 @@ std::vector<DaySpan> DaysWithout(const std::vector<DaySpan>& with_data, DaySpan 
   return gaps;
 }
 
+std::int64_t CountDays(std::span<const DaySpan> spans) {
+  std::int64_t days = 0;
+  for (const DaySpan span : spans) days += span.days();
+  return days;
+}
+
+Table TableOfDays(std::span<const DaySpan> spans) {
+  using enum Unit;
+  Table table{.headings = {{"first_day", "From", kDate}, {"last_day", "To", kDate}, {"days", "Days", kCount}}};
+  for (const DaySpan span : spans) table.rows.push_back({span.first, span.last, span.days()});
+  return table;
+}
+
 }  // namespace effarchive

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <span>
+#include "model/table.h"
 #include "query/scan.h"
 
 namespace effarchive {
@@ -24,5 +26,9 @@ std::vector<DaySpan> DaysWithData(const JobSource& source, const Filter& filter)
 
 // The days of `period` that are in none of the ascending spans.
 std::vector<DaySpan> DaysWithout(const std::vector<DaySpan>& with_data, DaySpan period);
+
+std::int64_t CountDays(std::span<const DaySpan> spans);
+// A row for each: first_day, last_day and days.
+Table TableOfDays(std::span<const DaySpan> spans);
 
 }  // namespace effarchive

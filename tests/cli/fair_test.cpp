@@ -113,6 +113,22 @@ TEST_F(FairRanking, MeasuringMoreIsNotWastingMore) {
   EXPECT_EQ(Fair("idle_core_hours_change", "--month 2025-11 --compare previous"), "a=0");
 }
 
+TEST_F(FairRanking, SettingsMayComeFromAPipeAndNotFromAFolder) {
+  Ingest({{}});
+  EXPECT_EQ(Fair("cost", "--config <(echo rates.per_core_hour = 2)"), "a=2000");
+  EXPECT_THAT(Run("effarchive report --config sample-data").err, HasSubstr("sample-data: Is a directory"));
+}
+
+TEST_F(FairRanking, NamesInTheSettingsDoNotSilentlyMiss) {
+  Ingest({{}});
+  Write("site.toml",
+        "departments.Science = ['A']\nranking.exempt_partitions = ['debug', 'tset']\n"
+        "partitions.CPU.cpus = 4\npartitions.cpu.gpus = 0\n");
+  EXPECT_EQ(Column("report --by department --config site.toml", "department", "jobs"), "Science=1");
+  EXPECT_EQ(Out("effarchive report --fair --config site.toml 2>&1 | grep -o \"the partition '.*'\""),
+            "the partition 'CPU'\nthe partition 'tset'\n");
+}
+
 TEST_F(FairRanking, RefusesSettingsThatMakeNoSense) {
   Ingest({{}});
   for (const auto& [toml, message] : std::map<std::string, std::string>{

@@ -62,6 +62,17 @@ TEST_F(Gate, TheFileIsTheSameInAnyOrderAndInSeveralCalls) {
   EXPECT_EQ(Read("base.json"), Read("sample-data/pipeline/footprint.json"));
 }
 
+TEST_F(Gate, TheFileMayComeFromAPipeWithAByteOrderMark) {
+  Record({Usual()});
+  EXPECT_EQ(Check(Usual(), R"(--baseline <(printf '\357\273\277'; cat base.json))").status, 0);
+}
+
+TEST_F(Gate, AStageWhoseNameIsNotUtf8IsFoundAgain) {
+  const Jobs run{{.name = "caf\xE9"}};
+  Record({run});
+  EXPECT_EQ(Check(run).status, 0);
+}
+
 TEST_F(Gate, ARunMayBeAFilterOnTheArchive) {
   Out("effarchive ingest sample-data/pipeline/*.txt && effarchive baseline --until 2025-12-01 -o base.json");
   EXPECT_EQ(Run("effarchive check --baseline base.json --since 2025-12-06 --until 2025-12-06").status, 0);

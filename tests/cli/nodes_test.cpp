@@ -53,6 +53,19 @@ class Nodes : public ::testing::Test {
   std::string dump_ = "JobID|User|State|Submit|Start|End|AllocTRES|NodeList|TotalCPU\n";
 };
 
+TEST_F(Nodes, SeriesThatMatchNoJobAreNamedOnceAndInInfo) {
+  const auto ingest = [&] { return shell_.Run("effarchive ingest in").err; };
+  AddSeries("n1/load_one", {{6, 16}});
+  AddSeries("n2-ib/load_one", {{6, 16}});
+  EXPECT_THAT(ingest(), Not(HasSubstr("no job ran")));
+  AddJob(1, "n[1-2]", 0, 60);
+  EXPECT_THAT(ingest(), HasSubstr("no job ran on 1 node with metrics (n2-ib)"));
+  AddSeries("n2-ib/cpu_user", {{6, 100}});
+  AddSeries("login/load_one", {{6, 1}});
+  EXPECT_THAT(ingest(), HasSubstr("no job ran on 1 node with metrics (login)"));
+  EXPECT_THAT(shell_.Out("effarchive info"), HasSubstr("no job ran on 2 nodes with metrics (login, n2-ib)"));
+}
+
 TEST_F(Nodes, FindsTheNodesThatDidNothing) {
   AddJob(1, "n[1-3]", 0, 60, "cpu=48,node=3");
   AddSeries("N1.example.org/load_one", {{6, 16}});

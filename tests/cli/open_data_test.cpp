@@ -110,6 +110,19 @@ TEST_F(OpenData, AFolderTakesBothTables) {
             "jobs.jsonl:3\nsteps.jsonl:4\n");
 }
 
+TEST_F(OpenData, AwkwardNamesStayHarmlessText) {
+  Write("awkward", "JobID|State|JobName\n8|FAILED|=caf\xE9\x1B[2J\n");
+  Out("effarchive ingest awkward");
+  EXPECT_EQ(Sql("SELECT name AS '@n' FROM jobs WHERE job_id = '8'"), "'@n\n'=caf\uFFFD␛[2J\n");
+  EXPECT_THAT(Out("effarchive export"), HasSubstr(",'=caf\uFFFD␛[2J,"));
+  EXPECT_THAT(Out("effarchive export --format jsonl"), HasSubstr("\"=caf\uFFFD\\u001b[2J\""));
+  Out("effarchive export -o jobs.sqlite");
+  Write("read.py",
+        "import sqlite3\n"
+        "print(ascii(*sqlite3.connect('jobs.sqlite').execute('SELECT name FROM jobs WHERE job_id = 8')))\n");
+  EXPECT_EQ(Out("python3 read.py"), "('=caf\\ufffd\\x1b[2J',)\n");
+}
+
 TEST_F(OpenData, TheSqliteFileIsOrdinaryAndTyped) {
   Write("jobs.sqlite", "an older export");
   Out("effarchive export -o jobs.sqlite");

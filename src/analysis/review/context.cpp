@@ -61,11 +61,7 @@ std::vector<DaySpan> Review::DaysMissingIn(Window window) const {
   return DaysWithout(days_with_data, DaysOf(window, zone));
 }
 
-std::int64_t Review::CountDaysMissingIn(Window window) const {
-  std::int64_t missing = 0;
-  for (const DaySpan gap : DaysMissingIn(window)) missing += gap.days();
-  return missing;
-}
+std::int64_t Review::CountDaysMissingIn(Window window) const { return CountDays(DaysMissingIn(window)); }
 
 bool Review::HasPrevious() const {
   Zone zone = source.zone();

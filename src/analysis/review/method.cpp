@@ -35,9 +35,8 @@ Facts DataFacts(const Review& review, const Figures& figures) {
 }
 
 Table MissingDays(const Review& review) {
-  Table table{"Days without data",
-              {{"first_day", "From", Unit::kDate}, {"last_day", "To", Unit::kDate}, {"days", "Days", Unit::kCount}}};
-  for (const DaySpan gap : review.DaysMissingIn(review.period)) table.rows.push_back({gap.first, gap.last, gap.days()});
+  Table table = TableOfDays(review.DaysMissingIn(review.period));
+  table.title = "Days without data";
   return table;
 }
 
@@ -104,43 +103,33 @@ Table InputsTable(const Review& review) {
 }
 
 Facts Definitions(const RankingSettings& ranking) {
-  const auto term = [](const char* title, std::string meaning) { return Fact{{title, title}, std::move(meaning)}; };
-  return {
-      .facts =
-          {
-              term("Core-hours",
-                   "Run time times the CPUs allocated, for the part of each job that falls in the period."),
-              term("CPU efficiency",
-                   "CPU time over core time: a ratio of sums, so a large job counts for more than a small one."),
-              term("Memory efficiency",
-                   "Peak over allocated memory, weighted by run time. Peaks are sampled, and can miss a spike."),
-              term("Time efficiency",
-                   "Run time over the time limit. An unused limit delays a job's start but holds no cores."),
-              term("Idle", "Core-hours allocated and not used."),
-              term("Reclaimable",
-                   "The share of a job's core-hours that none of its CPU use, its peak memory and its GPU use needed. "
-                   "Memory "
-                   "needs as many CPUs as come with it on that partition, and one busy thread needs its whole core."),
-              term("Rank",
-                   fmt::format(
-                       "By reclaimable core-hours. Not ranked: under {:g} core-hours outside exempt partitions (little "
-                       "use), or under {:g}% reclaimable (efficient).",
-                       ranking.min_core_hours, ranking.min_reclaimable_percent)),
-              term("Coverage",
-                   "The share of the core-hours whose CPU use is known. The rest counts as neither used nor idle."),
-              term("Mostly unmeasured",
-                   "Less than half of the core-hours could be judged, so the figures describe a minority."),
-              term("Doubtful",
-                   "A job on several nodes with one node's worth of CPU time, or a group with over a quarter of its "
-                   "hours in "
-                   "such jobs. Ranks started over ssh look like this: check the nodes' load before blaming anyone."),
-              term("Wait", "From when a job could have started, which is after any hold or dependency, until it did."),
-              term("Against sreport",
-                   "Totals can differ: sreport counts reservations, may count billing units in place of CPUs, and uses "
-                   "the "
-                   "database's time zone; a dump made without sacct -D lacks the earlier attempts of requeued jobs."),
-          },
-      .title = "Definitions"};
+  Facts terms{.title = "Definitions"};
+  const auto define = [&](const char* term, std::string meaning) {
+    terms.facts.push_back({{term, term}, std::move(meaning)});
+  };
+  define("Core-hours", "Run time times the CPUs allocated, for the part of each job that falls in the period.");
+  define("CPU efficiency",
+         "CPU time over core time: a ratio of sums, so a large job counts for more than a small one.");
+  define("Memory efficiency",
+         "Peak over allocated memory, weighted by run time. Peaks are sampled, and can miss a spike.");
+  define("Time efficiency", "Run time over the time limit. An unused limit delays a job's start but holds no cores.");
+  define("Idle", "Core-hours allocated and not used.");
+  define("Reclaimable",
+         "The share of a job's core-hours that none of its CPU use, its peak memory and its GPU use needed. Memory "
+         "needs as many CPUs as come with it on that partition, and one busy thread needs its whole core.");
+  define("Rank", fmt::format("By reclaimable core-hours. Not ranked: under {:g} core-hours outside exempt partitions "
+                             "(little use), or under {:g}% reclaimable (efficient).",
+                             ranking.min_core_hours, ranking.min_reclaimable_percent));
+  define("Coverage", "The share of the core-hours whose CPU use is known. The rest counts as neither used nor idle.");
+  define("Mostly unmeasured", "Less than half of the core-hours could be judged, so the figures describe a minority.");
+  define("Doubtful",
+         "A job on several nodes with one node's worth of CPU time, or a group with over a quarter of its hours in "
+         "such jobs. Ranks started over ssh look like this: check the nodes' load before blaming anyone.");
+  define("Wait", "From when a job could have started, which is after any hold or dependency, until it did.");
+  define("Against sreport",
+         "Totals can differ: sreport counts reservations, may count billing units in place of CPUs, and uses the "
+         "database's time zone; a dump made without sacct -D lacks the earlier attempts of requeued jobs.");
+  return terms;
 }
 
 }  // namespace

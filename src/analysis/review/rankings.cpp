@@ -33,8 +33,7 @@ std::string RankingExplanation(const Review& review, const Figures& figures) {
   const bool is_estimated = TextOf(figures.Overall("basis")) == "estimate";
   return fmt::format(
       "Ranked by reclaimable core-hours{}: those that neither CPU, memory nor GPU use needed. A row without a rank "
-      "says "
-      "why in its note. Changes are against {}.",
+      "says why in its note. Changes are against {}.",
       is_estimated ? " (an estimate)" : "", review.previous_name);
 }
 

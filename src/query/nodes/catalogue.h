@@ -22,6 +22,7 @@ class SeriesCatalogue {
   // Series ingested under one cluster's name are not those of another cluster's host of the same name.
   std::optional<std::size_t> Find(std::string_view host, std::string_view cluster) const;
 
+  const std::vector<std::string>& StoredNamesOf(std::size_t node) const { return nodes_[node].stored_names; }
   // From the node's first sample to its last.
   Window SpanOf(std::size_t node) const { return ContentsOf(node).span; }
   bool HasGpuMetrics(std::size_t node) const { return ContentsOf(node).has_gpus; }

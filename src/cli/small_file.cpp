@@ -1,0 +1,25 @@
+#include "cli/small_file.h"
+
+#include <fmt/format.h>
+
+#include "ingest/input_file.h"
+#include "model/error.h"
+#include "model/number.h"
+
+namespace effarchive {
+
+std::string ReadSmallFile(const std::string& path, std::size_t most_mebibytes) {
+  try {
+    InputFile file(path);
+    std::string text, piece(64 * kKiB, '\0');
+    while (const std::size_t size = file.Read(piece)) {
+      text.append(piece, 0, size);
+      if (text.size() > most_mebibytes * kMiB) throw Error(fmt::format("it is larger than {} MiB", most_mebibytes));
+    }
+    return text;
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", path, error.what()), error.hint());
+  }
+}
+
+}  // namespace effarchive

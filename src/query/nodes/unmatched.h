@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "query/scan.h"
+
+namespace effarchive {
+
+// Those of NodesWithSeries on which no job of the archive ran, in order.
+std::vector<std::string> NodesWithoutJobs(const Archive& archive);
+
+}  // namespace effarchive
