@@ -1,19 +1,18 @@
 #include "query/sql.h"
 
 #include <array>
-#include <iostream>
-#include <iterator>
 
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/reading.h"
+#include "cli/small_file.h"
 
 namespace effarchive {
 namespace {
 
 ExitStatus RunSqlQuery(const Arguments& arguments) {
-  std::string query = arguments.operands().front();
-  if (query == "-") query.assign(std::istreambuf_iterator<char>(std::cin), {});
+  const std::string& operand = arguments.operands().front();
+  const std::string query = operand == "-" ? ReadSmallFile(operand, /*most_mebibytes=*/8) : operand;
   const Reading reading(arguments);
   const std::array relations{JobsRelation(reading.source, reading.filter),
                              StepsRelation(reading.source, reading.filter)};

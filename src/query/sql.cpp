@@ -97,11 +97,11 @@ Row ReadSqlRow(sqlite3_stmt* statement) {
   return row;
 }
 
-// A table's column keeps its unit. That of an expression is told from its first values.
+// A table's column under its own name keeps its unit. That of any other is told from its first values.
 Heading HeadingOfResult(sqlite3_stmt* statement, int column, std::span<const Relation> relations,
                         std::span<const Row> sample) {
   const std::string name = sqlite3_column_name(statement, column);
-  if (sqlite3_column_decltype(statement, column) != nullptr) {
+  if (const char* origin = sqlite3_column_origin_name(statement, column); origin != nullptr && origin == name) {
     for (const Relation& relation : relations) {
       const auto known = std::ranges::find(relation.headings, name, &Heading::name);
       if (known != relation.headings.end()) return {.name = name, .unit = known->unit, .ideal = known->ideal};
@@ -128,6 +128,8 @@ void MakeNamesUnique(std::vector<Heading>& headings) {
 }  // namespace
 
 void RunSql(const std::string& query, std::span<const Relation> relations, TableSink& sink) {
+  // SQLite would run what stands before it.
+  if (query.find('\0') != std::string::npos) throw Error("SQL: the query holds a NUL byte", "save it as UTF-8");
   SqlSession session(":memory:", relations);
   const char* rest = query.c_str();
   const SqlStatement statement = session.Prepare(rest);

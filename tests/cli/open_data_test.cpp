@@ -76,6 +76,12 @@ TEST_F(OpenData, FiltersChooseJobsWithTheirSteps) {
 TEST_F(OpenData, ColumnsKeepTheirUnitsForPeople) {
   EXPECT_THAT(Out("effarchive sql 'SELECT mem_peak_bytes, cpu_eff FROM jobs LIMIT 1'"),
               ::testing::ContainsRegex("2.0 GiB +37.7%"));
+  EXPECT_EQ(Sql("SELECT cpus AS start FROM jobs LIMIT 1"), "start\n2\n");
+}
+
+TEST_F(OpenData, NoPartOfAQueryIsSilentlyDropped) {
+  EXPECT_EQ(Sql("\uFEFFSELECT count(*) n FROM jobs -- some\rWHERE cpus = 2\r"), "n\n1\n");
+  EXPECT_THAT(Refusal(R"(printf 'SELECT * FROM jobs\0 WHERE 0' | effarchive sql -)"), HasSubstr("NUL"));
 }
 
 TEST_F(OpenData, NothingCanBeWritten) {
