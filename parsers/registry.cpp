@@ -14,6 +14,7 @@
 #include "parsers/slurm/sacct_json.h"
 #include "parsers/slurm/scontrol.h"
 #include "parsers/slurm/sstat.h"
+#include "parsers/text/xml.h"
 
 namespace effarchive {
 
@@ -64,8 +65,13 @@ Error ExplainUnrecognised(const InputHead& head) {
   if (head.text.starts_with("\xFF\xFE") || head.text.starts_with("\xFE\xFF")) {
     return Error("it is UTF-16 text", "save it as UTF-8, or pipe it through: iconv -f UTF-16 -t UTF-8");
   }
-  if (head.text.starts_with("PK\x03\x04"))
+  if (head.text.starts_with("PK\x03\x04")) {
     return Error("it is a workbook or a zip file", "save it as CSV, or unpack it");
+  }
+  if (DeclaresXmlEntities(head.text)) {
+    return Error("it declares XML entities, and the limit is the five standard ones",
+                 "export it again: neither rrdtool nor qstat declares any");
+  }
   return sacct::ExplainNearMiss(head).value_or(Error("it is in no known format", ExportHint()));
 }
 

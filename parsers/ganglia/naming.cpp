@@ -61,8 +61,9 @@ SeriesName SplitHostFromMetric(std::string_view text) {
   for (std::size_t start = 0; start < lower.size(); ++start) {
     if (start > 0 && !Contains("_-./: ", std::string_view(&lower[start - 1], 1))) continue;
     const std::string_view metric = std::string_view(lower).substr(start);
-    if (IsWellKnownMetric(metric))
+    if (IsWellKnownMetric(metric)) {
       return {std::string(Trim(text.substr(0, start ? start - 1 : 0))), std::string(metric)};
+    }
   }
   return {};
 }

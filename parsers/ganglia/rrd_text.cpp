@@ -5,6 +5,7 @@
 #include "model/strings.h"
 #include "parsers/ganglia/formats.h"
 #include "parsers/ganglia/samples.h"
+#include "parsers/site/amounts.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/opening.h"
@@ -30,7 +31,7 @@ bool IsFetchRow(std::string_view line) {
 void ReadFetch(std::string_view text, const SeriesNamer& namer, const ParseOptions& /*options*/, RecordSink& sink) {
   std::string_view rows = FromOpeningLine(text, IsFetchRow).value_or(text);
   const std::string_view above = Trim(text.substr(0, text.size() - rows.size()));
-  const std::string_view header = above.substr(LineStart(above, above.size()));
+  const std::string_view header = above.substr(WholeLinesSize(above));
   const std::vector<std::string_view> sources = SplitList(header, ' ');
   std::vector<std::string> labels(sources.begin(), sources.end());
   if (labels.empty()) labels.emplace_back();
@@ -77,14 +78,24 @@ class GangliaCsvCells {
   Cells cells_;
 };
 
-bool IsEmptyCsvRow(std::string_view line) { return line.find_first_not_of(",;\t \"") == std::string_view::npos; }
+// What a spreadsheet would have put between thousands: a point if the rows show a decimal comma, else a comma.
+char ThousandsMark(std::string_view rows, char separator) {
+  if (separator == ',' && !Contains(rows, "\"")) return ',';
+  const auto has_decimal_comma = [&](std::string_view cell) {
+    return Contains(cell, ",") && (separator == ';' || !IsGroupedBy(Trim(cell), ','));
+  };
+  for (GangliaCsvCells csv(separator); !rows.empty();) {
+    if (std::ranges::any_of(csv.Split(TakeLine(rows)).subspan(1), has_decimal_comma)) return '.';
+  }
+  return ',';
+}
 
 bool RecogniseGangliaCsv(const InputHead& head) {
   std::string_view text = FromOpeningLine(head.text, GangliaCsvSeparator).value_or("");
   const std::optional<char> separator = GangliaCsvSeparator(TakeLine(text));
   if (!separator) return false;
   // Other tools have a Timestamp column too, but text beside it.
-  text = FromOpeningLine(text, std::not_fn(IsEmptyCsvRow)).value_or("");
+  text = FromOpeningLine(text, std::not_fn(IsEmptyRow)).value_or("");
   GangliaCsvCells csv(*separator);
   const std::span cells = csv.Split(TakeLine(text));
   const auto is_sample = [](std::string_view cell) { return ParseSample(cell).has_value(); };
@@ -94,18 +105,30 @@ bool RecogniseGangliaCsv(const InputHead& head) {
 void ReadGangliaCsv(std::string_view text, const SeriesNamer& namer, const ParseOptions& options, RecordSink& sink) {
   std::string_view rows = FromOpeningLine(text, GangliaCsvSeparator).value_or(text);
   const std::string_view header = TakeLine(rows);
-  GangliaCsvCells csv(GangliaCsvSeparator(header).value_or(','));
+  const char separator = GangliaCsvSeparator(header).value_or(',');
+  GangliaCsvCells csv(separator);
   const std::span headings = csv.Split(header);
   const std::vector<std::string> labels(headings.begin() + 1, headings.end());
   const DateOrder order = options.date_order == DateOrder::kUnknown ? ProvenDateOrder(rows) : options.date_order;
   StampReader stamps(options.zone, order);
+  const auto may_be_grouped = [mark = ThousandsMark(rows, separator)](std::string_view cell) {
+    return IsGroupedBy(Trim(cell), mark);
+  };
 
   SampleTable table(labels.size());
   while (!rows.empty()) {
     const std::string_view line = TakeLine(rows);
-    if (IsEmptyCsvRow(line) || line == header) continue;
+    if (IsEmptyRow(line) || line == header) continue;
     const std::span cells = csv.Split(line);
-    table.AddRow(stamps.Read(Trim(cells.front())), cells.subspan(1), line, sink);
+    const std::string_view time = Trim(cells.front());
+    const Number stamp = stamps.Read(time);
+    if (!stamp && StampReader(Zone(), DateOrder::kDayFirst).Read(time)) {
+      sink.Reject(line, "the row's day or its month may come first (say which with --date-order)");
+    } else if (std::ranges::any_of(cells.subspan(1), may_be_grouped)) {
+      sink.Reject(line, "a sample could have decimals or thousands (save the numbers without thousands separators)");
+    } else {
+      table.AddRow(stamp, cells.subspan(1), line, sink);
+    }
   }
   table.Deliver(namer.Name(labels, sink), sink);
 }

@@ -1,5 +1,4 @@
-// rrdtool's XML: `dump`, which holds every archive of a database, and `xport`. pugixml fetches no DOCTYPE and
-// expands no entity of the document's own.
+// rrdtool's XML: `dump`, which holds every archive of a database, and `xport`. pugixml fetches no DOCTYPE.
 
 #include <fmt/format.h>
 
@@ -10,7 +9,6 @@
 #include "model/strings.h"
 #include "parsers/ganglia/formats.h"
 #include "parsers/ganglia/samples.h"
-#include "parsers/text/opening.h"
 #include "parsers/text/xml.h"
 
 namespace effarchive {
@@ -119,10 +117,9 @@ void ReadXportXml(std::string_view text, const SeriesNamer& namer, const ParseOp
   }
 }
 
-bool OpensWithTag(const InputHead& head, std::string_view tag) {
-  const auto holds_tag = [&](std::string_view line) { return Trim(line).starts_with('<') && Contains(line, tag); };
-  return FromOpeningLine(head.text, holds_tag).has_value();
-}
+bool IsRrdDump(const InputHead& head) { return WithinXmlRoot(head.text, "<rrd>").has_value(); }
+bool IsXportXml(const InputHead& head) { return WithinXmlRoot(head.text, "<xport>").has_value(); }
+bool IsRrdBinary(const InputHead& head) { return head.text.starts_with(std::string_view("RRD\0", 4)); }
 
 std::unique_ptr<Splitter> RefuseRrdBinary(const InputHead& head) {
   throw Error("this is a binary RRD database, whose layout depends on the machine that wrote it",
@@ -131,14 +128,8 @@ std::unique_ptr<Splitter> RefuseRrdBinary(const InputHead& head) {
 
 }  // namespace
 
-const Format kRrdDumpFormat =
-    ExportFormat<ReadRrdDump>("rrdtool dump", [](const InputHead& head) { return OpensWithTag(head, "<rrd>"); });
-
-const Format kXportXmlFormat =
-    ExportFormat<ReadXportXml>("rrdtool xport", [](const InputHead& head) { return OpensWithTag(head, "<xport>"); });
-
-const Format kRrdBinaryFormat{"binary RRD",
-                              [](const InputHead& head) { return head.text.starts_with(std::string_view("RRD\0", 4)); },
-                              RefuseRrdBinary};
+const Format kRrdDumpFormat = ExportFormat<ReadRrdDump>("rrdtool dump", IsRrdDump);
+const Format kXportXmlFormat = ExportFormat<ReadXportXml>("rrdtool xport", IsXportXml);
+const Format kRrdBinaryFormat{"binary RRD", IsRrdBinary, RefuseRrdBinary};
 
 }  // namespace effarchive

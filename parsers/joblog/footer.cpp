@@ -8,6 +8,8 @@
 //   GPU usage stats:                a table from NVIDIA's dcgmi for each GPU
 //   Job 123 completed at Thu Jun 27 15:48:31 CEST 2019
 
+#include "parsers/joblog/footer.h"
+
 #include <array>
 
 #include "model/node_usage.h"
@@ -16,6 +18,7 @@
 #include "parsers/joblog/footer_tables.h"
 #include "parsers/slurm/usage_names.h"
 #include "parsers/text/lines.h"
+#include "parsers/text/scan.h"
 #include "parsers/text/values.h"
 
 namespace effarchive {
@@ -31,6 +34,11 @@ bool IsFooterTitle(std::string_view line) {
   return line.ends_with(" usage stats:") || line.ends_with(" resource usage:");
 }
 
+bool IsLaterFooterTitle(std::string_view line) {
+  return line == "Memory usage stats:" || line == "Disk usage stats:" || line == "Job step resource usage:" ||
+         line == "Task and CPU statistics:" || line.starts_with("Memory statistics, in ");
+}
+
 bool IsStartingLine(std::string_view line) {
   return Consume(line, kStartingJob) && TakeDigits(line) && Contains(line, " at ");
 }
@@ -44,6 +52,23 @@ bool OpensFooter(std::string_view line) {
   return IsStartingLine(line) || IsFirstFooterTitle(line) || BillingFooter::Opens(line);
 }
 
+// A row starts with the job's raw id, or with its array's, which was given out a little earlier.
+bool IsLastRowOfFooter(std::string_view row, std::string_view next_line) {
+  if (!IsCompletedLine(next_line)) return false;
+  TakeUntil(next_line, ' ');
+  const Number raw_id = TakeDigits(next_line);
+  const Number number = TakeDigits(row);
+  return number <= raw_id && number * 2 > raw_id && (row.starts_with('.') || row.starts_with('_'));
+}
+
+// Spares nearly every log a walk through its lines.
+bool MayEndInFooter(std::string_view text) {
+  constexpr std::size_t kLastLinesSize = 256;
+  if (text.empty()) return false;
+  return HoldsLiteral(text, " usage stats:") || HoldsLiteral(text, " statistics, in ") ||
+         Contains(text.substr(text.size() - std::min(text.size(), kLastLinesSize)), " completed ");
+}
+
 // `date` speaks the user's language: `ma. 13. mai 08:41:14 +0200 2019`.
 Number ReadFooterStamp(std::string_view text, StampReader& stamps) {
   if (const Number stamp = stamps.Read(text)) return stamp;
@@ -52,8 +77,9 @@ Number ReadFooterStamp(std::string_view text, StampReader& stamps) {
   constexpr auto kNorwegianMonths = std::to_array<std::pair<std::string_view, std::string_view>>(
       {{"mars", "Mar"}, {"mai", "May"}, {"juni", "Jun"}, {"juli", "Jul"}, {"okt", "Oct"}, {"des", "Dec"}});
   for (const auto& [norwegian, month] : kNorwegianMonths) {
-    if (const std::size_t at = english.find(norwegian); at != std::string::npos)
+    if (const std::size_t at = english.find(norwegian); at != std::string::npos) {
       english.replace(at, norwegian.size(), month);
+    }
   }
   return stamps.Read(english);
 }
@@ -162,6 +188,18 @@ void TakeUsageFooter(std::string_view& text, Log& log) {
 }
 
 }  // namespace
+
+bool StartsWithinFooter(std::string_view text) {
+  if (!MayEndInFooter(text)) return false;
+  for (std::string_view previous; !text.empty();) {
+    const std::string_view line = Trim(TakeLine(text));
+    if (IsFirstFooterTitle(line) || BillingFooter::Opens(line)) return false;
+    const bool is_header = line.starts_with("JobID ") || line.starts_with("ID ");
+    if ((is_header && IsLaterFooterTitle(previous)) || IsLastRowOfFooter(previous, line)) return true;
+    if (!line.empty()) previous = line;
+  }
+  return false;
+}
 
 extern const LogLayout kUsageFooterLayout{LogLayout::Kind::kFooter,
                                           {" usage stats:", " resource usage:", "and CPU statistics:"},

@@ -51,8 +51,9 @@ void FooterTables::Take(std::string_view& text) {
   }
   Table& wide = tables_.back();
   wide.layout = SideBySide(std::move(wide.layout), *layout);
-  for (std::size_t i = 0; i < rows.size(); ++i)
+  for (std::size_t i = 0; i < rows.size(); ++i) {
     std::ranges::copy(rows[i].cells, std::back_inserter(wide.rows[i].cells));
+  }
 }
 
 std::vector<FooterTables::Row> FooterTables::TakeRows(std::string_view& text, const sacct::Layout& layout) {

@@ -1,9 +1,11 @@
 #include "parsers/joblog/job_log.h"
 
 #include "model/strings.h"
+#include "parsers/joblog/footer.h"
 #include "parsers/joblog/layout.h"
 #include "parsers/joblog/log_reader.h"
 #include "parsers/joblog/reportseff.h"
+#include "parsers/slurm/sacct_fields.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/plain_text.h"
 #include "parsers/text/splitters.h"
@@ -28,7 +30,7 @@ std::size_t LastSummaryStart(std::string_view text) {
     const std::size_t previous = LastRecordStart(text.substr(0, last), OpensSummaryOrRow);
     return previous > 0 && last - previous < kBannerSize ? previous : last;
   }
-  const std::size_t last_line = LineStart(text, text.size());
+  const std::size_t last_line = WholeLinesSize(text);
   return last_line > 0 ? last_line : text.size();
 }
 
@@ -56,7 +58,8 @@ class SummariesSplitter final : public Splitter {
 bool IsLong(const InputHead& head) { return head.text.size() >= InputHead::kSize; }
 
 bool IsFileOfSummaries(const InputHead& head) {
-  return IsLong(head) && HoldsSummary(head.text, {LogLayout::Kind::kReport, LogLayout::Kind::kFooter});
+  if (!IsLong(head)) return false;
+  return HoldsSummary(head.text, {LogLayout::Kind::kReport, LogLayout::Kind::kFooter}) || StartsWithinFooter(head.tail);
 }
 
 bool IsSurelyJobLog(const InputHead& head) {
@@ -72,8 +75,7 @@ bool IsSurelyJobLog(const InputHead& head) {
 // A failed export or one without a header, such as `sacct-2025.log`, must be refused and not pass for a log.
 bool StartsAsDump(std::string_view text) {
   const std::vector<std::string_view> cells = SplitList(FirstLine(text), '|');
-  const auto is_state = [](std::string_view cell) { return cell.size() > 3 && ParseState(cell) != State::kUnknown; };
-  return text.starts_with("sacct: ") || (cells.size() > 2 && std::ranges::any_of(cells, is_state));
+  return text.starts_with("sacct: ") || (cells.size() > 2 && std::ranges::any_of(cells, sacct::IsStateName));
 }
 
 bool IsLikelyJobLog(const InputHead& head) {

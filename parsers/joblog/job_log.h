@@ -5,7 +5,8 @@
 
 namespace effarchive {
 
-// A long file with a summary near its start. It may hold thousands, so it is read whole.
+// A long file that is read whole: one with a summary near its start, which may hold thousands, or one with a footer
+// that is longer than its tail.
 extern const Format kSummariesFormat;
 // Any other file that is surely a log or holds a summary. A long one is read at its ends only.
 extern const Format kJobLogFormat;

@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "model/strings.h"
+#include "parsers/joblog/footer.h"
 #include "parsers/joblog/reportseff.h"
+#include "parsers/text/forwarding_sink.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/plain_text.h"
 #include "parsers/text/scan.h"
@@ -43,15 +45,20 @@ bool IsOfJob(const Record& record, const JobId& job) {
 }
 
 // Gathers what the layouts find, since which job a log belongs to may depend on all of it.
-class LogFindings final : public RecordSink {
+class LogFindings final : public ForwardingSink {
  public:
-  LogFindings(std::string_view text, RecordSink& sink) : text_(text), sink_(sink) {}
+  LogFindings(std::string_view text, RecordSink& sink) : ForwardingSink(sink), text_(text) {}
 
   void Read(const LogName& name, StampReader stamps, std::string_view table_header) {
     Log log{name, stamps, *this};
     if (!table_header.empty()) {
       std::string_view rows = PlainText();
       TakeReportseffRows(table_header, rows, log);
+    }
+    if (StartsWithinFooter(text_)) {
+      Warn(
+          "the first part of a usage footer is missing or was not read, so its job may lack steps and figures: the "
+          "limit for a footer is 1 MiB, and 64 KiB in a compressed file or a pipe");
     }
     std::string storage;
     const std::string_view searched = TextToSearch(text_, storage);
@@ -75,24 +82,22 @@ class LogFindings final : public RecordSink {
       const bool is_named = name.job && IsOfJob(record, *name.job);
       if (!record.IsStep() && (is_named || is_in_own_log || is_of_all)) record.output = output;
       has_named_job |= is_named && !record.IsStep();
-      sink_.Accept(record);
+      ForwardingSink::Accept(record);
     }
     // A number in a name that the user chose counts only if the text names no other job.
     if (!name.job || has_named_job || !(name.is_default || (is_of_all && found_.empty()))) return;
-    sink_.Accept(Record{.id = *name.job,
-                        .raw_id = name.job->form == IdForm::kRaw ? name.job->number : Number(),
-                        .source = name.scheduler == Scheduler::kPbs ? Source::kPbsLogPath : Source::kLogPath,
-                        .output = output});
+    ForwardingSink::Accept(Record{.id = *name.job,
+                                  .raw_id = name.job->form == IdForm::kRaw ? name.job->number : Number(),
+                                  .source = name.scheduler == Scheduler::kPbs ? Source::kPbsLogPath : Source::kLogPath,
+                                  .output = output});
   }
 
-  TextPool& texts() override { return sink_.texts(); }
+  using ForwardingSink::Accept;
   void Accept(const Record& record) override { found_.push_back({record, is_in_own_log_}); }
-  void Accept(Series series) override { sink_.Accept(std::move(series)); }
   void Reject(std::string_view where, std::string cause) override {
     has_rejected_ = true;
-    sink_.Reject(text_.substr(where.data() - plain_text_.data(), where.size()), std::move(cause));
+    ForwardingSink::Reject(text_.substr(where.data() - plain_text_.data(), where.size()), std::move(cause));
   }
-  void Warn(std::string message) override { sink_.Warn(std::move(message)); }
 
  private:
   struct Found {
@@ -107,7 +112,6 @@ class LogFindings final : public RecordSink {
 
   std::string_view text_, plain_text_;
   std::string storage_;
-  RecordSink& sink_;
   std::vector<Found> found_;
   bool is_in_own_log_ = false, has_rejected_ = false;
 };

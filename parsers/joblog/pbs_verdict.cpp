@@ -35,8 +35,9 @@ void TakePbsVerdict(std::string_view& text, Log& log) {
   message.remove_prefix(message.find(kPbsKillMark) + kPbsKillMark.size());
   if (!Contains(message, " exceeded limit ") && !Contains(message, " requested job ")) return;
   const std::optional<JobId> id = KilledPbsJob(log.name, text);
-  if (!id || IsArrayParent(*id))
+  if (!id || IsArrayParent(*id)) {
     return log.sink.Warn("PBS killed a job, but nothing in the log or its name says which");
+  }
 
   const std::string_view resource = TakeUntil(message, ' ');
   Record record{.id = *id, .source = Source::kPbsEpilogue, .state = StateOfPbsKill(resource)};

@@ -15,6 +15,7 @@
 #include "model/node_usage.h"
 #include "model/notes.h"
 #include "model/strings.h"
+#include "parsers/limits.h"
 #include "parsers/slurm/sacct_record.h"
 #include "parsers/slurm/usage_names.h"
 #include "parsers/text/cells.h"
@@ -78,8 +79,6 @@ bool IsReportseffHeader(std::string_view line) {
          2 * std::ranges::count_if(titles, is_known) > std::ssize(titles) && titles.size() <= sacct::kMaxColumns;
 }
 
-bool IsStateName(std::string_view cell) { return cell.size() > 3 && ParseState(cell) != State::kUnknown; }
-
 bool IsEffFigure(std::string_view cell) {
   return (cell.ends_with('%') && ParsePercentMilli(cell)) || cell == kNoFigure;
 }
@@ -100,7 +99,6 @@ struct ReportseffColumns {
   }
 
   std::size_t size() const { return effs.size(); }
-  std::size_t Position(sacct::Field field) const { return of_sacct.position[static_cast<std::size_t>(field)]; }
 
   char delimiter;
   sacct::Layout of_sacct;
@@ -141,16 +139,17 @@ class ReportseffTable {
 
   // Also one that was cut short or damaged.
   bool IsJobRow() {
-    const bool has_state = columns_.of_sacct.Has(sacct::Field::kState) && std::ranges::any_of(cells_, IsStateName);
+    const bool has_state =
+        columns_.of_sacct.Has(sacct::Field::kState) && std::ranges::any_of(cells_, sacct::IsStateName);
     const bool has_figures = cells_.size() == columns_.size() && std::ranges::any_of(cells_, IsEffFigure);
-    const std::size_t id = columns_.Position(sacct::Field::kJobId);
+    const std::size_t id = columns_.of_sacct.PositionOf(sacct::Field::kJobId);
     return id < cells_.size() && (has_state || has_figures) && (id > 0 || JobOfCell(cells_[id]));
   }
 
   // Empty if the row was read.
   std::string ReadJobRow() {
     // Only a name can hold the delimiter.
-    const std::size_t name = columns_.Position(sacct::Field::kJobName);
+    const std::size_t name = columns_.of_sacct.PositionOf(sacct::Field::kJobName);
     if (name < columns_.size() && cells_.size() > columns_.size()) {
       const auto last = cells_.begin() + name + (cells_.size() - columns_.size());
       cells_[name] = Spanning(cells_[name], *last);
@@ -159,7 +158,7 @@ class ReportseffTable {
     if (cells_.size() != columns_.size()) {
       return fmt::format("the row does not fit the {} columns of its header", columns_.size());
     }
-    std::string_view& id_cell = cells_[columns_.Position(sacct::Field::kJobId)];
+    std::string_view& id_cell = cells_[columns_.of_sacct.PositionOf(sacct::Field::kJobId)];
     const std::optional<JobId> id = JobOfCell(id_cell);
     if (!id) return "JobID is neither a job's id nor the name of a log";
     const std::string shown_id = id->ToString();
@@ -184,6 +183,7 @@ class ReportseffTable {
       }
       record.notes = WithNote(record.notes, columns_.effs[i]->note, percent, sink_.texts());
     }
+    if (reader_.saw_bad_js1()) WarnOfUnusableJs1(sink_);
     job_ = record;
     return {};
   }
@@ -217,8 +217,9 @@ class ReportseffTable {
     std::ranges::copy_if(columns_.effs, std::back_inserter(shown), [](const EffColumn* eff) {
       return eff != nullptr && (eff->of_node != nullptr || eff->of_gpu != nullptr);
     });
-    if (shown.size() != figures.size())
+    if (shown.size() != figures.size()) {
       std::erase_if(shown, [&](const EffColumn* eff) { return eff->*member == nullptr; });
+    }
     if (shown.size() != figures.size()) return;
     for (std::size_t i = 0; i < shown.size(); ++i) {
       if (const auto figure = shown[i]->*member) usage.*figure = ParsePercentMilli(figures[i]);
@@ -262,7 +263,7 @@ bool LooksLikeReportseffRow(std::string_view line) {
   std::string storage;
   Cells cells;
   SplitReportseffLine(line, ReportseffDelimiter(line), storage, cells);
-  return std::ranges::any_of(cells, IsStateName);
+  return std::ranges::any_of(cells, sacct::IsStateName);
 }
 
 extern const LogLayout kReportseffLayout{

@@ -9,7 +9,7 @@ namespace {
 void TakeScontrolEcho(std::string_view& text, Log& log) {
   const std::string_view start = text;
   NamedValues values;
-  Record job = TakeScontrolJob(text, values, log.stamps, log.sink.texts());
+  Record job = TakeScontrolJob(text, values, log.stamps, log.sink);
   // That a job was running when it said so is no news, and must not leave it running for ever.
   if (IsLive(job.state)) {
     job.source = Source::kLogPath;

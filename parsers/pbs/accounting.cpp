@@ -8,6 +8,7 @@
 #include "parsers/pbs/values.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/opening.h"
+#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -191,13 +192,13 @@ bool RecogniseAccounting(const InputHead& head) { return FromOpeningLine(head.te
 
 std::unique_ptr<Splitter> OpenAccounting(const InputHead& head) {
   const AccountingClock clock(head.text, head.options.zone);
-  return SplitBetweenRecords(
-      [](std::string_view text) { return LineStart(text, text.size()); },
-      [clock](std::string_view text, bool, RecordSink& sink) { AccountingParser(clock, sink).Parse(text); });
+  return SplitBetweenRecords(WholeLinesSize, [clock](std::string_view text, bool, RecordSink& sink) {
+    AccountingParser(clock, sink).Parse(text);
+  });
 }
 
 }  // namespace
 
-const Format kPbsAccountingFormat{"PBS accounting log", RecogniseAccounting, OpenAccounting};
+const Format kPbsAccountingFormat = ScreenFormat<RecogniseAccounting, OpenAccounting>("PBS accounting log");
 
 }  // namespace effarchive

@@ -8,6 +8,7 @@
 #include "parsers/pbs/values.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/opening.h"
+#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -129,7 +130,7 @@ bool TakeQstatLine(std::string_view& text, PbsAttributes& attributes) {
   return true;
 }
 
-const Format kQstatFullFormat{"qstat -f", RecogniseQstatFull, OpenQstatFull};
-const Format kQstatDsvFormat{"qstat -F dsv", RecogniseQstatDsv, OpenQstatDsv};
+const Format kQstatFullFormat = ScreenFormat<RecogniseQstatFull, OpenQstatFull>("qstat -f");
+const Format kQstatDsvFormat = ScreenFormat<RecogniseQstatDsv, OpenQstatDsv>("qstat -F dsv");
 
 }  // namespace effarchive

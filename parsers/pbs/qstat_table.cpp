@@ -13,6 +13,7 @@
 #include "parsers/text/cells.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/opening.h"
+#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -152,6 +153,6 @@ std::unique_ptr<Splitter> OpenQstatTable(const InputHead& /*head*/) {
 
 }  // namespace
 
-const Format kQstatTableFormat{"qstat table", RecogniseQstatTable, OpenQstatTable};
+const Format kQstatTableFormat = ScreenFormat<RecogniseQstatTable, OpenQstatTable>("qstat table");
 
 }  // namespace effarchive

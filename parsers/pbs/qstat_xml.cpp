@@ -8,7 +8,6 @@
 #include "model/strings.h"
 #include "parsers/pbs/formats.h"
 #include "parsers/pbs/job_reader.h"
-#include "parsers/text/opening.h"
 #include "parsers/text/splitters.h"
 #include "parsers/text/xml.h"
 
@@ -80,10 +79,7 @@ class QstatXmlParser {
 };
 
 bool RecogniseQstatXml(const InputHead& head) {
-  const auto opens_data = [](std::string_view line) { return Trim(line).starts_with('<') && Contains(line, "<Data>"); };
-  const std::optional<std::string_view> xml = FromOpeningLine(head.text, opens_data);
-  if (!xml) return false;
-  const std::string_view content = Trim(xml->substr(xml->find("<Data>") + std::string_view("<Data>").size()));
+  const std::string_view content = Trim(WithinXmlRoot(head.text, "<Data>").value_or(""));
   return content.starts_with(kJobTag) || content.starts_with("</Data>");
 }
 

@@ -13,17 +13,6 @@
 namespace effarchive {
 namespace {
 
-// One to three digits, and then groups of three that each follow `mark`.
-bool IsGroupedBy(std::string_view digits, char mark) {
-  const std::size_t first = digits.find(mark);
-  if (first == 0 || first > 3 || digits.front() == '0' || (digits.size() - first) % 4 != 0) return false;
-  for (std::size_t i = 0; i < digits.size(); ++i) {
-    const bool is_at_mark = i >= first && (i - first) % 4 == 0;
-    if (is_at_mark ? digits[i] != mark : !IsDigit(digits[i])) return false;
-  }
-  return true;
-}
-
 // Spreadsheets also group digits with apostrophes and with spaces of several widths. The last two are as Excel's plain
 // CSV has them, in Windows-1252.
 std::string WithoutSpacing(std::string_view text) {
@@ -40,6 +29,17 @@ std::string WithoutSpacing(std::string_view text) {
 
 }  // namespace
 
+bool IsGroupedBy(std::string_view number, char mark) {
+  const std::string_view digits = number.substr(0, number.find(mark == ',' ? '.' : ','));
+  const std::size_t first = digits.find(mark);
+  if (first == 0 || first > 3 || digits.front() == '0' || (digits.size() - first) % 4 != 0) return false;
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    const bool is_at_mark = i >= first && (i - first) % 4 == 0;
+    if (is_at_mark ? digits[i] != mark : !IsDigit(digits[i])) return false;
+  }
+  return true;
+}
+
 double ParseAmount(std::string_view text, bool has_decimal_comma) {
   std::string digits = WithoutSpacing(text);
   double factor = 1;
@@ -49,17 +49,15 @@ double ParseAmount(std::string_view text, bool has_decimal_comma) {
   }
 
   const char decimal_mark = has_decimal_comma ? ',' : '.';
-  if (IsGroupedBy(digits, decimal_mark) && std::ranges::count(digits, decimal_mark) == 1) {
-    if (factor == 1)
+  const auto is_mark = [](char c) { return c == ',' || c == '.'; };
+  if (IsGroupedBy(digits, decimal_mark) && std::ranges::count_if(digits, is_mark) == 1) {
+    if (factor == 1) {
       throw Error(fmt::format("'{}' could have decimals or thousands", text), "write it in digits alone");
-  } else {
-    for (const char mark : {',', '.'}) {
-      const std::string_view whole = std::string_view(digits).substr(0, digits.find(mark == ',' ? '.' : ','));
-      if (IsGroupedBy(whole, mark)) {
-        std::erase(digits, mark);
-        break;
-      }
     }
+  } else if (IsGroupedBy(digits, ',')) {
+    std::erase(digits, ',');
+  } else if (IsGroupedBy(digits, '.')) {
+    std::erase(digits, '.');
   }
   std::ranges::replace(digits, ',', '.');
   const Real value = ParseReal(digits);

@@ -3,6 +3,7 @@
 #include "parsers/pbs/values.h"
 #include "parsers/site/formats.h"
 #include "parsers/text/opening.h"
+#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -10,6 +11,7 @@ namespace {
 
 // A node is its name at the margin, and then indented lines of `name = value`.
 bool IsNodeAttribute(std::string_view line) { return line.starts_with(' ') && Contains(line, " = "); }
+bool NamesPbsNode(std::string_view line) { return !line.empty() && !IsBlank(line.front()); }
 
 class PbsNode {
  public:
@@ -87,8 +89,13 @@ bool IsPbsNodes(const InputHead& head) {
          (Contains(head.text, " resources_available.ncpus = ") || Contains(head.text, " np = "));
 }
 
+std::unique_ptr<Splitter> OpenPbsNodes(const InputHead& /*head*/) {
+  return SplitBetweenRecords([](std::string_view text) { return LastRecordStart(text, NamesPbsNode); },
+                             [](std::string_view text, bool, RecordSink& sink) { ReadPbsNodes(text, sink); });
+}
+
 }  // namespace
 
-const Format kPbsNodesFormat{"pbsnodes", IsPbsNodes, [](const InputHead& /*head*/) { return KeepWhole(ReadPbsNodes); }};
+const Format kPbsNodesFormat = ScreenFormat<IsPbsNodes, OpenPbsNodes>("pbsnodes");
 
 }  // namespace effarchive

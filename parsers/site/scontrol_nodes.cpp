@@ -1,6 +1,7 @@
 #include "parsers/site/formats.h"
 #include "parsers/slurm/tres.h"
 #include "parsers/text/opening.h"
+#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -50,15 +51,18 @@ void ReadScontrolNodes(std::string_view text, RecordSink& sink) {
   if (entry) ReadScontrolNode({entry, text.data()}, sink);
 }
 
+// slurm.conf has lines that start alike.
+bool IsScontrolNodes(const InputHead& head) {
+  return FromOpeningLine(head.text, OpensScontrolNode) && Contains(head.text, "CPUTot=");
+}
+
+std::unique_ptr<Splitter> OpenScontrolNodes(const InputHead& /*head*/) {
+  return SplitBetweenRecords([](std::string_view text) { return LastRecordStart(text, OpensScontrolNode); },
+                             [](std::string_view text, bool, RecordSink& sink) { ReadScontrolNodes(text, sink); });
+}
+
 }  // namespace
 
-const Format kScontrolNodesFormat{
-    "scontrol show node",
-    [](const InputHead& head) {
-      // slurm.conf has lines that start alike.
-      return FromOpeningLine(head.text, OpensScontrolNode) && Contains(head.text, "CPUTot=");
-    },
-    [](const InputHead& /*head*/) { return KeepWhole(ReadScontrolNodes); },
-};
+const Format kScontrolNodesFormat = ScreenFormat<IsScontrolNodes, OpenScontrolNodes>("scontrol show node");
 
 }  // namespace effarchive

@@ -1,12 +1,16 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <optional>
 
 #include "model/error.h"
 #include "model/host_list.h"
+#include "model/quantity.h"
 #include "parsers/site/formats.h"
 #include "parsers/slurm/tres.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/opening.h"
+#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -17,22 +21,27 @@ constexpr std::string_view kSinfoHint = "run: sinfo -N -o '%N|%R|%c|%m|%Z|%G'";
 class SinfoLayout {
  public:
   explicit SinfoLayout(std::string_view header) {
-    // Commas cannot part the cells, since lists of hosts and of resources hold them.
-    if (const std::size_t at = header.find_first_of("|;\t"); at != std::string_view::npos) {
+    if (const std::size_t at = header.find_first_of("|;\t,"); at != std::string_view::npos) {
       delimiter_ = header.substr(at, 1);
     }
-    names_ = Split(header);
+    names_ = Split(header, header_storage_);
   }
 
-  Cells Split(std::string_view line) const {
+  // A spreadsheet may have quoted them, and then they point into `storage`.
+  Cells Split(std::string_view line, std::string& storage) const {
     Cells cells;
     if (delimiter_.empty()) {
       SplitWords(line, cells);
-    } else {
+    } else if (!SplitQuotedCells(line, delimiter_, storage, cells)) {
       SplitCells(line, delimiter_, cells);
     }
     std::ranges::transform(cells, cells.begin(), Trim);
     return cells;
+  }
+
+  // REASON adds words at a row's end. Further commas are those of a list, and shift all that follows it.
+  bool Fits(const Cells& cells) const {
+    return delimiter_ == "," ? cells.size() == names_.size() : cells.size() >= names_.size();
   }
 
   bool Has(std::string_view name) const { return std::ranges::count(names_, name) > 0; }
@@ -45,19 +54,23 @@ class SinfoLayout {
 
  private:
   std::string_view delimiter_;
+  std::string header_storage_;
   Cells names_;
 };
 
 bool IsSinfoHeader(std::string_view line) {
   // A script that prints such a header has it in quotes.
-  if (!Contains(line, "PARTITION") || line.find_first_of("\"'") != std::string_view::npos) return false;
+  const bool is_of_script = line.find_first_of("\"'") != std::string_view::npos && !line.starts_with('"');
+  if (!Contains(line, "PARTITION") || is_of_script) return false;
   const SinfoLayout layout(line);
   const bool tells_of_nodes = layout.Has("AVAIL") || layout.Has("CPUS") || layout.Has("MEMORY");
   return layout.Has("PARTITION") && tells_of_nodes && !layout.Has("JOBID") && !layout.Has("NAME");
 }
 
-void ReadSinfoRow(const SinfoLayout& layout, std::string_view line, RecordSink& sink) {
-  const Cells cells = layout.Split(line);
+// `room` is the number of hosts that the listing may still name.
+void ReadSinfoRow(const SinfoLayout& layout, std::string_view line, std::int64_t& room, RecordSink& sink) {
+  std::string storage;
+  const Cells cells = layout.Split(line, storage);
   const std::string_view cpus = layout.Get(cells, "CPUS");
   const std::string_view memory = layout.Get(cells, "MEMORY");
   if (cpus.ends_with('+') || memory.ends_with('+')) {
@@ -66,15 +79,19 @@ void ReadSinfoRow(const SinfoLayout& layout, std::string_view line, RecordSink& 
   const std::string_view host_list = layout.Get(cells, layout.Has("NODELIST") ? "NODELIST" : "HOSTNAMES");
   const Number count = ParseInteger(layout.Get(cells, "NODES"));
   if (count == 0 || cpus == "0") return;  // A partition without nodes.
+  if (!layout.Fits(cells)) return sink.Reject(line, "the row does not fit the columns of its header");
+  const Number listed = CountHosts(host_list);
+  if (listed > room) {
+    throw Error(fmt::format("it lists over {} nodes, which is the limit", FormatCount(kMaxHostsInList)));
+  }
   const auto hosts = ExpandHostList(host_list);
-  if (!hosts || hosts->empty() || (count && count != std::ssize(*hosts))) {
-    sink.Reject(line, "NODELIST is cut short or is not a list of hosts");
-    return;
+  if (!hosts || hosts->empty() || (count && count != listed)) {
+    return sink.Reject(line, "NODELIST is cut short or is not a list of hosts");
   }
   if (!ParseInteger(cpus) || (layout.Has("MEMORY") && !ParseInteger(memory))) {
-    sink.Reject(line, "CPUS or MEMORY is not a whole number");
-    return;
+    return sink.Reject(line, "CPUS or MEMORY is not a whole number");
   }
+  room -= *listed;
 
   const std::string_view shape = layout.Get(cells, "S:C:T");
   const Number mebibytes = ParseInteger(memory);
@@ -99,18 +116,17 @@ void ReadSinfo(std::string_view text, RecordSink& sink) {
   if (!layout.Has("CPUS") || !(layout.Has("NODELIST") || layout.Has("HOSTNAMES"))) {
     throw Error("this form of sinfo does not give the nodes' names and CPUs", std::string(kSinfoHint));
   }
-  while (!text.empty()) {
+  for (std::int64_t room = kMaxHostsInList; !text.empty();) {
     const std::string_view line = TakeLine(text);
-    if (!Trim(line).empty() && line != header) ReadSinfoRow(layout, line, sink);
+    if (!IsEmptyRow(line) && line != header) ReadSinfoRow(layout, line, room, sink);
   }
 }
 
+bool IsSinfo(const InputHead& head) { return FromOpeningLine(head.text, IsSinfoHeader).has_value(); }
+std::unique_ptr<Splitter> OpenSinfo(const InputHead& /*head*/) { return KeepWhole(ReadSinfo); }
+
 }  // namespace
 
-const Format kSinfoFormat{
-    "sinfo",
-    [](const InputHead& head) { return FromOpeningLine(head.text, IsSinfoHeader).has_value(); },
-    [](const InputHead& /*head*/) { return KeepWhole(ReadSinfo); },
-};
+const Format kSinfoFormat = ScreenFormat<IsSinfo, OpenSinfo>("sinfo");
 
 }  // namespace effarchive

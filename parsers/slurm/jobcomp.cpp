@@ -7,6 +7,7 @@
 #include "parsers/slurm/tres.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/opening.h"
+#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -20,21 +21,12 @@ bool IsJobcompLine(std::string_view line) {
 }
 
 void ReadJobcompResources(NamedValues& values, TextPool& texts, Record& record) {
-  record.nodes = values.Count("NodeCnt").IfPositive();
-  record.cpus = values.Count("ProcCnt").IfPositive();
-  if (values.Has("Gres")) record.gpus = CountGresGpus(values.Raw("Gres"));
-
   // Tres is the request, and the only word on memory and GPUs.
-  const std::string_view request = values.Plain("Tres");
-  if (request.empty()) return;
-  const std::optional<Tres> tres = ParseTres(request);
-  values.Expect(tres.has_value(), "Tres", "a list such as cpu=8,mem=16G");
-  if (!tres) return;
-  record.req_tres = texts.Intern(request);
-  record.req_mem_bytes = tres->mem_bytes;
-  record.gpus = tres->gpus;
-  record.nodes = record.nodes.Or(tres->nodes);
-  record.cpus = record.cpus.Or(tres->cpus);
+  const Tres requested = ReadControllerTres(values, "Tres", texts, record.req_tres);
+  record.nodes = values.Count("NodeCnt").IfPositive().Or(requested.nodes);
+  record.cpus = values.Count("ProcCnt").IfPositive().Or(requested.cpus);
+  record.gpus = requested.gpus.Or(values.Has("Gres") ? CountGresGpus(values.Raw("Gres")) : Number());
+  record.req_mem_bytes = requested.mem_bytes;
 }
 
 Record ReadJobcompJob(NamedValues& values, StampReader& stamps, TextPool& texts) {
@@ -73,14 +65,13 @@ void ParseJobcomp(std::string_view text, StampReader stamps, RecordSink& sink) {
 std::unique_ptr<Splitter> OpenJobcomp(const InputHead& head) {
   const StampReader stamps(head.options.zone, head.options.date_order);
   return SplitBetweenRecords(
-      [](std::string_view text) { return LineStart(text, text.size()); },
-      [stamps](std::string_view text, bool, RecordSink& sink) { ParseJobcomp(text, stamps, sink); });
+      WholeLinesSize, [stamps](std::string_view text, bool, RecordSink& sink) { ParseJobcomp(text, stamps, sink); });
 }
 
 bool IsJobcompLog(const InputHead& head) { return FromOpeningLine(head.text, IsJobcompLine).has_value(); }
 
 }  // namespace
 
-const Format kJobcompFormat{"jobcomp", IsJobcompLog, OpenJobcomp};
+const Format kJobcompFormat = ScreenFormat<IsJobcompLog, OpenJobcomp>("jobcomp");
 
 }  // namespace effarchive

@@ -20,6 +20,11 @@ namespace {
 
 using JsonResult = simdjson::simdjson_result<simdjson::dom::element>;
 
+// For a job that was too short to be sampled, or of which Prometheus had no data.
+bool SaysThereIsNoJs1(std::string_view comment) {
+  return Contains(comment, "JS1:Short") || Contains(comment, "JS1:None");
+}
+
 bool IsBase64Digit(char c) { return IsLetter(c) || IsDigit(c) || c == '+' || c == '/'; }
 
 std::vector<Bytef> DecodeBase64(std::string_view digits) {
@@ -85,7 +90,7 @@ NodeUsage ReadJs1Node(std::string_view host, simdjson::dom::element figures) {
 bool ReadJs1(std::string_view admin_comment, TextPool& texts, Record& record) {
   constexpr std::string_view kTag = "JS1:";
   const std::size_t start = admin_comment.find("JS1:H4sI");  // Every gzip stream starts so in base64.
-  if (start == std::string_view::npos) return true;
+  if (start == std::string_view::npos) return !Contains(admin_comment, kTag) || SaysThereIsNoJs1(admin_comment);
   const std::string_view blob = admin_comment.substr(start);
   std::string_view digits = blob.substr(kTag.size());
   digits = {digits.begin(), std::ranges::find_if_not(digits, IsBase64Digit)};

@@ -49,6 +49,15 @@ void SplitKeyValues(std::string_view line, std::span<const FreeTextKey> free_tex
   }
 }
 
+Tres ReadControllerTres(NamedValues& values, std::string_view key, TextPool& texts, Text& stored) {
+  const std::string_view list = values.Plain(key);
+  if (list.empty()) return {};
+  const std::optional<Tres> tres = ParseTres(list);
+  values.Expect(tres.has_value(), key, "a list such as cpu=8,mem=16G");
+  stored = texts.Intern(list);
+  return tres.value_or(Tres{});
+}
+
 Record ReadControllerJob(NamedValues& values, StampReader& stamps, TextPool& texts) {
   Record record;
   ReadControllerIds(values, texts, record);

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "model/record.h"
+#include "parsers/slurm/tres.h"
 #include "parsers/text/named_values.h"
 
 namespace effarchive {
@@ -16,6 +17,9 @@ struct FreeTextKey {
 };
 
 void SplitKeyValues(std::string_view line, std::span<const FreeTextKey> free_texts, NamedValues& values);
+
+// Reads a list of trackable resources, and keeps its text in `stored`. All is unknown if the key is not set.
+Tres ReadControllerTres(NamedValues& values, std::string_view key, TextPool& texts, Text& stored);
 
 // Reads the keys that both formats spell alike: the ids, the owner, the state, the stamps, the hosts and the exit code.
 Record ReadControllerJob(NamedValues& values, StampReader& stamps, TextPool& texts);

@@ -7,6 +7,8 @@
 #include "parsers/slurm/sacct_row.h"
 #include "parsers/slurm/sacct_rows.h"
 #include "parsers/text/lines.h"
+#include "parsers/text/plain_text.h"
+#include "parsers/text/screen_format.h"
 
 namespace effarchive::sacct {
 namespace {
@@ -19,8 +21,7 @@ struct Stretch {
 };
 
 bool NamesWholeJob(const Layout& layout, std::span<const std::string_view> cells) {
-  const Field field = layout.Has(Field::kJobId) ? Field::kJobId : Field::kJobIdRaw;
-  std::string_view id = cells[layout.position[static_cast<std::size_t>(field)]];
+  std::string_view id = cells[layout.IdPosition()];
   TextPool texts;
   return TakeJobId(id, texts) && id.empty();
 }
@@ -31,7 +32,7 @@ class DumpSplitter final : public Splitter {
       : layout_(std::make_shared<Layout>(DetectLayout(head).value())), stamps_(head.options.zone, DateOrderOf(head)) {}
 
   Piece Cut(std::string_view text, bool is_last) override {
-    if (!is_last) text = text.substr(0, LineStart(text, text.size()));
+    if (!is_last) text = text.substr(0, WholeLinesSize(text));
     std::vector<Stretch> stretches = FindStretches(text);
     if (!is_last && !ShortenToWholeRows(text, stretches)) return {};
     layout_ = stretches.back().layout;
@@ -89,15 +90,35 @@ class DumpSplitter final : public Splitter {
   StampReader stamps_;
 };
 
+bool IsDump(const InputHead& head) { return DetectLayout(head).has_value(); }
+std::unique_ptr<Splitter> OpenDump(const InputHead& head) { return std::make_unique<DumpSplitter>(head); }
+
+// Only the header tells that a dump was copied from a screen: a job's name may hold anything, and a no-break space
+// may be the delimiter.
+bool IsCopiedFromScreen(const InputHead& head) {
+  if (!IsDecorated(head.text)) return false;
+  std::string storage;
+  const std::optional<Header> header = FindHeader(Undecorated(head.text, storage));
+  if (!header) return false;
+  const std::string_view line = head.text.substr(header->start, header->end - header->start);
+  return Contains(line, "\x1b") || (IsDecorated(line) && !header->layout.widths.empty());
+}
+
 }  // namespace
 }  // namespace effarchive::sacct
 
 namespace effarchive {
 
-const Format kSacctFormat{.name = "sacct",
-                          .recognise = [](const InputHead& head) { return sacct::DetectLayout(head).has_value(); },
-                          .open = [](const InputHead& head) -> std::unique_ptr<Splitter> {
-                            return std::make_unique<sacct::DumpSplitter>(head);
-                          }};
+const Format kSacctFormat{
+    .name = "sacct",
+    .recognise =
+        [](const InputHead& head) {
+          return sacct::IsCopiedFromScreen(head) ? RecogniseUndecorated(head, sacct::IsDump) : sacct::IsDump(head);
+        },
+    .open =
+        [](const InputHead& head) {
+          return sacct::IsCopiedFromScreen(head) ? OpenUndecorated(head, sacct::OpenDump) : sacct::OpenDump(head);
+        },
+};
 
 }  // namespace effarchive

@@ -141,12 +141,13 @@ std::optional<Error> ExplainNearMiss(const InputHead& head) {
         "name every column, in the order of the sacct command that wrote the dump");
   }
   if (words.size() > 1 && std::ranges::all_of(words, FindColumn)) {
+    if (words.size() > kMaxColumns)
+      return Error(fmt::format("it has over {} columns, which is the limit", kMaxColumns));
     return Error("it has sacct's columns, but neither JobID nor JobIDRaw", export_hint);
   }
-  const auto is_state = [](std::string_view word) { return word.size() > 3 && ParseState(word) != State::kUnknown; };
   const auto is_number = [](std::string_view word) { return IsDigit(word.front()); };
   const bool has_cells = std::ranges::count(lines.front(), '|') >= 2;
-  if (std::ranges::any_of(words, is_number) && (has_cells || std::ranges::any_of(words, is_state))) {
+  if (std::ranges::any_of(words, is_number) && (has_cells || std::ranges::any_of(words, IsStateName))) {
     return Error("it looks like a sacct dump without a header",
                  fmt::format("name its columns with --fields JobID,User,... or with a preset: --fields {}",
                              fmt::join(PresetNames(), "|")));

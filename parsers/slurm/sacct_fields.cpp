@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "model/error.h"
+#include "model/state.h"
 #include "model/strings.h"
 
 namespace effarchive::sacct {
@@ -190,6 +191,8 @@ std::vector<Column> ParseFieldList(std::string_view list) {
   if (std::ranges::count(columns, Shape::kId, &Column::shape) == 0) throw Error("--fields needs JobID or JobIDRaw");
   return columns;
 }
+
+bool IsStateName(std::string_view cell) { return cell.size() > 3 && ParseState(cell) != State::kUnknown; }
 
 std::string_view RecommendedCommand() { return kRecommendedCommand; }
 

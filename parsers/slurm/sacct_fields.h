@@ -60,6 +60,9 @@ std::string_view FieldName(Field field);
 std::vector<Column> ParseFieldList(std::string_view list);
 std::vector<std::string_view> PresetNames();
 
+// A state's full name. Its code, such as `R` or `TO`, is too common a word to tell a row by.
+bool IsStateName(std::string_view cell);
+
 // The sacct command that gives every figure.
 std::string_view RecommendedCommand();
 // Says which figures these columns cannot give, and how to get them; empty if they give all.

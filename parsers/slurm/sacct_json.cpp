@@ -60,8 +60,9 @@ class SacctJsonSplitter final : public Splitter {
     return {size, [found = std::move(found)](std::string_view piece, RecordSink& sink) {
               for (const auto& [start, length] : found.jobs) ReadSacctJsonJob(piece.substr(start, length), sink);
               if (found.reports_error) sink.Warn("sacct reported an error in it, so jobs may be missing");
-              if (found.cut_at)
+              if (found.cut_at) {
                 sink.Reject(piece.substr(*found.cut_at), "the JSON is cut short in the job or list that stands here");
+              }
             }};
   }
 
@@ -94,8 +95,9 @@ class SacctJsonSplitter final : public Splitter {
       place_ = place;
     }
     if (!is_last) return size;
-    if (!place.closers.empty())
+    if (!place.closers.empty()) {
       found.cut_at = place.closers.size() > job_depth_ ? job_start : text.find_last_not_of(" \r\n") + 1;
+    }
     return text.size();
   }
 

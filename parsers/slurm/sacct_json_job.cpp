@@ -5,8 +5,12 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
+#include "model/quantity.h"
+#include "model/rules/task_set.h"
 #include "model/strings.h"
+#include "parsers/limits.h"
 #include "parsers/slurm/js1.h"
+#include "parsers/slurm/no_hosts.h"
 #include "parsers/slurm/task_mask.h"
 #include "parsers/slurm/tres.h"
 
@@ -183,15 +187,25 @@ Record ReadJsonStep(const SlurmJson& json, const Record& job, TextPool& texts) {
   return step;
 }
 
-JobId ReadJsonJobId(const SlurmJson& json, Number raw_id, TextPool& texts) {
+// Those of an array that wait, as sacct's text has them; empty if there are none.
+std::string ReadJsonTaskRange(const SlurmJson& array, RecordSink& sink) {
+  std::string_view tasks = array["task"].text();
+  const std::optional<std::string> range = Consume(tasks, "0x") ? TasksOfMask(tasks) : std::string(tasks);
+  if (!range) {
+    sink.Warn(fmt::format("arrays whose mask of tasks is damaged, or passes the limit of {}, are kept as one job each",
+                          FormatCount(TaskSet::kMaxIndex)));
+    return {};
+  }
+  const Number throttle = array["limits"]["max"]["running"]["tasks"].small_number().IfPositive();
+  return throttle && !range->empty() && !Contains(*range, "%") ? fmt::format("{}%{}", *range, *throttle) : *range;
+}
+
+JobId ReadJsonJobId(const SlurmJson& json, Number raw_id, RecordSink& sink) {
   const SlurmJson array = json["array"];
   if (const Number number = array["job_id"].small_number().IfPositive()) {
     if (const Number index = array["task_id"].small_number()) return {number, IdForm::kArrayTask, index};
-    std::string_view tasks = array["task"].text();
-    std::string range = Consume(tasks, "0x") ? TasksOfMask(tasks) : std::string(tasks);
-    const Number throttle = array["limits"]["max"]["running"]["tasks"].small_number().IfPositive();
-    if (throttle && !range.empty() && !Contains(range, "%")) range += fmt::format("%{}", *throttle);
-    if (!range.empty()) return {.number = number, .form = IdForm::kArrayRange, .range = texts.Intern(range)};
+    const Text range = sink.texts().Intern(ReadJsonTaskRange(array, sink));
+    if (range) return {.number = number, .form = IdForm::kArrayRange, .range = range};
   }
   const Number leader = json["het"]["job_id"].small_number().IfPositive();
   const Number offset = json["het"]["job_offset"].small_number();
@@ -208,10 +222,11 @@ void ReadJsonResources(const SlurmJson& json, TextPool& texts, Record& job) {
   job.req_mem_bytes = requested.mem_bytes;
 }
 
-Record ReadJsonJob(const SlurmJson& json, TextPool& texts) {
+Record ReadJsonJob(const SlurmJson& json, RecordSink& sink) {
+  TextPool& texts = sink.texts();
   const Number raw_id = json["job_id"].small_number();
   const SlurmJson time = json["time"];
-  Record job{.id = ReadJsonJobId(json, raw_id, texts),
+  Record job{.id = ReadJsonJobId(json, raw_id, sink),
              .raw_id = raw_id,
              .source = Source::kSacctJson,
              .state = ReadJsonState(json["state"]["current"]),
@@ -233,11 +248,10 @@ Record ReadJsonJob(const SlurmJson& json, TextPool& texts) {
   if (job.cpu_ms == 0) job.cpu_ms = job.user_cpu_ms = job.system_cpu_ms = {};
 
   const std::string_view hosts = json["nodes"].text();
-  if (!hosts.starts_with("None") && !hosts.starts_with('(')) job.node_list = texts.Intern(hosts);
-  // Before 22.05, a job that was cancelled while it waited has its end for a start.
-  if (!job.node_list && job.elapsed_s == 0) job.start = {};
+  if (!NamesNoHosts(hosts)) job.node_list = texts.Intern(hosts);
+  DropStartIfNeverRun(job);
   ReadJsonResources(json, texts, job);
-  ReadJs1(json["comment"]["administrator"].text(), texts, job);
+  if (!ReadJs1(json["comment"]["administrator"].text(), texts, job)) WarnOfUnusableJs1(sink);
   return job;
 }
 
@@ -269,7 +283,7 @@ void ReadSacctJsonJob(std::string_view json, RecordSink& sink) {
   }
 
   const SlurmJson root(std::move(parsed));
-  const Record job = ReadJsonJob(root, sink.texts());
+  const Record job = ReadJsonJob(root, sink);
   if (const std::string_view fault = FaultOfJsonJob(job); !fault.empty()) {
     sink.Reject(json, std::string(fault));
     return;

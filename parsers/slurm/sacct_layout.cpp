@@ -30,7 +30,7 @@ bool IsSacctHeader(const std::vector<Column>& columns, const Cells& names) {
   const auto named = std::ranges::count_if(names, [](std::string_view name) { return !Trim(name).empty(); });
   const bool is_reportseff = std::ranges::any_of(names, [](std::string_view name) { return name.ends_with("Eff"); });
   return std::ranges::count(columns, Shape::kId, &Column::shape) > 0 && 2 * CountKnown(columns) > named &&
-         !is_reportseff && columns.size() <= kMaxColumns;
+         !is_reportseff;
 }
 
 // Of several readings of a header, the best finds the most names and the least else.
@@ -136,7 +136,10 @@ std::optional<Layout> ReadHeader(std::string_view text) {
   if (job_id == header.size()) return std::nullopt;
   std::string_view rule = TakeLine(text);
   if (rule.empty()) rule = TakeLine(text);
-  return std::ranges::max(ReadTableHeader(header, rule), ReadDelimitedHeader(header, job_id), {}, Merit);
+  std::optional<Layout> best =
+      std::ranges::max(ReadTableHeader(header, rule), ReadDelimitedHeader(header, job_id), {}, Merit);
+  if (best && best->columns.size() > kMaxColumns) best.reset();
+  return best;
 }
 
 bool HoldsNothing(std::string_view line, const Layout& layout) {

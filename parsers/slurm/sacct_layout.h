@@ -14,7 +14,9 @@ namespace effarchive::sacct {
 struct Layout {
   Layout(std::vector<Column> all_columns, std::string cell_delimiter);
 
-  bool Has(Field field) const { return position[static_cast<std::size_t>(field)] < columns.size(); }
+  std::size_t PositionOf(Field field) const { return position[static_cast<std::size_t>(field)]; }
+  bool Has(Field field) const { return PositionOf(field) < columns.size(); }
+  std::size_t IdPosition() const { return PositionOf(Has(Field::kJobId) ? Field::kJobId : Field::kJobIdRaw); }
 
   std::string header_line;  // As it stood, with its line break. Empty under --fields.
   std::vector<Column> columns;

@@ -3,11 +3,13 @@
 #include <array>
 
 #include "model/strings.h"
+#include "parsers/limits.h"
 #include "parsers/slurm/js1.h"
 #include "parsers/slurm/key_values.h"
 #include "parsers/slurm/tres.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/opening.h"
+#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 #include "parsers/text/values.h"
 
@@ -22,15 +24,6 @@ Number LeastOfRange(NamedValues& values, std::string_view key) {
   const Number least = ParseCount(TakeUntil(range, '-'));
   values.Expect(least || values.Plain(key).empty(), key, "a whole number");
   return least.IfPositive();
-}
-
-Tres ReadScontrolTres(NamedValues& values, std::string_view key, TextPool& texts, Text& stored) {
-  const std::string_view list = values.Plain(key);
-  if (list.empty()) return {};
-  const std::optional<Tres> tres = ParseTres(list);
-  values.Expect(tres.has_value(), key, "a list such as cpu=8,mem=16G");
-  stored = texts.Intern(list);
-  return tres.value_or(Tres{});
 }
 
 // For clusters that do not count GPUs as a trackable resource.
@@ -48,9 +41,9 @@ void ReadScontrolResources(NamedValues& values, TextPool& texts, Record& record)
   // Up to Slurm 22.05 one list holds the request until the job starts, and then what it got.
   const bool has_one_list = values.Has("TRES");
   const Tres requested =
-      ReadScontrolTres(values, has_one_list && !record.start ? "TRES" : "ReqTRES", texts, record.req_tres);
+      ReadControllerTres(values, has_one_list && !record.start ? "TRES" : "ReqTRES", texts, record.req_tres);
   const Tres allocated =
-      ReadScontrolTres(values, has_one_list && record.start ? "TRES" : "AllocTRES", texts, record.alloc_tres);
+      ReadControllerTres(values, has_one_list && record.start ? "TRES" : "AllocTRES", texts, record.alloc_tres);
   ApplyAllocatedTres(allocated, record);
   const Number listed_gpus = allocated.gpus.Or(requested.gpus);
   record.gpus = listed_gpus.IfPositive().Or(CountScontrolGpus(values, record)).Or(listed_gpus);
@@ -62,7 +55,8 @@ void ReadScontrolResources(NamedValues& values, TextPool& texts, Record& record)
   if (record.req_mem_bytes) record.req_mem_scope = is_per_cpu ? MemoryScope::kPerCpu : MemoryScope::kPerNode;
 }
 
-Record ReadScontrolJob(NamedValues& values, StampReader& stamps, TextPool& texts) {
+Record ReadScontrolJob(NamedValues& values, StampReader& stamps, RecordSink& sink) {
+  TextPool& texts = sink.texts();
   Record record = ReadControllerJob(values, stamps, texts);
   record.source = Source::kScontrol;
   values.Expect(values.Has("NumNodes"), "NumNodes", "a whole number");
@@ -74,7 +68,7 @@ Record ReadScontrolJob(NamedValues& values, StampReader& stamps, TextPool& texts
   record.elapsed_s = values.Seconds("RunTime");
   record.time_limit_s = values.Seconds("TimeLimit");
   ReadScontrolResources(values, texts, record);
-  ReadJs1(values.Raw("AdminComment"), texts, record);
+  if (!ReadJs1(values.Raw("AdminComment"), texts, record)) WarnOfUnusableJs1(sink);
 
   // The leader of a heterogeneous job lists its components between the name and the user.
   const std::string_view name = record.name.view();
@@ -93,7 +87,7 @@ void ParseScontrol(std::string_view text, StampReader stamps, RecordSink& sink) 
   while (!text.empty()) {
     if (const std::string_view line = Trim(FirstLine(text)); line.starts_with("JobId=")) {
       values.Clear();
-      values.Deliver(TakeScontrolJob(text, values, stamps, sink.texts()), line, sink);
+      values.Deliver(TakeScontrolJob(text, values, stamps, sink), line, sink);
     } else {
       TakeLine(text);  // A prompt, or the job's script.
     }
@@ -126,16 +120,16 @@ bool OpensScontrolJob(std::string_view line) {
   return !line.starts_with(" UserId=") && (Contains(line, " JobName=") || line.starts_with(" Name="));
 }
 
-Record TakeScontrolJob(std::string_view& text, NamedValues& values, StampReader& stamps, TextPool& texts) {
+Record TakeScontrolJob(std::string_view& text, NamedValues& values, StampReader& stamps, RecordSink& sink) {
   const bool may_be_cut = !text.ends_with('\n');
   do {
     SplitKeyValues(TakeLine(text), kScontrolFreeTexts, values);
   } while (ContinuesScontrolJob(FirstLine(text)));
   // All that is read comes before this key, or beside it.
   if (text.empty() && may_be_cut) values.Expect(values.Has("MinTmpDiskNode"), "MinTmpDiskNode", "a size");
-  return ReadScontrolJob(values, stamps, texts);
+  return ReadScontrolJob(values, stamps, sink);
 }
 
-const Format kScontrolFormat{"scontrol", IsScontrolOutput, OpenScontrol};
+const Format kScontrolFormat = ScreenFormat<IsScontrolOutput, OpenScontrol>("scontrol");
 
 }  // namespace effarchive

@@ -12,6 +12,6 @@ extern const Format kScontrolFormat;
 
 bool OpensScontrolJob(std::string_view line);
 // Removes from `text` the job that its first line opens, and reads it through `values`, which start empty.
-Record TakeScontrolJob(std::string_view& text, NamedValues& values, StampReader& stamps, TextPool& texts);
+Record TakeScontrolJob(std::string_view& text, NamedValues& values, StampReader& stamps, RecordSink& sink);
 
 }  // namespace effarchive

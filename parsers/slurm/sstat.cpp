@@ -3,19 +3,19 @@
 #include "parsers/slurm/sacct.h"
 #include "parsers/slurm/sacct_detect.h"
 #include "parsers/slurm/sacct_row.h"
+#include "parsers/text/forwarding_sink.h"
 #include "parsers/text/lines.h"
+#include "parsers/text/screen_format.h"
 
 namespace effarchive {
 namespace {
 
 // Turns the steps that the sacct reader finds into those of running jobs.
-class RunningStepSink final : public RecordSink {
+class RunningStepSink final : public ForwardingSink {
  public:
-  explicit RunningStepSink(RecordSink& sink) : sink_(sink) {}
+  using ForwardingSink::Accept;
+  using ForwardingSink::ForwardingSink;
 
-  TextPool& texts() override { return sink_.texts(); }
-  void Accept(Series series) override { sink_.Accept(std::move(series)); }
-  void Reject(std::string_view where, std::string cause) override { sink_.Reject(where, std::move(cause)); }
   // Its warnings advise on a sacct command.
   void Warn(std::string /*message*/) override {}
 
@@ -32,12 +32,9 @@ class RunningStepSink final : public RecordSink {
         latest && latest < step.max_rss_bytes) {
       step.sum_rss_bytes = step.max_rss_bytes;
     }
-    sink_.Accept(Record{.id = step.id, .raw_id = step.raw_id, .source = step.source, .state = step.state});
-    sink_.Accept(step);
+    ForwardingSink::Accept(Record{.id = step.id, .raw_id = step.raw_id, .source = step.source, .state = step.state});
+    ForwardingSink::Accept(step);
   }
-
- private:
-  RecordSink& sink_;
 };
 
 class SstatSplitter final : public Splitter {
@@ -66,14 +63,12 @@ bool IsSstatColumn(const sacct::Column& column) {
 // sacct can print the same columns, but it starts with a job's own row.
 bool IsSstatOutput(const InputHead& head) {
   const std::optional<sacct::Header> header = sacct::FindHeader(head.text);
-  if (!header || !std::ranges::all_of(header->layout.columns, IsSstatColumn) || !kSacctFormat.recognise(head))
+  if (!header || !std::ranges::all_of(header->layout.columns, IsSstatColumn) || !kSacctFormat.recognise(head)) {
     return false;
+  }
   sacct::RowSplitter splitter(header->layout);
   for (std::string_view rows = head.text.substr(header->end); !rows.empty();) {
-    if (!splitter.IsWholeRow(TakeLine(rows))) continue;
-    const std::string_view id =
-        splitter.cells()[header->layout.position[static_cast<std::size_t>(sacct::Field::kJobId)]];
-    return Contains(id, ".");
+    if (splitter.IsWholeRow(TakeLine(rows))) return Contains(splitter.cells()[header->layout.IdPosition()], ".");
   }
   return false;
 }
@@ -82,6 +77,6 @@ std::unique_ptr<Splitter> OpenSstat(const InputHead& head) { return std::make_un
 
 }  // namespace
 
-const Format kSstatFormat{"sstat", IsSstatOutput, OpenSstat};
+const Format kSstatFormat = ScreenFormat<IsSstatOutput, OpenSstat>("sstat");
 
 }  // namespace effarchive

@@ -1,7 +1,6 @@
 // Lines of tables into cells, where speed matters less than generality.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +21,11 @@ void SplitWords(std::string_view line, Cells& words);
 // As a spreadsheet writes them: a cell in double quotes may hold anything, with `""` for a quote. The cells point
 // into `storage`. False if a quote is left open, text follows a closing one, or the cells are too many.
 bool SplitQuotedCells(std::string_view line, std::string_view delimiter, std::string& storage, Cells& cells);
+
+// Nothing but the blanks, delimiters and quotes that a spreadsheet writes for a row without values.
+constexpr bool IsEmptyRow(std::string_view line) {
+  return line.find_first_not_of(",;|\t \"") == std::string_view::npos;
+}
 
 // The text from the start of `first` to the end of `last`, which are parts of one text.
 constexpr std::string_view Spanning(std::string_view first, std::string_view last) {

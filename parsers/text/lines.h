@@ -20,9 +20,12 @@ constexpr std::size_t LineStart(std::string_view text, std::size_t offset) {
   return text.substr(0, offset).rfind('\n') + 1;
 }
 
+// The size of the text without a last line that has no line break yet.
+constexpr std::size_t WholeLinesSize(std::string_view text) { return LineStart(text, text.size()); }
+
 // The offset of the last whole line, other than the first, for which `starts_record` holds; 0 if there is none.
 std::size_t LastRecordStart(std::string_view text, auto starts_record) {
-  for (std::size_t end = LineStart(text, text.size()); end > 0;) {
+  for (std::size_t end = WholeLinesSize(text); end > 0;) {
     const std::size_t start = LineStart(text, end - 1);
     std::string_view rest = text.substr(start, end - start);
     if (start > 0 && starts_record(TakeLine(rest))) return start;

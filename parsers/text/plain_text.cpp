@@ -15,14 +15,16 @@ std::size_t EscapeSize(std::string_view text) {
   return end != std::string_view::npos && IsLetter(text[end]) ? end + 1 : 0;
 }
 
+// The shell leaves a carriage return behind the sequence with which it hands the terminal to a command.
 void AppendPlainLine(std::string_view line, std::string& out) {
   while (!line.empty()) {
     if (const std::size_t escape = EscapeSize(line); escape > 0) {
       line.remove_prefix(escape);
+      Consume(line, "\r");
     } else if (Consume(line, kNoBreakSpace)) {
       out += ' ';
     } else {
-      out += line.front() == '\r' ? '\n' : line.front();
+      out += line.front();
       line.remove_prefix(1);
     }
   }
@@ -30,16 +32,31 @@ void AppendPlainLine(std::string_view line, std::string& out) {
 
 }  // namespace
 
-std::string_view ToPlainText(std::string_view text, std::string& storage) {
-  if (!Contains(text, "\x1b") && !Contains(text, "\r") && !Contains(text, kNoBreakSpace)) return text;
+std::string_view Undecorated(std::string_view text, std::string& storage) {
+  if (!IsDecorated(text)) return text;
   storage.clear();
   storage.reserve(text.size() + kPiecePadding);
   for (std::string_view rest = text; !rest.empty();) {
-    AppendPlainLine(TakeLine(rest), storage);
-    storage.resize(text.size() - rest.size(), ' ');
+    const std::string_view line = TakeLine(rest);
+    if (IsDecorated(line)) {
+      AppendPlainLine(line, storage);
+    } else {
+      storage += line;
+    }
+    storage.resize(text.size() - rest.size(), '\r');
     if (text[storage.size() - 1] == '\n') storage.back() = '\n';
   }
   return storage;
+}
+
+std::string_view ToPlainText(std::string_view text, std::string& storage) {
+  if (!Contains(text, "\r")) return Undecorated(text, storage);
+  std::string lines(text);
+  for (std::size_t at = 0; at + 1 < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] != '\r' && text[at + 1] != '\n') lines[at] = '\n';
+  }
+  storage.reserve(text.size() + kPiecePadding);
+  return IsDecorated(lines) ? Undecorated(lines, storage) : storage.assign(lines);
 }
 
 }  // namespace effarchive

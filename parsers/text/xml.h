@@ -1,7 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
+
+#include "parsers/text/opening.h"
 
 namespace effarchive {
 
@@ -11,6 +14,20 @@ inline constexpr std::ptrdiff_t kMaxXmlTags = 2'500'000;
 
 inline bool HasTooManyTags(std::string_view xml) {
   return std::ssize(xml) > kMaxXmlTags && std::ranges::count(xml, '<') > kMaxXmlTags;
+}
+
+// Entities of a document's own can expand without bound, and neither rrdtool nor qstat declares any.
+inline bool DeclaresXmlEntities(std::string_view text) {
+  const auto opens = [](std::string_view line) { return Trim(line).starts_with('<') && Contains(line, "<!DOCTYPE"); };
+  return Contains(FromOpeningLine(text, opens).value_or(""), "<!ENTITY");
+}
+
+// The text after `root`, such as `<rrd>`, if a document opens with that tag and declares no entities.
+inline std::optional<std::string_view> WithinXmlRoot(std::string_view text, std::string_view root) {
+  const auto opens = [&](std::string_view line) { return Trim(line).starts_with('<') && Contains(line, root); };
+  const std::optional<std::string_view> xml = FromOpeningLine(text, opens);
+  if (!xml || DeclaresXmlEntities(text)) return std::nullopt;
+  return xml->substr(xml->find(root) + root.size());
 }
 
 }  // namespace effarchive

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "parsers/limits.h"
+
 namespace effarchive {
 namespace {
 
@@ -20,6 +22,7 @@ class PieceSink final : public RecordSink {
     kept.cluster = kept.cluster.Or(cluster_);
     has_other_cluster_ |= cluster_ && kept.cluster != cluster_;
     harvest_.steps += kept.IsStep();
+    if (!kept.IsStep()) CheckLists(kept, *this);
   }
 
   void Accept(Series series) override { harvest_.series.push_back(std::move(series)); }

@@ -5,10 +5,15 @@
 #include <string_view>
 #include <vector>
 
+#include "model/number.h"
+
 namespace effarchive {
 
 // Several times the nodes of the largest machine.
-inline constexpr std::size_t kMaxHostsInList = 1'000'000;
+inline constexpr std::int64_t kMaxHostsInList = 1'000'000;
+
+// How many hosts a list names, without making their names. Unknown if it is malformed, or they are past counting.
+Number CountHosts(std::string_view list);
 
 // The hosts of `n[01-03,07],gpu5` or of the product `r[1-2]n[1-4]`, in order.
 // Nothing if the list is malformed or names more than kMaxHostsInList.

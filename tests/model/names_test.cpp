@@ -24,6 +24,19 @@ TEST(HostList, ExpandsRangesAndProducts) {
   for (const char* list : {"n[1-", "n[3-1]", "n[]", "n[1-99999999999]"}) EXPECT_FALSE(ExpandHostList(list)) << list;
 }
 
+TEST(HostList, IsCountedWithoutBeingExpanded) {
+  EXPECT_EQ(CountHosts("r[1-99999]n[0-9,20],gpu5,"), 99'999 * 11 + 1);
+  EXPECT_EQ(CountHosts(""), 0);
+  EXPECT_EQ(CountHosts("n[1-x]"), Number());
+  EXPECT_FALSE(ExpandHostList("a[1-600000],b[1-600000]"));
+}
+
+TEST(TaskSet, TellsAnIndexPastTheLimitFromOtherFaults) {
+  for (const char* list : {"0-4000002", "1,5000000:2", "1-99999999999999999999"})
+    EXPECT_TRUE(TaskSet::PassesLimit(list));
+  for (const char* list : {"0-4000001", "1,3,...", "1-9%99999999"}) EXPECT_FALSE(TaskSet::PassesLimit(list));
+}
+
 TEST(TaskSet, ReadsStridesAndLosesWhatIsRemoved) {
   TaskSet tasks = TaskSet::Parse("0-6:3,10-20%4").value();
   tasks.Remove(TaskSet::Parse("3-11,15").value());

@@ -13,6 +13,12 @@ namespace effarchive::testing {
 
 inline constexpr std::int64_t kMarch3At8 = 1'740'988'800;  // 2025-03-03T08:00:00Z
 
+inline std::string WithEach(std::string_view text, char from, std::string_view to) {
+  std::string result;
+  for (const char c : text) result += c == from ? to : std::string_view(&c, 1);
+  return result;
+}
+
 inline auto RejectedAt(std::size_t line, const std::string& cause) {
   return ::testing::ElementsAre(::testing::FieldsAre(line, ::testing::HasSubstr(cause)));
 }

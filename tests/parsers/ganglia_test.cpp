@@ -150,5 +150,20 @@ TEST(Ganglia, ABinaryDatabaseIsRefusedWithTheCommandThatExportsIt) {
   }
 }
 
+TEST(Ganglia, ThousandsAreNotTakenForDecimals) {
+  const Parsed::How how{.path = "n1/mem_free.csv"};
+  EXPECT_THAT(Parsed("Timestamp,sum\n1740988860,900\n1740988920,\"1,250\"\n", how).rejections,
+              RejectedAt(3, "thousands"));
+  EXPECT_THAT(Parsed("Timestamp;sum\n1740988860;0,5\n1740988920;1.250\n", how).rejections, RejectedAt(3, "thousands"));
+  for (const std::string_view text : {"Timestamp,sum\n1740988860,\"0,5\"\n1740988920,\"1,250\"\n",
+                                      "Timestamp;sum\n1740988860;0.5\n1740988920;1.250\n"}) {
+    EXPECT_THAT(SeriesAsText(Parsed(text, how)), ElementsAre("n1 mem_free from 0 by 60: 0.5 1.25"));
+  }
+}
+
+TEST(Ganglia, AnAmbiguousDateNamesTheOptionThatSettlesIt) {
+  EXPECT_THAT(Parsed("Timestamp,n1 load_one\n03/04/2025 08:00,1\n").rejections, RejectedAt(2, "--date-order"));
+}
+
 }  // namespace
 }  // namespace effarchive::testing

@@ -79,17 +79,12 @@ TEST(JobLog, NoLayoutMisreadsAnother) {
 }
 
 TEST(JobLog, PastingChangesNothing) {
-  const auto with_all = [](std::string_view text, char old_byte, std::string_view new_bytes) {
-    std::string changed;
-    for (const char byte : text) changed += byte == old_byte ? new_bytes : std::string_view(&byte, 1);
-    return changed;
-  };
   for (const auto sample : {kReportseffSample, kFooterSample, kSeffSample, kJobstatsSample, kJobinfoSample}) {
     const Parsed clean(sample);
-    EXPECT_EQ(Parsed(with_all(sample, ' ', "\xC2\xA0")).records, clean.records) << sample;
-    EXPECT_EQ(Parsed(with_all(sample, '\n', "\r\n")).records, clean.records) << sample;
+    EXPECT_EQ(Parsed(WithEach(sample, ' ', "\xC2\xA0")).records, clean.records) << sample;
+    EXPECT_EQ(Parsed(WithEach(sample, '\n', "\r\n")).records, clean.records) << sample;
   }
-  EXPECT_EQ(Parsed(with_all(kSeffSample, '\n', "\r")).records, Parsed(kSeffSample).records);
+  EXPECT_EQ(Parsed(WithEach(kSeffSample, '\n', "\r")).records, Parsed(kSeffSample).records);
 }
 
 TEST(JobLog, AFileOfManySummariesIsReadWhole) {

@@ -55,5 +55,11 @@ TEST(Js1, ABlobThatClaimsAGigabyteIsNotUnpacked) {
   EXPECT_FALSE(ReadJs1("JS1:H4sIAAAAAAACA6tWystPSS1WsqqurQUAc/SGdAAAAEA=", texts, record));
 }
 
+TEST(Js1, ABlobThatIsNoGzipIsDamaged) {
+  TextPool texts;
+  Record record;
+  EXPECT_FALSE(ReadJs1("JS1:h4siaaaa", texts, record));
+}
+
 }  // namespace
 }  // namespace effarchive

@@ -65,5 +65,21 @@ TEST(NodeListings, TorqueNodesServeAnyQueue) {
   EXPECT_THAT(parsed.nodes, ElementsAre(ListedNode{"n1", "", 8, 4 * kMiB, 0, 2}));
 }
 
+TEST(NodeListings, SinfoSavedByASpreadsheet) {
+  const Parsed parsed(
+      "\"NODELIST\",\"PARTITION\",\"GRES\",\"CPUS\"\n\"g[1,3]\",gpu,\"gpu:a100:2,gpu:t4:1\",16\n,,,\n"
+      "g4,gpu,gpu:a100:2,16,32\n");
+  EXPECT_THAT(parsed.nodes,
+              ElementsAre(ListedNode{"g1", "gpu", 16, {}, 3, {}}, ListedNode{"g3", "gpu", 16, {}, 3, {}}));
+  ASSERT_EQ(parsed.rejections.size(), 1);
+  EXPECT_EQ(parsed.rejections[0].line, 4);
+}
+
+TEST(NodeListings, ARowOfSinfoThatLostItsEndDoesNotSayThereAreNoGpus) {
+  const Parsed parsed("NODELIST|PARTITION|CPUS|GRES\ng1|gpu|16");
+  EXPECT_TRUE(parsed.nodes.empty());
+  EXPECT_EQ(parsed.rejections.size(), 1);
+}
+
 }  // namespace
 }  // namespace effarchive::testing

@@ -94,12 +94,6 @@ constexpr std::string_view kTorqueXml =
     "  </Job>\n"
     "</Data>\n";
 
-std::string WithEach(std::string_view text, char from, std::string_view to) {
-  std::string result;
-  for (const char c : text) result += c == from ? to : std::string_view(&c, 1);
-  return result;
-}
-
 TEST(QstatListing, FoldedAndRawLinesKeepTheAttributesApart) {
   const Parsed listing(kFullText);
   ASSERT_EQ(listing.records.size(), 1);

@@ -129,7 +129,18 @@ TEST(SacctJson, MasksOfWaitingTasks) {
   EXPECT_EQ(TasksOfMask("1FFFFE"), "1-20");
   EXPECT_EQ(TasksOfMask("13e"), "1-5,8");
   EXPECT_EQ(TasksOfMask("555555"), "0-22:2");
-  EXPECT_EQ(TasksOfMask("xyz"), "");
+  EXPECT_EQ(TasksOfMask("xyz"), std::nullopt);
+}
+
+TEST(SacctJson, AJobThatEndedWhileItWaitedHasNoStart) {
+  const auto job_on = [](std::string_view hosts) {
+    return JsonDocument(
+        fmt::format(R"({{"job_id": 1, "allocation_nodes": 1, "nodes": "{}", "state": {{"current": "DEADLINE"}},
+        "time": {{"elapsed": 0, "start": 1740988800, "end": 1740988800}}}})",
+                    hosts));
+  };
+  EXPECT_EQ(Parsed(job_on("None assigned")).records.at(0).start, Number());
+  EXPECT_EQ(Parsed(job_on("Nonet1")).records.at(0).start, kMarch3At8);
 }
 
 }  // namespace

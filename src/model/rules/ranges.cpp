@@ -12,7 +12,7 @@ namespace {
 
 struct Range {
   Job* job;
-  std::optional<TaskSet> tasks;  // Nothing if the list was cut short.
+  std::optional<TaskSet> tasks;  // Nothing if the list was cut short or passes the limit.
 
   // Ranges only shrink, so the smallest is the newest, unless one has ended.
   auto Age() const { return std::tuple(IsLive(job->state), !tasks, tasks ? tasks->size() : 0, job->id.range); }

@@ -23,6 +23,25 @@ std::optional<TaskSet> TaskSet::Parse(std::string_view list) {
   return set;
 }
 
+bool TaskSet::PassesLimit(std::string_view list) {
+  for (list = TakeUntil(list, '%'); !list.empty();) {
+    if (!IsDigit(list.front())) {
+      list.remove_prefix(1);
+    } else if (const Number index = TakeDigits(list); !index || index > kMaxIndex) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void TaskSet::Add(std::int64_t index) {
+  if (!spans_.empty() && spans_.back().last + 1 == index) {
+    spans_.back().last = index;
+  } else {
+    spans_.push_back({index, index});
+  }
+}
+
 void TaskSet::Remove(const std::vector<std::int64_t>& indexes) {
   std::vector<Span> gaps;
   gaps.reserve(indexes.size());

@@ -16,7 +16,11 @@ class TaskSet {
 
   // Reads `1-5,8`, `0-90:3` or `1-99%4`. Nothing if the list was cut short or passes kMaxIndex.
   static std::optional<TaskSet> Parse(std::string_view list);
+  // Whether it is kMaxIndex that such a list passes.
+  static bool PassesLimit(std::string_view list);
 
+  // `index` is above all that the set has.
+  void Add(std::int64_t index);
   // `indexes` ascend.
   void Remove(const std::vector<std::int64_t>& indexes);
   void Remove(const TaskSet& other);
