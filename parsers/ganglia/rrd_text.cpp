@@ -51,67 +51,76 @@ void ReadFetch(std::string_view text, const SeriesNamer& namer, const ParseOptio
   table.Deliver(namer.Name(labels, sink), sink);
 }
 
-// What follows `Timestamp` in the header; a spreadsheet may have changed it. Nothing if the line is no header.
-std::optional<char> GangliaCsvSeparator(std::string_view line) {
-  constexpr std::string_view kFirst = "timestamp";
-  Consume(line, "\"");
-  if (!EqualsIgnoringCase(line.substr(0, kFirst.size()), kFirst)) return std::nullopt;
-  line.remove_prefix(kFirst.size());
-  Consume(line, "\"");
-  if (line.empty() || !Contains(",;\t", line.substr(0, 1))) return std::nullopt;
-  return line.front();
-}
-
-class GangliaCsvCells {
+// How the lines under a header are cut into cells. A spreadsheet may have changed the separator, and pandas may have
+// put a column of row numbers first.
+class GangliaCsv {
  public:
-  explicit GangliaCsvCells(char separator) : separator_(1, separator) {}
+  // Nothing if the line is no header.
+  static std::optional<GangliaCsv> OfHeader(std::string_view line) {
+    constexpr std::string_view kFirst = "timestamp", kSeparators = ",;\t";
+    const std::string_view before = line.substr(0, line.find_first_not_of(",;\t\" "));
+    line.remove_prefix(before.size());
+    if (!EqualsIgnoringCase(line.substr(0, kFirst.size()), kFirst)) return std::nullopt;
+    const std::size_t at = line.find_first_not_of("\" ", kFirst.size());
+    if (at == std::string_view::npos || !Contains(kSeparators, line.substr(at, 1))) return std::nullopt;
+    return GangliaCsv(line[at], std::ranges::count(before, line[at]));
+  }
 
-  // At least one. They last until the next call.
+  char separator() const { return separator_; }
+
+  // The time, and then the samples. They last until the next call.
   std::span<const std::string_view> Split(std::string_view line) {
-    CheckSeriesCount(std::ranges::count(line, separator_.front()));
-    if (!SplitQuotedCells(line, separator_, storage_, cells_) || cells_.empty()) cells_ = {line};
-    return cells_;
+    CheckSeriesCount(std::ranges::count(line, separator_));
+    if (!SplitQuotedCells(line, {&separator_, 1}, storage_, cells_) || cells_.size() <= time_column_) {
+      cells_ = {line};
+      return cells_;
+    }
+    return std::span(cells_).subspan(time_column_);
   }
 
  private:
-  std::string separator_, storage_;
+  GangliaCsv(char separator, std::size_t time_column) : separator_(separator), time_column_(time_column) {}
+
+  char separator_;
+  std::size_t time_column_;
+  std::string storage_;
   Cells cells_;
 };
 
 // What a spreadsheet would have put between thousands: a point if the rows show a decimal comma, else a comma.
-char ThousandsMark(std::string_view rows, char separator) {
+char ThousandsMark(std::string_view rows, GangliaCsv& csv) {
+  const char separator = csv.separator();
   if (separator == ',' && !Contains(rows, "\"")) return ',';
   const auto has_decimal_comma = [&](std::string_view cell) {
     return Contains(cell, ",") && (separator == ';' || !IsGroupedBy(Trim(cell), ','));
   };
-  for (GangliaCsvCells csv(separator); !rows.empty();) {
+  while (!rows.empty()) {
     if (std::ranges::any_of(csv.Split(TakeLine(rows)).subspan(1), has_decimal_comma)) return '.';
   }
   return ',';
 }
 
 bool RecogniseGangliaCsv(const InputHead& head) {
-  std::string_view text = FromOpeningLine(head.text, GangliaCsvSeparator).value_or("");
-  const std::optional<char> separator = GangliaCsvSeparator(TakeLine(text));
-  if (!separator) return false;
+  std::string_view text = FromOpeningLine(head.text, GangliaCsv::OfHeader).value_or("");
+  std::optional<GangliaCsv> csv = GangliaCsv::OfHeader(TakeLine(text));
   // Other tools have a Timestamp column too, but text beside it.
-  text = FromOpeningLine(text, std::not_fn(IsEmptyRow)).value_or("");
-  GangliaCsvCells csv(*separator);
-  const std::span cells = csv.Split(TakeLine(text));
   const auto is_sample = [](std::string_view cell) { return ParseSample(cell).has_value(); };
-  return cells.size() > 1 && std::ranges::all_of(cells.subspan(1), is_sample);
+  const auto is_row = [&](std::string_view line) {
+    const std::span cells = csv->Split(line);
+    return !IsEmptyRow(line) && cells.size() > 1 && std::ranges::all_of(cells.subspan(1), is_sample);
+  };
+  return csv && FromOpeningLine(text, is_row);
 }
 
 void ReadGangliaCsv(std::string_view text, const SeriesNamer& namer, const ParseOptions& options, RecordSink& sink) {
-  std::string_view rows = FromOpeningLine(text, GangliaCsvSeparator).value_or(text);
+  std::string_view rows = FromOpeningLine(text, GangliaCsv::OfHeader).value_or(text);
   const std::string_view header = TakeLine(rows);
-  const char separator = GangliaCsvSeparator(header).value_or(',');
-  GangliaCsvCells csv(separator);
+  GangliaCsv csv = GangliaCsv::OfHeader(header).value();
   const std::span headings = csv.Split(header);
   const std::vector<std::string> labels(headings.begin() + 1, headings.end());
   const DateOrder order = options.date_order == DateOrder::kUnknown ? ProvenDateOrder(rows) : options.date_order;
   StampReader stamps(options.zone, order);
-  const auto may_be_grouped = [mark = ThousandsMark(rows, separator)](std::string_view cell) {
+  const auto may_be_grouped = [mark = ThousandsMark(rows, csv)](std::string_view cell) {
     return IsGroupedBy(Trim(cell), mark);
   };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -22,8 +23,8 @@ std::optional<double> ParseSample(std::string_view text) {
     return ParseReal(with_point);
   }
   Consume(text, "-");
-  const bool is_gap = text.empty() || EqualsIgnoringCase(text, "nan") || EqualsIgnoringCase(text, "inf") ||
-                      text == "null" || text == "U";
+  constexpr std::array kGaps{"", "nan", "inf", "null", "U", "NA", "N/A", "#N/A"};
+  const bool is_gap = std::ranges::any_of(kGaps, [&](std::string_view gap) { return EqualsIgnoringCase(text, gap); });
   return is_gap ? Real(std::numeric_limits<double>::quiet_NaN()) : std::nullopt;
 }
 

@@ -13,7 +13,8 @@
 
 namespace effarchive {
 
-// A number, with a decimal point or comma; NaN for a gap (`NaN`, `-nan`, `null`, nothing). Nothing for other text.
+// A number, with a decimal point or comma; NaN for a gap (`NaN`, `-nan`, `null`, `N/A`, nothing). Nothing for other
+// text.
 std::optional<double> ParseSample(std::string_view text);
 
 // An export has a series for each column and each unbroken run of rows. Throws an Error if they are too many to hold.

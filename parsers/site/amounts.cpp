@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string>
 
-#include <array>
 #include "model/error.h"
 #include "model/strings.h"
 

@@ -44,27 +44,41 @@ class SinfoLayout {
     return delimiter_ == "," ? cells.size() == names_.size() : cells.size() >= names_.size();
   }
 
-  bool Has(std::string_view name) const { return std::ranges::count(names_, name) > 0; }
+  bool IsDelimited() const { return !delimiter_.empty(); }
+  bool Has(std::string_view name) const { return Find(name) != names_.rend(); }
 
-  // The last of that name: with %all, the second PARTITION is the one without the default's star.
   std::string_view Get(const Cells& cells, std::string_view name) const {
-    const auto index = static_cast<std::size_t>(names_.rend() - std::find(names_.rbegin(), names_.rend(), name));
+    const auto index = static_cast<std::size_t>(names_.rend() - Find(name));
     return index > 0 && index <= cells.size() ? cells[index - 1] : std::string_view();
   }
 
  private:
+  // The last of that name: with %all, the second PARTITION is the one without the default's star.
+  Cells::const_reverse_iterator Find(std::string_view name) const {
+    return std::find_if(names_.rbegin(), names_.rend(), [&](auto one) { return EqualsIgnoringCase(one, name); });
+  }
+
   std::string_view delimiter_;
   std::string header_storage_;
   Cells names_;
 };
 
+// pandas saves a column that has a gap as `32.0`.
+Number ParseSinfoNumber(std::string_view cell) {
+  if (cell.ends_with(".0")) cell.remove_suffix(2);
+  return ParseInteger(cell);
+}
+
 bool IsSinfoHeader(std::string_view line) {
   // A script that prints such a header has it in quotes.
   const bool is_of_script = line.find_first_of("\"'") != std::string_view::npos && !line.starts_with('"');
-  if (!Contains(line, "PARTITION") || is_of_script) return false;
+  if (is_of_script || !Contains(Lowercase(line), "partition")) return false;
   const SinfoLayout layout(line);
+  // In other letters than sinfo's own, these words are more often a job's output than a header.
+  if (!Contains(line, "PARTITION") && !(layout.IsDelimited() && layout.Has("NODELIST"))) return false;
   const bool tells_of_nodes = layout.Has("AVAIL") || layout.Has("CPUS") || layout.Has("MEMORY");
-  return layout.Has("PARTITION") && tells_of_nodes && !layout.Has("JOBID") && !layout.Has("NAME");
+  return layout.Has("PARTITION") && tells_of_nodes && !layout.Has("JOBID") && !layout.Has("JOBIDRAW") &&
+         !layout.Has("NAME");
 }
 
 // `room` is the number of hosts that the listing may still name.
@@ -77,9 +91,11 @@ void ReadSinfoRow(const SinfoLayout& layout, std::string_view line, std::int64_t
     throw Error("sinfo has put nodes of different sizes on one line", std::string(kSinfoHint));
   }
   const std::string_view host_list = layout.Get(cells, layout.Has("NODELIST") ? "NODELIST" : "HOSTNAMES");
-  const Number count = ParseInteger(layout.Get(cells, "NODES"));
+  const Number count = ParseSinfoNumber(layout.Get(cells, "NODES"));
   if (count == 0 || cpus == "0") return;  // A partition without nodes.
-  if (!layout.Fits(cells)) return sink.Reject(line, "the row does not fit the columns of its header");
+  std::string_view partition = layout.Get(cells, "PARTITION");
+  if (!layout.Fits(cells) || partition.empty())
+    return sink.Reject(line, "the row does not fit the columns of its header");
   const Number listed = CountHosts(host_list);
   if (listed > room) {
     throw Error(fmt::format("it lists over {} nodes, which is the limit", FormatCount(kMaxHostsInList)));
@@ -88,21 +104,21 @@ void ReadSinfoRow(const SinfoLayout& layout, std::string_view line, std::int64_t
   if (!hosts || hosts->empty() || (count && count != listed)) {
     return sink.Reject(line, "NODELIST is cut short or is not a list of hosts");
   }
-  if (!ParseInteger(cpus) || (layout.Has("MEMORY") && !ParseInteger(memory))) {
+  if (!ParseSinfoNumber(cpus) || (layout.Has("MEMORY") && !ParseSinfoNumber(memory))) {
     return sink.Reject(line, "CPUS or MEMORY is not a whole number");
   }
   room -= *listed;
 
   const std::string_view shape = layout.Get(cells, "S:C:T");
-  const Number mebibytes = ParseInteger(memory);
-  std::string_view partition = layout.Get(cells, "PARTITION");
+  const Number mebibytes = ParseSinfoNumber(memory);
   if (partition.ends_with('*')) partition.remove_suffix(1);
-  ListedNode node{.partition = std::string(partition),
-                  .cpus = ParseInteger(cpus),
-                  .mem_bytes = mebibytes > 1 ? mebibytes * kMiB : Number(),
-                  .gpus = layout.Has("GRES") ? Number(CountGresGpus(layout.Get(cells, "GRES")).OrZero()) : Number(),
-                  .threads_per_core =
-                      ParseInteger(layout.Get(cells, "THREADS")).Or(ParseInteger(shape.substr(shape.rfind(':') + 1)))};
+  ListedNode node{
+      .partition = std::string(partition),
+      .cpus = ParseSinfoNumber(cpus),
+      .mem_bytes = mebibytes > 1 ? mebibytes * kMiB : Number(),
+      .gpus = layout.Has("GRES") ? Number(CountGresGpus(layout.Get(cells, "GRES")).OrZero()) : Number(),
+      .threads_per_core =
+          ParseSinfoNumber(layout.Get(cells, "THREADS")).Or(ParseSinfoNumber(shape.substr(shape.rfind(':') + 1)))};
   for (const std::string& host : *hosts) {
     node.host = host;
     sink.AcceptNode(node);

@@ -150,6 +150,13 @@ TEST(Ganglia, ABinaryDatabaseIsRefusedWithTheCommandThatExportsIt) {
   }
 }
 
+TEST(Ganglia, ACsvMayHaveBeenThroughPandas) {
+  const Parsed parsed(
+      ", Timestamp , n1 load_one\n0,1740988800,#VALUE!\n1,1740988860,1\n2,1740988920,n/a\n3,1740988980,2\n");
+  EXPECT_THAT(SeriesAsText(parsed), ElementsAre("n1 load_one from 0 by 60: 1 nan 2"));
+  EXPECT_THAT(parsed.rejections, RejectedAt(2, "a number"));
+}
+
 TEST(Ganglia, ThousandsAreNotTakenForDecimals) {
   const Parsed::How how{.path = "n1/mem_free.csv"};
   EXPECT_THAT(Parsed("Timestamp,sum\n1740988860,900\n1740988920,\"1,250\"\n", how).rejections,

@@ -67,11 +67,11 @@ TEST(NodeListings, TorqueNodesServeAnyQueue) {
 
 TEST(NodeListings, SinfoSavedByASpreadsheet) {
   const Parsed parsed(
-      "\"NODELIST\",\"PARTITION\",\"GRES\",\"CPUS\"\n\"g[1,3]\",gpu,\"gpu:a100:2,gpu:t4:1\",16\n,,,\n"
-      "g4,gpu,gpu:a100:2,16,32\n");
+      "\"NodeList\",\"Partition\",\"GRES\",\"CPUS\"\n\"g[1,3]\",gpu,\"gpu:a100:2,gpu:t4:1\",16.0\n,,,\n"
+      "g4,gpu,gpu:a100:2,16,32\nTotal,,,48\n");
   EXPECT_THAT(parsed.nodes,
               ElementsAre(ListedNode{"g1", "gpu", 16, {}, 3, {}}, ListedNode{"g3", "gpu", 16, {}, 3, {}}));
-  ASSERT_EQ(parsed.rejections.size(), 1);
+  ASSERT_EQ(parsed.rejections.size(), 2);
   EXPECT_EQ(parsed.rejections[0].line, 4);
 }
 
