@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "model/node_usage.h"
 #include "model/strings.h"
 
 namespace effarchive {
@@ -31,9 +32,11 @@ Real TimeEfficiency(const Job& job) {
 }
 
 bool IsDoubtful(const Job& job) {
-  if (job.nodes < 2 || job.idle_nodes || job.node_usage) return false;
+  if (job.nodes < 2 || job.idle_nodes) return false;
   const Real of_one_node = Percent(job.cpu_ms * job.nodes, job.measured_core_s * 1000);
-  return of_one_node && *of_one_node >= 75 && *of_one_node <= 102;
+  if (!of_one_node || *of_one_node < 75 || *of_one_node > 102) return false;
+  const auto is_measured = [](const NodeUsage& node) { return node.cpu_ms || node.cpu_eff_milli; };
+  return std::ranges::none_of(DecodeNodeUsage(job.node_usage), is_measured);
 }
 
 Text EncodeRuns(std::span<const RunShare> runs, TextPool& texts) {

@@ -136,6 +136,16 @@ TEST_F(Nodes, KeepsClustersWithTheSameHostNamesApart) {
             "cluster,avg_node_load\na,2\nb,5\n");
 }
 
+TEST_F(Nodes, GivesATorqueJobTheGpusThatItNames) {
+  shell_.Write("in/20250304",
+               fmt::format("03/04/2025 13:00:00;E;1.head;user=u01 start={} end={} exec_host=g1/0-1+g2/0-1 "
+                           "exec_gpus=g1-gpu/1+g1-gpu/1 Exit_status=0 resources_used.cput=02:00:00\n",
+                           kNoon, kNoon + 60 * kMinutes));
+  AddSeries("g1/gpu0_util", {{6, 0}});
+  AddSeries("g1/gpu1_util", {{6, 80}});
+  EXPECT_EQ(Rows("jobs --columns gpus,gpu_eff,doubtful"), "1,80,1\n");
+}
+
 TEST_F(Nodes, GivesGpusOnlyToAJobThatHeldThemAll) {
   AddJob(1, "g1", 0, 30, "cpu=4,gres/gpu=2,node=1");
   AddJob(2, "g1", 30, 60, "cpu=4,gres/gpu=1,node=1");

@@ -5,6 +5,7 @@
 
 #include "model/node_usage.h"
 #include "model/notes.h"
+#include "model/rules/pbs.h"
 #include "model/rules/usage.h"
 #include "model/strings.h"
 
@@ -186,6 +187,7 @@ Job AddUp(std::span<const Run* const> runs, TextPool& texts) {
   job.node_usage = held.node_usage;
   if (held.gpus > 0) job.gpu_type = GpuType(held.alloc_tres, texts);
   if (held.node_usage) AddGpuFigures(job);
+  if (held.notes && !held.node_usage) job.node_usage = GpusGivenByTorque(held.notes, texts);
   if (held.notes) AddPrintedPercentages(held.notes, job);
 
   if (runs.size() == 1) {

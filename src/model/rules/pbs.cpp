@@ -1,8 +1,13 @@
 #include "model/rules/pbs.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
+#include "model/node_usage.h"
+#include "model/notes.h"
 #include "model/rules/unite.h"
+#include "model/strings.h"
 
 namespace effarchive {
 namespace {
@@ -96,6 +101,28 @@ std::optional<Fit> PbsFit(const Record& allocation, const Record& run) {
   };
   if (is_cut_from(allocation, run) || is_cut_from(run, allocation)) return Fit::kPossible;
   return std::nullopt;
+}
+
+Text GpusGivenByTorque(Text notes, TextPool& texts) {
+  constexpr std::int64_t kMaxGpuIndex = 255;
+  // `n1-gpu/0+n1-gpu/0+n2-gpu/0-1,3`: an entry may be repeated for each core.
+  std::map<std::string_view, std::set<std::int64_t>> indexes_by_host;
+  for (std::string_view entry : SplitList(FindNote(notes, note::kExecGpus), '+')) {
+    std::string_view host = TakeUntil(entry, '/');
+    if (host.ends_with("-gpu")) host = host.substr(0, host.rfind('-'));
+    for (std::string_view range : SplitList(entry)) {
+      const Number first = TakeDigits(range);
+      const Number last = Consume(range, "-") ? TakeDigits(range) : first;
+      if (!first || last < first || last > kMaxGpuIndex || host.empty() || Contains(host, " ")) return {};
+      for (std::int64_t index = *first; index <= *last; ++index) indexes_by_host[host].insert(index);
+    }
+  }
+  std::vector<NodeUsage> nodes;
+  for (const auto& [host, indexes] : indexes_by_host) {
+    NodeUsage& node = nodes.emplace_back(NodeUsage{.host = std::string(host)});
+    for (const std::int64_t index : indexes) node.gpus.push_back({.index = std::to_string(index)});
+  }
+  return EncodeNodeUsage(nodes, texts);
 }
 
 std::size_t SettlePbsRuns(std::span<Run> runs, std::deque<Record>& storage) {

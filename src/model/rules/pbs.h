@@ -21,6 +21,9 @@ constexpr bool IsFinishedInPbs(const Record& record) {
 // Nothing where the rules of every scheduler apply.
 std::optional<Fit> PbsFit(const Record& allocation, const Record& run);
 
+// The GPUs that Torque's exec_gpus names among a record's notes, as node usage without figures; empty if it names none.
+Text GpusGivenByTorque(Text notes, TextPool& texts);
+
 // Reads each of one id's runs, which are in order of time, in the light of the others. Moves those that count to the
 // front, and says how many they are. Records that it has to change are copied to `storage`.
 std::size_t SettlePbsRuns(std::span<Run> runs, std::deque<Record>& storage);

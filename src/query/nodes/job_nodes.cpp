@@ -60,16 +60,20 @@ Real JobNode::BusyCpus(const Job& job) const {
 }
 
 std::vector<GpuUsage> JobNode::Gpus() const {
-  if (!usage.gpus.empty() || !holds_all_gpus) return usage.gpus;
+  const auto is_measured = [](const GpuUsage& gpu) { return gpu.eff_milli || gpu.mem_peak_bytes || gpu.mem_eff_milli; };
+  if (std::ranges::any_of(usage.gpus, is_measured)) return usage.gpus;
   std::vector<GpuUsage> gpus;
   for (std::size_t number = 0; number < alone.activity.gpus.size(); ++number) {
     const GpuActivity& activity = alone.activity.gpus[number];
     GpuUsage gpu = UsageOfGpu(number, activity);
+    const bool is_own =
+        usage.gpus.empty() ? holds_all_gpus : std::ranges::count(usage.gpus, gpu.index, &GpuUsage::index) > 0;
+    if (!is_own) continue;
     if (!MeanOf(activity.use)) gpu.eff_milli = Number();
     if (!MeanOf(activity.used_mib)) gpu.mem_peak_bytes = Number();
     if (gpu.eff_milli || gpu.mem_peak_bytes) gpus.push_back(std::move(gpu));
   }
-  return gpus;
+  return gpus.empty() ? usage.gpus : gpus;
 }
 
 Real GpuMemoryEfficiency(const GpuUsage& gpu) {

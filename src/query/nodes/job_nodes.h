@@ -32,7 +32,8 @@ struct JobNode {
   Real MemoryEfficiency() const;
   // By the best source that there is: jobstats, else CPU use, else load.
   Real BusyCpus(const Job& job) const;
-  // The job's own: those that jobstats lists, else the node's if the job held them all and had it to itself.
+  // The job's own: those that jobstats lists, else, on a node that it had to itself, those that Torque names,
+  // or all if it held them all.
   std::vector<GpuUsage> Gpus() const;
 };
 
