@@ -17,7 +17,8 @@ inline bool NamesNoHosts(std::string_view hosts) {
 // For a job that its source shows to have held nothing. Before 22.05 the database gives every job that ended while it
 // waited its end for a start, whether it was cancelled, missed its deadline or failed.
 inline void DropStartIfNeverRun(Record& job) {
-  if (!job.node_list && (job.elapsed_s == 0 || job.start == job.end)) job.start = {};
+  const bool has_run = job.node_list || job.state == State::kCompleted || job.state == State::kRunning;
+  if (!has_run && (job.elapsed_s == 0 || job.start == job.end)) job.start = {};
 }
 
 }  // namespace effarchive

@@ -8,6 +8,9 @@
 #include "model/strings.h"
 #include "model/workload.h"
 #include "parsers/slurm/js1.h"
+#include "parsers/slurm/no_hosts.h"
+#include "parsers/slurm/usage_lists.h"
+#include "parsers/text/quick_values.h"
 #include "parsers/text/values.h"
 
 namespace effarchive::sacct {
@@ -36,8 +39,6 @@ Number OrScientific(std::string_view cell) {
   const Real real = Contains(cell, "+") ? ParseReal(cell) : std::nullopt;
   return real && *real >= 0 && *real < 1e18 ? Number(std::llround(*real)) : Number();
 }
-constexpr auto kParseSize = OrScientific<ParseSize>;
-constexpr auto kParseCount = OrScientific<ParseCount>;
 
 // Unlike sizes, in powers of 1000.
 Number ParseEnergy(std::string_view cell) {
@@ -47,12 +48,10 @@ Number ParseEnergy(std::string_view cell) {
   return joules >= 1 && joules < 1e18 ? Number(std::llround(joules)) : Number();
 }
 
-bool IsNamedStep(std::string_view name) {
-  return SameBytes(name, "batch") || SameBytes(name, "extern") || name == "interactive";
-}
+bool IsNamedStep(std::string_view name) { return name == "batch" || name == "extern" || name == "interactive"; }
 
 bool IsStepSuffix(std::string_view suffix) {
-  if (IsNamedStep(suffix) || suffix == "TBD") return true;
+  if (suffix.empty() || !IsDigit(suffix.front())) return IsNamedStep(suffix) || suffix == "TBD";
   return TakeDigits(suffix) && (suffix.empty() || (Consume(suffix, "+") && TakeDigits(suffix) && suffix.empty()));
 }
 
@@ -75,12 +74,24 @@ bool MeansUnknown(std::string_view cell) {
 }
 
 RecordReader::RecordReader(const Layout& layout, StampReader stamps, TextPool& texts)
-    : layout_(layout), stamps_(std::move(stamps)), texts_(texts) {
+    : layout_(layout),
+      position_(layout.position),
+      is_table_(layout.delimiter.empty()),
+      stamps_(std::move(stamps)),
+      texts_(texts),
+      copy_(layout.columns.size()),
+      batch_(texts.Intern("batch")),
+      extern_(texts.Intern("extern")) {
   for (const Column& column : layout.columns) has_rare_fields_ |= column.field >= kEnergy && column.field != kIgnored;
 }
 
 bool RecordReader::Read(std::span<const std::string_view> cells, Record& record) {
-  cells_ = cells.data();
+  copy_.Assign(cells);
+  return Read(copy_.cells(), record);
+}
+
+bool RecordReader::Read(PackedCells cells, Record& record) {
+  cells_ = cells;
   faulty_.reset();
   record = Record();
   if (!ReadId(record)) {
@@ -90,7 +101,7 @@ bool RecordReader::Read(std::span<const std::string_view> cells, Record& record)
   }
   record.cluster = ReadText(kCluster);
   record.account = ReadText(kAccount);
-  record.name = ReadText(kJobName);
+  record.name = record.IsStep() && SameBytes(Cell(kJobName), record.step.view()) ? record.step : ReadText(kJobName);
   if (!record.IsStep()) {
     record.user = ReadText(kUser);
     record.group = ReadText(kGroup);
@@ -133,7 +144,7 @@ std::string RecordReader::Fault() const {
 
 // A cut cell fills its column, so a shorter `c++` is whole.
 [[gnu::always_inline]] inline bool RecordReader::IsCut(Field field) const {
-  if (!layout_.delimiter.empty() || !Cell(field).ends_with('+')) return false;
+  if (!is_table_ || !Cell(field).ends_with('+')) return false;
   return layout_.widths.empty() || Cell(field).size() >= layout_.widths[layout_.position[static_cast<int>(field)]];
 }
 
@@ -148,33 +159,61 @@ std::string RecordReader::Fault() const {
   return {};
 }
 
-template <Number (*kParse)(std::string_view)>
-[[gnu::always_inline]] inline Number RecordReader::ReadNumber(Field field) {
-  if (Cell(field).empty()) return {};
-  const Number value = kParse(Cell(field));
+[[gnu::cold, gnu::noinline]] Number RecordReader::ReadAnyForm(Field field, Parse parse) {
+  const Number value = parse(Cell(field));
   return value ? value : Unreadable(field);
 }
 
-Number RecordReader::ReadMemory(Field field, Record& record) {
-  record.rounded_cells += IsRoundedSize(Cell(field));
-  return ReadNumber<kParseSize>(field);
+template <RecordReader::Parse kQuick>
+[[gnu::always_inline]] inline Number RecordReader::ReadNumber(Field field, Parse parse_any_form) {
+  if (Cell(field).empty()) return {};
+  const Number value = kQuick(Cell(field));
+  return value ? value : ReadAnyForm(field, parse_any_form);
+}
+
+[[gnu::always_inline]] inline Number RecordReader::ReadCount(Field field) {
+  return ReadNumber<QuickCount>(field, OrScientific<ParseCount>);
+}
+
+[[gnu::always_inline]] inline Number RecordReader::ReadSize(Field field) {
+  return ReadNumber<QuickSize>(field, OrScientific<ParseSize>);
+}
+
+[[gnu::always_inline]] inline Number RecordReader::ReadDuration(Field field) {
+  return ReadNumber<QuickDuration>(field, ParseDuration);
+}
+
+[[gnu::always_inline]] inline Number RecordReader::ReadCpuTime(Field field) {
+  return ReadNumber<QuickDurationMs>(field, ParseCpuTime);
+}
+
+[[gnu::always_inline]] inline Number RecordReader::ReadMemory(Field field, Record& record) {
+  if (IsRoundedSize(Cell(field))) ++record.rounded_cells;
+  return ReadSize(field);
 }
 
 [[gnu::always_inline]] inline Number RecordReader::ReadStamp(Field field) {
+  const std::string_view cell = Cell(field);
+  if (cell.empty()) return {};
+  const Number stamp = stamps_.Read(cell);
+  if (stamp > 0) [[likely]]
+    return stamp;
+  return stamp || cell == "0" || SameBytes(cell, "None") || SameBytes(cell, "Unknown") ? Number() : Unreadable(field);
+}
+
+[[gnu::noinline]] Text RecordReader::InternCell(Field field) {
+  saw_cut_cells_ |= IsCut(field);
+  return texts_.Intern(field == kJobName ? Cell(field) : Trim(Cell(field)));
+}
+
+[[gnu::always_inline]] inline Text RecordReader::ReadText(Field field, Text& previous) {
   if (Cell(field).empty()) return {};
-  const Number stamp = stamps_.Read(Cell(field));
-  return stamp || Cell(field) == "0" ? stamp.IfPositive() : Unreadable(field);
+  if (!SameBytes(previous.view(), Cell(field))) previous = InternCell(field);
+  return previous;
 }
 
 [[gnu::always_inline]] inline Text RecordReader::ReadText(Field field) {
-  const std::string_view cell = Cell(field);
-  if (cell.empty()) return {};
-  Text& previous = previous_texts_[static_cast<std::size_t>(field)];
-  if (!SameBytes(previous.view(), cell)) {
-    previous = texts_.Intern(field == kJobName ? cell : Trim(cell));
-    saw_cut_cells_ |= IsCut(field);
-  }
-  return previous;
+  return ReadText(field, previous_texts_[static_cast<std::size_t>(field)]);
 }
 
 // A list without the item in which it was cut.
@@ -186,24 +225,27 @@ std::string_view RecordReader::WholeItems(Field field) {
 }
 
 // Null if the cell is empty or at fault. The result lasts until the next call.
-const Tres* RecordReader::ReadTres(Field field, Text& list) {
-  const Text text = ReadText(field);
+[[gnu::always_inline]] inline const Tres* RecordReader::ReadTres(Field field, Text text, Text& list) {
   if (!text) return nullptr;
-  if (text.ordinal() >= tres_by_ordinal_.size()) tres_by_ordinal_.resize(2 * texts_.size());
-  std::optional<Tres>& tres = tres_by_ordinal_[text.ordinal()];
-  if (!tres) {
-    tres = ParseTres(WholeItems(field));
-    if (tres && IsCut(field) && !Contains(WholeItems(field), "gres/gpu=")) tres->gpus = Number();
-  }
+  const std::uint32_t place = text.ordinal() < tres_places_.size() ? tres_places_[text.ordinal()] : 0;
+  const Tres* tres = place != 0 ? &tres_lists_[place - 1] : ReadNewTres(field, text);
+  if (tres && !IsCut(field)) list = text;
+  return tres;
+}
+
+[[gnu::noinline]] const Tres* RecordReader::ReadNewTres(Field field, Text text) {
+  std::optional<Tres> tres = ParseTres(WholeItems(field));
   if (!tres) {
     Unreadable(field);
     return nullptr;
   }
-  if (!IsCut(field)) list = text;
-  return &*tres;
+  if (IsCut(field) && !Contains(WholeItems(field), "gres/gpu=")) tres->gpus = Number();
+  if (text.ordinal() >= tres_places_.size()) tres_places_.resize(2 * texts_.size());
+  tres_places_[text.ordinal()] = tres_lists_.size() + 1;
+  return &tres_lists_.emplace_back(*tres);
 }
 
-bool RecordReader::ReadId(Record& record) {
+[[gnu::always_inline]] inline bool RecordReader::ReadId(Record& record) {
   std::string_view raw = Cell(kJobIdRaw);
   record.raw_id = TakeDigits(raw);
   if (!raw.empty() && raw.front() != '.') record.raw_id = Number();
@@ -214,10 +256,11 @@ bool RecordReader::ReadId(Record& record) {
     if (!record.raw_id) return false;
     record.id = {.number = record.raw_id, .form = IdForm::kRaw};
     suffix = raw;
-  } else if (const std::optional<JobId> id = TakeJobId(suffix, texts_); id && id->form != IdForm::kPbsArrayTask) {
-    record.id = *id;
   } else {
-    return false;
+    record.id.number = TakeDigits(suffix);
+    const bool is_plain = suffix.empty() || suffix.front() == '.';
+    if (!record.id.number || (!is_plain && !TakeIdIndex(suffix, texts_, record.id))) return false;
+    if (record.id.form == IdForm::kPbsArrayTask) return false;
   }
 
   // Spreadsheets take plain ids for numbers: Excel saves step `123.0` as `123`, and pandas job `123` as `123.0`.
@@ -230,9 +273,15 @@ bool RecordReader::ReadId(Record& record) {
     cut_steps_ = 0;
     return true;
   }
-  if (!Consume(suffix, ".") || !IsStepSuffix(suffix)) return false;
-  record.step = texts_.Intern(suffix);
-  return true;
+  record.step = ReadStep(suffix);
+  return record.IsStep();
+}
+
+// Empty if it names no step.
+[[gnu::always_inline]] inline Text RecordReader::ReadStep(std::string_view suffix) {
+  if (SameBytes(suffix, ".batch")) return batch_;
+  if (SameBytes(suffix, ".extern")) return extern_;
+  return Consume(suffix, ".") && IsStepSuffix(suffix) ? texts_.Intern(suffix) : Text();
 }
 
 bool RecordReader::HasStepUsage() const { return !Cell(kTasks).empty() || !Cell(kMaxRss).empty(); }
@@ -282,7 +331,7 @@ bool RecordReader::LacksOwner() const {
   return true;
 }
 
-void RecordReader::ReadOutcome(Record& record) {
+[[gnu::always_inline]] inline void RecordReader::ReadOutcome(Record& record) {
   if (const std::string_view state = Cell(kState); SameBytes(state, "COMPLETED")) {
     record.state = State::kCompleted;
   } else if (!state.empty()) {
@@ -290,17 +339,18 @@ void RecordReader::ReadOutcome(Record& record) {
     if (record.state == State::kUnknown) Unreadable(kState);
   }
   std::string_view exit = Cell(kExitCode);
-  if (exit.empty()) return;
+  if (SameBytes(exit, "0:0")) record.exit_code = record.exit_signal = 0;
+  if (exit.empty() || record.exit_code) return;
   record.exit_code = TakeDigits(exit);
   if (Consume(exit, ":")) record.exit_signal = TakeDigits(exit);
   // A spreadsheet takes `1:0` for a time of day, and may save it as `01:00:00`.
   if (!record.exit_code || !(exit.empty() || exit == ":00")) record.exit_code = Unreadable(kExitCode);
 }
 
-void RecordReader::ReadTimes(Record& record) {
+[[gnu::always_inline]] inline void RecordReader::ReadTimes(Record& record) {
   record.start = ReadStamp(kStart);
   record.end = ReadStamp(kEnd);
-  record.elapsed_s = ReadNumber<ParseDuration>(kElapsed).Or(ReadNumber<kParseCount>(kElapsedRaw));
+  record.elapsed_s = ReadDuration(kElapsed).Or(ReadCount(kElapsedRaw));
   if (record.elapsed_s > kLongestRunS) record.elapsed_s = Number();
   if (record.IsStep()) {
     // A step's Submit and Eligible repeat its Start.
@@ -308,7 +358,7 @@ void RecordReader::ReadTimes(Record& record) {
   } else {
     record.submit = ReadStamp(kSubmit);
     record.eligible = ReadStamp(kEligible);
-    const Number limit_s = ReadNumber<ParseDuration>(kTimelimit).Or(ReadNumber<kParseCount>(kTimelimitRaw) * kMinute);
+    const Number limit_s = ReadDuration(kTimelimit).Or(ReadCount(kTimelimitRaw) * kMinute);
     record.time_limit_s = limit_s < kLongestRunS ? limit_s.IfPositive() : Number();
   }
   // `sacct -T` gives a waiting job a start, and an unfinished one an end.
@@ -316,46 +366,50 @@ void RecordReader::ReadTimes(Record& record) {
   if (IsLive(record.state)) record.end = record.exit_code = record.exit_signal = Number();
 }
 
-void RecordReader::ReadAllocation(Record& record) {
-  record.nodes = ReadNumber<kParseCount>(kNodes);
-  record.cpus = ReadNumber<kParseCount>(kCpus);
-  record.tasks = ReadNumber<kParseCount>(kTasks);
+[[gnu::always_inline]] inline void RecordReader::ReadAllocation(Record& record) {
+  record.nodes = ReadCount(kNodes);
+  record.cpus = ReadCount(kCpus);
+  record.tasks = ReadCount(kTasks);
   if (!Cell(kAllocGres).empty() && !IsCut(kAllocGres)) record.gpus = CountGresGpus(Cell(kAllocGres)).IfPositive();
-  if (const Tres* held = ReadTres(kAllocTres, record.alloc_tres)) ApplyAllocatedTres(*held, record);
+  const Text list = record.step.IsSameCopy(batch_) ? ReadText(kAllocTres, previous_batch_tres_) : ReadText(kAllocTres);
+  if (const Tres* held = ReadTres(kAllocTres, list, record.alloc_tres)) ApplyAllocatedTres(*held, record);
   if (!record.cpus && record.elapsed_s > 0) {
-    record.cpus = ReadNumber<kParseCount>(kCpuTimeRaw).Or(ReadNumber<ParseDuration>(kCpuTime)) / record.elapsed_s;
+    record.cpus = ReadCount(kCpuTimeRaw).Or(ReadDuration(kCpuTime)) / record.elapsed_s;
   }
 
   const std::string_view hosts = Cell(kNodeList);
-  const bool has_no_nodes = hosts.size() >= 4 && ToLower(hosts[0]) == 'n' &&
-                            (EqualsIgnoringCase(hosts, "None") || EqualsIgnoringCase(hosts, "None assigned"));
-  if (!has_no_nodes && !hosts.starts_with('(') && !IsCut(kNodeList)) record.node_list = ReadText(kNodeList);
+  const bool has_no_nodes = NamesNoHosts(hosts);
+  if (!has_no_nodes && !IsCut(kNodeList)) record.node_list = ReadText(kNodeList);
   if (record.IsStep()) return;
 
-  // Before 22.05, a job that was cancelled while it waited has its end for a start.
   const bool held_nothing = has_no_nodes || (layout_.Has(kAllocTres) && Cell(kAllocTres).empty());
-  if (held_nothing && record.state == State::kCancelled && record.start == record.end) record.start = Number();
+  if (held_nothing) DropStartIfNeverRun(record);
   const bool says_no_gpus = (layout_.Has(kAllocTres) && held_nothing && record.elapsed_s == 0) ||
                             (layout_.Has(kAllocGres) && !IsCut(kAllocGres));
   if (says_no_gpus) record.gpus = record.gpus.Or(0);
 
-  if (!ReadMemoryRequest(Cell(kReqMem), record)) Unreadable(kReqMem);
-  const Tres* requested = ReadTres(kReqTres, record.req_tres);
+  record.req_mem_bytes = QuickSize(Cell(kReqMem)).IfPositive();
+  if (record.req_mem_bytes) {
+    record.rounded_cells += IsRoundedSize(Cell(kReqMem));
+  } else if (!ReadMemoryRequest(Cell(kReqMem), record)) {
+    Unreadable(kReqMem);
+  }
+  const Tres* requested = ReadTres(kReqTres, ReadText(kReqTres), record.req_tres);
   if (requested && !record.req_mem_bytes) record.req_mem_bytes = requested->mem_bytes;
 }
 
-void RecordReader::ReadUsage(Record& record) {
-  record.cpu_ms = ReadNumber<ParseCpuTime>(kTotalCpu);
-  record.user_cpu_ms = ReadNumber<ParseCpuTime>(kUserCpu);
-  record.system_cpu_ms = ReadNumber<ParseCpuTime>(kSystemCpu);
-  record.ave_cpu_ms = ReadNumber<ParseCpuTime>(kAveCpu);
-  record.min_cpu_ms = ReadNumber<ParseCpuTime>(kMinCpu);
+[[gnu::always_inline]] inline void RecordReader::ReadUsage(Record& record) {
+  record.cpu_ms = ReadCpuTime(kTotalCpu);
+  record.user_cpu_ms = ReadCpuTime(kUserCpu);
+  record.system_cpu_ms = ReadCpuTime(kSystemCpu);
+  record.ave_cpu_ms = ReadCpuTime(kAveCpu);
+  record.min_cpu_ms = ReadCpuTime(kMinCpu);
   record.max_rss_bytes = ReadMemory(kMaxRss, record);
   record.ave_rss_bytes = ReadMemory(kAveRss, record);
-  record.max_read_bytes = ReadNumber<kParseSize>(kMaxDiskRead);
-  record.ave_read_bytes = ReadNumber<kParseSize>(kAveDiskRead);
-  record.max_write_bytes = ReadNumber<kParseSize>(kMaxDiskWrite);
-  record.ave_write_bytes = ReadNumber<kParseSize>(kAveDiskWrite);
+  record.max_read_bytes = ReadSize(kMaxDiskRead);
+  record.ave_read_bytes = ReadSize(kAveDiskRead);
+  record.max_write_bytes = ReadSize(kMaxDiskWrite);
+  record.ave_write_bytes = ReadSize(kAveDiskWrite);
   if (!Cell(kUsageInTot).empty() && !ReadUsageIn(WholeItems(kUsageInTot), record)) Unreadable(kUsageInTot);
   if (!Cell(kUsageOutTot).empty() && !ReadUsageOut(WholeItems(kUsageOutTot), record)) Unreadable(kUsageOutTot);
 

@@ -9,6 +9,7 @@
 #include "model/record.h"
 #include "parsers/slurm/sacct_layout.h"
 #include "parsers/slurm/tres.h"
+#include "parsers/text/packed_row.h"
 #include "parsers/text/stamps.h"
 
 namespace effarchive::sacct {
@@ -21,7 +22,9 @@ class RecordReader {
  public:
   RecordReader(const Layout& layout, StampReader stamps, TextPool& texts);
 
-  // `cells` has one for each column, and then an empty one. If false, Fault says why.
+  // If false, Fault says why.
+  bool Read(PackedCells cells, Record& record);
+  // `cells` has one for each column.
   bool Read(std::span<const std::string_view> cells, Record& record);
   std::string Fault() const;
 
@@ -30,19 +33,31 @@ class RecordReader {
   bool saw_bad_js1() const { return saw_bad_js1_; }
 
  private:
-  std::string_view Cell(Field field) const { return cells_[layout_.position[static_cast<std::size_t>(field)]]; }
+  [[gnu::always_inline]] std::string_view Cell(Field field) const {
+    return cells_[position_[static_cast<std::size_t>(field)]];
+  }
   bool IsCut(Field field) const;
   Number Unreadable(Field field);
 
-  template <Number (*kParse)(std::string_view)>
-  Number ReadNumber(Field field);
+  using Parse = Number (*)(std::string_view);
+  template <Parse kQuick>
+  Number ReadNumber(Field field, Parse parse_any_form);
+  Number ReadAnyForm(Field field, Parse parse);
+  Number ReadCount(Field field);
+  Number ReadSize(Field field);
+  Number ReadDuration(Field field);
+  Number ReadCpuTime(Field field);
   Number ReadMemory(Field field, Record& record);
   Number ReadStamp(Field field);
   Text ReadText(Field field);
+  Text ReadText(Field field, Text& previous);
+  Text InternCell(Field field);
   std::string_view WholeItems(Field field);
-  const Tres* ReadTres(Field field, Text& list);
+  const Tres* ReadTres(Field field, Text text, Text& list);
+  const Tres* ReadNewTres(Field field, Text text);
 
   bool ReadId(Record& record);
+  Text ReadStep(std::string_view suffix);
   bool ReadCutId(Record& record);
   bool HasStepUsage() const;
   bool LacksOwner() const;
@@ -53,15 +68,21 @@ class RecordReader {
   void ReadRareFields(Record& record);
 
   const Layout& layout_;
+  const decltype(Layout::position) position_;  // A copy saves a load for each cell.
+  const bool is_table_;
   StampReader stamps_;
   TextPool& texts_;
-  const std::string_view* cells_ = nullptr;
+  PackedCells cells_;
+  PackedRow copy_;
   std::optional<Field> faulty_;
   bool has_rare_fields_ = false, saw_cut_cells_ = false, saw_bad_js1_ = false;
 
   // Rows repeat their neighbours, so comparing is cheaper than looking up.
   std::array<Text, kFieldCount> previous_texts_;
-  std::vector<std::optional<Tres>> tres_by_ordinal_;
+  Text previous_batch_tres_;  // Apart, since it alone has no billing.
+  Text batch_, extern_;
+  std::vector<Tres> tres_lists_;
+  std::vector<std::uint32_t> tres_places_;  // By a list's ordinal, counting from 1.
   // For steps whose id was cut.
   std::optional<JobId> last_job_;
   int cut_steps_ = 0;

@@ -2,37 +2,10 @@
 
 #include "model/strings.h"
 #include "parsers/text/lines.h"
-#include "parsers/text/scan.h"
 
 namespace effarchive::sacct {
 
-RowSplitter::RowSplitter(const Layout& layout)
-    : layout_(layout),
-      may_be_plain_(layout.delimiter.size() == 1 && !layout.has_padded_cells && layout.row_filler == 0),
-      aligner_(layout),
-      offsets_(layout.columns.size() + kOffsetSlack),
-      cells_(layout.columns.size() + 1) {}
-
-bool RowSplitter::TakePlainLine(std::string_view& text) {
-  if (!may_be_plain_) {
-    TakeLine(text);
-    return false;
-  }
-  const char* line = text.data();
-  auto [size, delimiters, has_quote] = ScanLine(text, layout_.delimiter.front(), offsets_);
-  text.remove_prefix(std::min(size + 1, text.size()));
-  if (delimiters + 1 != layout_.columns.size() || has_quote) return false;
-
-  while (size > 0 && line[size - 1] == '\r') --size;
-  offsets_[delimiters] = static_cast<std::uint32_t>(size);
-  std::string_view* cell = cells_.data();
-  std::uint32_t start = 0;
-  for (const std::uint32_t end : std::span(offsets_).first(delimiters + 1)) {
-    *cell++ = {line + start, end - start};
-    start = end + 1;
-  }
-  return true;
-}
+RowSplitter::RowSplitter(const Layout& layout) : layout_(layout), aligner_(layout), cells_(layout.columns.size() + 1) {}
 
 RowSplitter::Outcome RowSplitter::Split(std::string_view row) {
   const Outcome outcome = layout_.delimiter.empty() ? SplitTable(row) : SplitDelimited(row);
@@ -92,9 +65,8 @@ bool RowSplitter::SplitByWidths(std::string_view row) {
 
 bool RowSplitter::IsWholeRow(std::string_view line) {
   if (Split(line) == Outcome::kNoFit) return false;
-  const Field id = layout_.Has(Field::kJobId) ? Field::kJobId : Field::kJobIdRaw;
-  const std::string_view cell = cells_[layout_.position[static_cast<std::size_t>(id)]];
-  return !cell.empty() && IsDigit(cell.front()) && !Contains(cell, " ");
+  std::string_view id = cells_[layout_.IdPosition()];
+  return TakeDigits(id) && (id.empty() || Contains("._+", id.substr(0, 1))) && !Contains(id, " ");
 }
 
 bool RowSplitter::MayContinue(std::string_view text) {

@@ -16,10 +16,6 @@ class RowSplitter {
 
   explicit RowSplitter(const Layout& layout);
 
-  // The quick way, for a line that has just the right delimiters and no quotes. Whether or not the first line of
-  // `text` is one, it is removed from `text`. Needs kPiecePadding.
-  bool TakePlainLine(std::string_view& text);
-
   // Any row, of one line or of several.
   Outcome Split(std::string_view row);
 
@@ -37,9 +33,7 @@ class RowSplitter {
   bool SplitByWidths(std::string_view row);
 
   const Layout& layout_;
-  bool may_be_plain_;
   Aligner aligner_;
-  std::vector<std::uint32_t> offsets_;
   Cells cells_, pieces_;
   std::string unquoted_;
 };

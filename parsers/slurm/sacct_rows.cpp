@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "model/quantity.h"
-#include "parsers/slurm/js1.h"
+#include "parsers/limits.h"
 #include "parsers/slurm/sacct_record.h"
 #include "parsers/slurm/sacct_row.h"
 #include "parsers/text/lines.h"
@@ -16,21 +15,23 @@ constexpr int kMaxLinesInRow = 200;
 class RowLoop {
  public:
   RowLoop(const Layout& layout, StampReader stamps, RecordSink& sink)
-      : layout_(layout), splitter_(layout), reader_(layout, std::move(stamps), sink.texts()), sink_(sink) {}
+      : layout_(layout),
+        plain_(layout.columns.size()),
+        splitter_(layout),
+        reader_(layout, std::move(stamps), sink.texts()),
+        sink_(sink) {}
 
   void Run(std::string_view text, FollowedBy next) {
+    const bool may_be_plain = layout_.delimiter.size() == 1 && !layout_.has_padded_cells && layout_.row_filler == 0;
     while (!text.empty()) {
       const std::string_view from_row = text;
-      if (splitter_.TakePlainLine(text) && ReadCells()) continue;
+      if (may_be_plain && plain_.TakePlainLine(text, layout_.delimiter.front()) && ReadCells(plain_.cells())) continue;
       text = from_row;
       TakeUnusualRow(text);
     }
     if (next == FollowedBy::kHeader) strays_.clear();
     Release();
-    if (reader_.saw_bad_js1()) {
-      sink_.Warn(
-          fmt::format("JS1 summaries that are damaged, or unpack to over {}, were left out", FormatBytes(kMaxJs1Size)));
-    }
+    if (reader_.saw_bad_js1()) WarnOfUnusableJs1(sink_);
     if (reader_.saw_cut_cells()) {
       sink_.Warn(
           "cells that end in + were cut to fit the table: such numbers are unknown, and such names keep the +. "
@@ -40,9 +41,9 @@ class RowLoop {
 
  private:
   // Each record is held back until the next row, since the lines between may be the rest of its name.
-  bool ReadCells() {
+  bool ReadCells(const auto& cells) {
     Record& fresh = held_ == &records_[0] ? records_[1] : records_[0];
-    if (!reader_.Read(splitter_.cells(), fresh)) return false;
+    if (!reader_.Read(cells, fresh)) return false;
     Release();
     held_ = &fresh;
     return true;
@@ -61,7 +62,8 @@ class RowLoop {
     if (leaves_quote_open && TakeContinuedRow(line, text)) return;
     std::string fault = TryRow(line);
     if (fault.empty() || (splitter_.MayContinue(line) && TakeContinuedRow(line, text))) return;
-    if (LooksLikeRow(line)) {
+    // A piece may start with any whole row, so none may be taken for a title or for the rest of a name.
+    if (LooksLikeRow(line) || splitter_.IsWholeRow(line)) {
       Release();
       sink_.Reject(line, std::move(fault));
     } else {
@@ -82,7 +84,7 @@ class RowLoop {
       case RowSplitter::Outcome::kAligned:
         break;
     }
-    return ReadCells() ? "" : reader_.Fault();
+    return ReadCells(splitter_.cells()) ? "" : reader_.Fault();
   }
 
   // Free text may hold line breaks. A line that is a row by itself never continues another.
@@ -132,6 +134,7 @@ class RowLoop {
   }
 
   const Layout& layout_;
+  PackedRow plain_;
   RowSplitter splitter_;
   RecordReader reader_;
   RecordSink& sink_;

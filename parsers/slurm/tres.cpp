@@ -4,15 +4,11 @@
 #include "parsers/text/values.h"
 
 namespace effarchive {
-namespace {
 
-// Stores a list item's value. Slurm prints NONE for no value, and a `?` after one that is out of range.
-bool ReadItem(std::string_view text, Number (*parse)(std::string_view), Number& value) {
+bool ReadTresValue(std::string_view text, Number (*parse)(std::string_view), Number& value) {
   value = parse(text);
   return value || text == "NONE" || text.ends_with('?');
 }
-
-}  // namespace
 
 std::optional<Tres> ParseTres(std::string_view list) {
   Tres tres;
@@ -20,22 +16,23 @@ std::optional<Tres> ParseTres(std::string_view list) {
   bool is_valid = true;
   while (!list.empty()) {
     std::string_view value = TakeUntil(list, ',');
-    if (!Contains(value, "=")) return std::nullopt;
-    const std::string name = Lowercase(TakeUntil(value, '='));
-    if (name == "cpu") {
-      is_valid &= ReadItem(value, ParseCount, tres.cpus);
-    } else if (name == "node") {
-      is_valid &= ReadItem(value, ParseCount, tres.nodes);
-    } else if (name == "billing") {
-      is_valid &= ReadItem(value, ParseCount, tres.billing);
-    } else if (name == "mem") {
-      is_valid &= ReadItem(value, ParseSize, tres.mem_bytes);
+    const std::size_t item_size = value.size();
+    const std::string_view name = TakeUntil(value, '=');
+    if (name.size() == item_size) return std::nullopt;
+    if (EqualsIgnoringCase(name, "cpu")) {
+      is_valid &= ReadTresValue(value, ParseCount, tres.cpus);
+    } else if (EqualsIgnoringCase(name, "node")) {
+      is_valid &= ReadTresValue(value, ParseCount, tres.nodes);
+    } else if (EqualsIgnoringCase(name, "billing")) {
+      is_valid &= ReadTresValue(value, ParseCount, tres.billing);
+    } else if (EqualsIgnoringCase(name, "mem")) {
+      is_valid &= ReadTresValue(value, ParseSize, tres.mem_bytes);
       // Memory is kept in MiB, and very old versions print it so, without the unit.
       if (!value.empty() && IsDigit(value.back()) && tres.mem_bytes < 16 * kMiB) tres.mem_bytes = tres.mem_bytes * kMiB;
       tres.is_rounded = IsRoundedSize(value);
-    } else if (name == "gres/gpu") {
-      is_valid &= ReadItem(value, ParseCount, tres.gpus);
-    } else if (name.starts_with("gres/gpu:")) {
+    } else if (EqualsIgnoringCase(name, "gres/gpu")) {
+      is_valid &= ReadTresValue(value, ParseCount, tres.gpus);
+    } else if (EqualsIgnoringCase(name.substr(0, 9), "gres/gpu:")) {
       typed_gpus = typed_gpus + ParseCount(value);
     }
   }
@@ -51,35 +48,6 @@ void ApplyAllocatedTres(const Tres& tres, Record& record) {
   record.billing = tres.billing;
   record.mem_alloc_bytes = tres.mem_bytes;
   record.rounded_cells += tres.is_rounded;
-}
-
-bool ReadUsageIn(std::string_view list, Record& record) {
-  bool is_valid = true;
-  while (!list.empty()) {
-    std::string_view item = TakeUntil(list, ',');
-    if (Consume(item, "cpu=")) {
-      is_valid &= ReadItem(item, ParseDurationMs, record.sum_cpu_ms);
-    } else if (Consume(item, "mem=")) {
-      is_valid &= ReadItem(item, ParseSize, record.sum_rss_bytes);
-      record.rounded_cells += IsRoundedSize(item);
-    } else if (Consume(item, "fs/disk=")) {
-      is_valid &= ReadItem(item, ParseSize, record.sum_read_bytes);
-    } else if (Consume(item, "gres/gpumem=")) {
-      is_valid &= ReadItem(item, ParseSize, record.sum_gpu_mem_bytes);
-    } else if (Consume(item, "gres/gpuutil=")) {
-      // Before 23.11.7, --units scales it like a size, which loses it.
-      record.sum_gpu_peak_milli = ParsePercentMilli(item);
-    }
-  }
-  return is_valid;
-}
-
-bool ReadUsageOut(std::string_view list, Record& record) {
-  while (!list.empty()) {
-    std::string_view item = TakeUntil(list, ',');
-    if (Consume(item, "fs/disk=")) return ReadItem(item, ParseSize, record.sum_write_bytes);
-  }
-  return true;
 }
 
 Number CountGresGpus(std::string_view list) {

@@ -14,16 +14,15 @@ struct Tres {
   bool is_rounded = false;
 };
 
+// Stores a list item's value, and is false if it cannot be read. Slurm prints NONE for no value, and a `?` after one
+// that is out of range.
+bool ReadTresValue(std::string_view text, Number (*parse)(std::string_view), Number& value);
+
 // Nothing if a value that is needed cannot be read.
 std::optional<Tres> ParseTres(std::string_view list);
 
 // Fills the fields of `record` that its source gave no column for.
 void ApplyAllocatedTres(const Tres& tres, Record& record);
-
-// Reads TRESUsageInTot into the `sum_` fields. False if a value that is needed cannot be read.
-bool ReadUsageIn(std::string_view list, Record& record);
-// The same for TRESUsageOutTot.
-bool ReadUsageOut(std::string_view list, Record& record);
 
 // GPUs in a list of generic resources: `gpu:2`, `gpu:a100:2,mic:1`, `gres/gpu:2`, `gpu:a100:1(IDX:0)`.
 Number CountGresGpus(std::string_view list);

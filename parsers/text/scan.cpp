@@ -17,6 +17,12 @@ namespace effarchive::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+HWY_INLINE std::uint64_t BitsOf(auto tag, auto mask) {
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(tag, mask, reinterpret_cast<std::uint8_t*>(&bits));
+  return bits;
+}
+
 // A bit for each of `kBytes` bytes that equals `wanted` once the bits of `ignored` are set.
 template <std::size_t kBytes>
 HWY_INLINE std::uint64_t Matches(const char* block, char wanted, char ignored = 0) {
@@ -24,9 +30,7 @@ HWY_INLINE std::uint64_t Matches(const char* block, char wanted, char ignored = 
   std::uint64_t bits = 0;
   for (std::size_t i = 0; i < kBytes; i += hn::Lanes(tag)) {
     const auto bytes = hn::Or(hn::LoadU(tag, reinterpret_cast<const std::uint8_t*>(block + i)), hn::Set(tag, ignored));
-    std::uint64_t part = 0;
-    hn::StoreMaskBits(tag, hn::Eq(bytes, hn::Set(tag, wanted)), reinterpret_cast<std::uint8_t*>(&part));
-    bits |= part << i;
+    bits |= BitsOf(tag, hn::Eq(bytes, hn::Set(tag, wanted))) << i;
   }
   return bits;
 }
@@ -34,39 +38,83 @@ HWY_INLINE std::uint64_t Matches(const char* block, char wanted, char ignored = 
 // The bit that stands for the end of the text, if that is within this block.
 HWY_INLINE std::uint64_t EndBit(std::size_t remaining) { return remaining < 64 ? std::uint64_t{1} << remaining : 0; }
 
-LineScan ScanLine(std::string_view text, char delimiter, std::span<std::uint32_t> offsets) {
-  std::size_t count = 0;
-  std::uint64_t quotes = 0;
-  for (std::size_t at = 0;; at += 64) {
-    const char* block = text.data() + at;
-    const std::uint64_t ends = Matches<64>(block, '\n') | EndBit(text.size() - at);
-    const std::uint64_t in_line = (ends - 1) & ~ends;
-    quotes |= Matches<64>(block, '"') & in_line;
-    std::uint64_t found = Matches<64>(block, delimiter) & in_line;
-    std::uint32_t* out = offsets.data() + std::min(count, offsets.size() - kOffsetSlack);
-    count += std::popcount(found);
-    // Eight at a time, needed or not: a loop that stops at the last one is mispredicted in most blocks.
-    do {
-#pragma GCC unroll 8
-      for (int i = 0; i < 8; ++i, found &= found - 1) *out++ = static_cast<std::uint32_t>(at + std::countr_zero(found));
-    } while (found != 0);
-    if (ends != 0) return {at + std::countr_zero(ends), count, quotes != 0};
+// A bit for each of 64 bytes that is one of the two.
+HWY_INLINE std::uint64_t MatchesEither(const char* block, char one, char other) {
+  const hn::CappedTag<std::uint8_t, 64> tag;
+  std::uint64_t bits = 0;
+  for (std::size_t i = 0; i < 64; i += hn::Lanes(tag)) {
+    const auto bytes = hn::LoadU(tag, reinterpret_cast<const std::uint8_t*>(block + i));
+    bits |= BitsOf(tag, hn::Or(hn::Eq(bytes, hn::Set(tag, one)), hn::Eq(bytes, hn::Set(tag, other)))) << i;
   }
+  return bits;
+}
+
+// Writes the places of the lowest `kCount` bits, set or not: a loop that stops at the last is mostly mispredicted.
+template <int kCount>
+HWY_INLINE void TakePlaces(std::uint64_t& bits, std::size_t base, std::uint32_t*& out) {
+#pragma GCC unroll 8
+  for (int i = 0; i < kCount; ++i, bits &= bits - 1) {
+    asm("" : "+r"(bits));  // Or the compiler branches on whether any are left after all.
+    *out++ = static_cast<std::uint32_t>(base + std::countr_zero(bits));
+  }
+}
+
+std::size_t SplitPlainLine(std::string_view text, char delimiter, std::size_t cells, std::uint32_t* starts) {
+  constexpr std::size_t kNotPlain = std::string_view::npos;
+  std::size_t count = 1;
+  const auto note_cells = [&](std::uint64_t delimiters, std::size_t at) HWY_ATTR {
+    std::uint32_t* out = starts + count;
+    count += std::popcount(delimiters);
+    TakePlaces<6>(delimiters, at + 1, out);
+    while (out < starts + count) TakePlaces<4>(delimiters, at + 1, out);
+  };
+
+  std::size_t at = 0;
+  std::uint64_t stops = 0;
+  for (; (stops = MatchesEither(text.data() + at, '\n', '"')) == 0 && at + 64 <= text.size(); at += 64) {
+    note_cells(Matches<64>(text.data() + at, delimiter), at);
+    if (count > cells) return kNotPlain;
+  }
+  stops |= EndBit(text.size() - at);
+  note_cells(Matches<64>(text.data() + at, delimiter) & (stops - 1) & ~stops, at);
+  const std::size_t size = at + std::countr_zero(stops);
+  return count == cells && (size == text.size() || text[size] != '"') ? size : kNotPlain;
+}
+
+std::uint64_t FindItemEnds(std::string_view list, std::size_t from, char separator) {
+  const std::uint64_t end = EndBit(list.size() - from);
+  return (Matches<64>(list.data() + from, separator) & (end - 1)) | end;
 }
 
 std::size_t CountLineFeeds(std::string_view text) {
-  std::size_t count = 0;
-  for (std::size_t at = 0; at < text.size(); at += 64) {
-    count += std::popcount(Matches<64>(text.data() + at, '\n') & (EndBit(text.size() - at) - 1));
+  std::size_t count = 0, at = 0;
+#pragma GCC unroll 4
+  for (; at + 64 <= text.size(); at += 64) {
+    count +=
+        std::popcount(Matches<32>(text.data() + at, '\n')) + std::popcount(Matches<32>(text.data() + at + 32, '\n'));
   }
-  return count;
+  return count + std::count(text.begin() + at, text.end(), '\n');
 }
 
 std::size_t FindIgnoringCase(std::string_view text, std::string_view word) {
-  constexpr char kCaseBit = 0x20;
-  for (std::size_t at = 0; at < text.size(); at += 32) {
-    std::uint64_t candidates = Matches<32>(text.data() + at, word.front(), kCaseBit) &
-                               Matches<32>(text.data() + at + word.size() - 1, word.back(), kCaseBit);
+  const hn::CappedTag<std::uint8_t, 32> tag;
+  const auto is_letter = [&](const char* bytes, char letter) HWY_ATTR {
+    constexpr char kCaseBit = 0x20;
+    const auto lowered = hn::Or(hn::LoadU(tag, reinterpret_cast<const std::uint8_t*>(bytes)), hn::Set(tag, kCaseBit));
+    return hn::Eq(lowered, hn::Set(tag, letter));
+  };
+  const char first = word.front(), last = word.back();
+  const auto may_start = [&](std::size_t at) HWY_ATTR {
+    return hn::And(is_letter(text.data() + at, first), is_letter(text.data() + at + word.size() - 1, last));
+  };
+  const std::size_t lanes = hn::Lanes(tag);
+  for (std::size_t at = 0; at < text.size(); at += lanes) {
+    for (; at + 4 * lanes < text.size(); at += 4 * lanes) {
+      const auto in_first_half = hn::Or(may_start(at), may_start(at + lanes));
+      if (!hn::AllFalse(tag, hn::Or(in_first_half, hn::Or(may_start(at + 2 * lanes), may_start(at + 3 * lanes)))))
+        break;
+    }
+    std::uint64_t candidates = BitsOf(tag, may_start(at));
     for (; candidates != 0; candidates &= candidates - 1) {
       const std::size_t offset = at + std::countr_zero(candidates);
       if (offset < text.size() && EqualsIgnoringCase(text.substr(offset, word.size()), word)) return offset;
@@ -126,8 +174,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace effarchive {
 
-LineScan ScanLine(std::string_view text, char delimiter, std::span<std::uint32_t> offsets) {
-  return EFFARCHIVE_VECTORISED(ScanLine)(text, delimiter, offsets);
+std::size_t SplitPlainLine(std::string_view text, char delimiter, std::size_t cells, std::uint32_t* starts) {
+  return EFFARCHIVE_VECTORISED(SplitPlainLine)(text, delimiter, cells, starts);
+}
+
+std::uint64_t FindItemEnds(std::string_view list, std::size_t from, char separator) {
+  return EFFARCHIVE_VECTORISED(FindItemEnds)(list, from, separator);
 }
 
 std::size_t CountLineFeeds(std::string_view text) { return EFFARCHIVE_VECTORISED(CountLineFeeds)(text); }

@@ -9,16 +9,13 @@
 
 namespace effarchive {
 
-struct LineScan {
-  std::size_t size;        // Without the line feed.
-  std::size_t delimiters;  // All of them, also where `offsets` ran out of room.
-  bool has_quote;
-};
+// If the first line of `text` has no quote and just this many cells, it writes where each but the first starts, and
+// returns the line's size without its line feed. Else it returns npos. `starts` has room for kStartsSlack more.
+inline constexpr std::size_t kStartsSlack = 72;
+std::size_t SplitPlainLine(std::string_view text, char delimiter, std::size_t cells, std::uint32_t* starts);
 
-// Scans the first line of `text`, and writes where its delimiters stand. Only the first
-// `offsets.size() - kOffsetSlack` are sure to be written.
-inline constexpr std::size_t kOffsetSlack = 72;
-LineScan ScanLine(std::string_view text, char delimiter, std::span<std::uint32_t> offsets);
+// A bit for each of the 64 places from `from` on that has the separator, or is the end of the list.
+std::uint64_t FindItemEnds(std::string_view list, std::size_t from, char separator);
 
 std::size_t CountLineFeeds(std::string_view text);
 

@@ -1,11 +1,9 @@
 #include "parsers/text/stamps.h"
 
-#include <cstring>
 #include <optional>
 
 #include "model/calendar.h"
 #include "model/strings.h"
-#include "parsers/text/clock.h"
 
 namespace effarchive {
 namespace {
@@ -139,15 +137,16 @@ DateOrder ProvenDateOrder(std::string_view text) {
   return day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
 }
 
-Number StampReader::Read(std::string_view text) {
-  if (text.size() != 19 || text[4] != '-' || (text[10] != 'T' && text[10] != ' ')) return ReadAnyForm(text);
-  if (std::memcmp(text.data(), last_day_.data(), last_day_.size()) != 0) {
-    std::memcpy(last_day_.data(), text.data(), last_day_.size());
-    const auto part = [&](std::size_t at, std::size_t size) { return ParseInteger(text.substr(at, size)).OrZero(); };
-    last_midnight_ = text[7] == '-' ? StartOfDay(part(0, 4), part(5, 2), part(8, 2)) : Number();
-  }
-  const Number wall = last_midnight_ + ReadClockDigits(text.data() + last_day_.size());
-  return wall ? Number(zone_.ToEpoch(*wall)) : ReadAnyForm(text);
+Number StampReader::ReadOnNewDay(std::string_view text) {
+  if (text[4] != '-' || text[7] != '-' || (text[10] != 'T' && text[10] != ' ')) return ReadAnyForm(text);
+  Day& day = days_[text[9] % days_.size()];
+  text.copy(day.date.data(), kIsoDateSize);
+  const auto part = [&](std::size_t at, std::size_t size) { return FewDigits(&text[at], size); };
+  const Number wall = StartOfDay(part(0, 4), part(5, 2), part(8, 2));
+  day.midnight = wall ? Number(zone_.ToEpoch(*wall)) : Number();
+  if (wall && zone_.ToEpoch(*wall + kDay - 1) != *day.midnight + kDay - 1) day.midnight = Number();
+  const std::int64_t clock = ClockSeconds(LoadWord<std::uint64_t>(&text[kIsoDateSize]));
+  return wall && clock >= 0 ? Number(zone_.ToEpoch(*wall + clock)) : ReadAnyForm(text);
 }
 
 Number StampReader::ReadAnyForm(std::string_view text) {

@@ -6,6 +6,7 @@
 
 #include "model/number.h"
 #include "model/zone.h"
+#include "parsers/text/quick_values.h"
 
 namespace effarchive {
 
@@ -28,16 +29,28 @@ class StampReader {
   explicit StampReader(Zone zone, DateOrder order = DateOrder::kUnknown) : zone_(std::move(zone)), order_(order) {}
 
   // Unknown if `text` is no stamp, or needs an order that is unknown.
-  Number Read(std::string_view text);
+  [[gnu::always_inline]] Number Read(std::string_view text) {
+    if (text.size() != kIsoSize) return ReadAnyForm(text);
+    const Day& day = days_[text[9] % days_.size()];
+    const std::int64_t clock = ClockSeconds(LoadWord<std::uint64_t>(&text[kIsoDateSize]));
+    const bool is_of_day = SameBytes({day.date.data(), kIsoDateSize}, {text.data(), kIsoDateSize});
+    return is_of_day && day.midnight && clock >= 0 ? Number(*day.midnight + clock) : ReadOnNewDay(text);
+  }
 
  private:
+  static constexpr std::size_t kIsoSize = 19, kIsoDateSize = 11;  // 2025-03-04T01:56:00, and up to its T.
+  struct Day {
+    std::array<char, kIsoDateSize> date{};
+    Number midnight;  // Since the epoch. Unknown on a day when the clocks change.
+  };
+
+  [[gnu::cold]] Number ReadOnNewDay(std::string_view text);
   Number ReadAnyForm(std::string_view text);
 
   Zone zone_;
   DateOrder order_;
-  // Stamps in a dump come in runs of one day, so its midnight is worked out once.
-  std::array<char, 11> last_day_{};
-  Number last_midnight_;
+  // Neighbouring stamps in a dump fall on a few days, so their midnights are kept, by the date's last digit.
+  std::array<Day, 16> days_;
 };
 
 }  // namespace effarchive

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "model/strings.h"
-#include "parsers/text/clock.h"
 
 namespace effarchive {
 namespace {
@@ -59,19 +58,6 @@ Number TakeSexagesimal(std::string_view& text) {
   return value;
 }
 
-// The three forms that Slurm prints, which are nearly all the durations that there are. Unknown for any other.
-Number ParseSlurmDurationMs(std::string_view text) {
-  if (text.size() == 8) return ReadClockDigits(text.data()) * 1000;
-  if (text.size() == 9 && text[5] == '.') {
-    const std::array<char, 8> clock{'0', '0', ':', text[0], text[1], text[2], text[3], text[4]};
-    const bool has_digits = IsDigit(text[6]) && IsDigit(text[7]) && IsDigit(text[8]);
-    const int milliseconds = (text[6] - '0') * 100 + (text[7] - '0') * 10 + (text[8] - '0');
-    return has_digits ? ReadClockDigits(clock.data()) * 1000 + milliseconds : Number();
-  }
-  const Number days = TakeDigits(text);
-  return text.size() == 9 && text[0] == '-' ? (days * kDay + ReadClockDigits(&text[1])) * 1000 : Number();
-}
-
 }  // namespace
 
 Number ParseCount(std::string_view text) {
@@ -99,7 +85,6 @@ Number ParseSize(std::string_view text) {
 }
 
 Number ParseDurationMs(std::string_view text) {
-  if (const Number milliseconds = ParseSlurmDurationMs(text)) return milliseconds;
   Number days = 0;
   Number seconds = TakeDigits(text);
   const bool has_days = Consume(text, "-") || Consume(text, " days ") || Consume(text, " day ");

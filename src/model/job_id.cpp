@@ -21,16 +21,14 @@ std::string JobId::ToString() const {
   }
 }
 
-std::optional<JobId> TakeJobId(std::string_view& text, TextPool& texts) {
-  JobId id{.number = TakeDigits(text)};
-  if (!id.number) return std::nullopt;
-  if (text.empty() || text.front() == '.') return id;
-
+bool TakeIdIndex(std::string_view& text, TextPool& texts, JobId& id) {
   if (Consume(text, "_[")) {
     const std::string_view range = text.substr(0, text.find_first_not_of("0123456789,-:%."));
     text.remove_prefix(range.size());
-    if (range.empty() || !Consume(text, "]")) return std::nullopt;
-    return JobId{.number = id.number, .form = IdForm::kArrayRange, .range = texts.Intern(range)};
+    if (range.empty() || !Consume(text, "]")) return false;
+    id.form = IdForm::kArrayRange;
+    id.range = texts.Intern(range);
+    return true;
   }
   if (Consume(text, "_")) {
     id.form = IdForm::kArrayTask;
@@ -39,11 +37,15 @@ std::optional<JobId> TakeJobId(std::string_view& text, TextPool& texts) {
   } else if (Consume(text, "[")) {
     id.form = IdForm::kPbsArrayTask;
   } else {
-    return id;
+    return true;
   }
   id.index = TakeDigits(text);
-  if (!id.index || (id.form == IdForm::kPbsArrayTask && !Consume(text, "]"))) return std::nullopt;
-  return id;
+  return id.index && (id.form != IdForm::kPbsArrayTask || Consume(text, "]"));
+}
+
+std::optional<JobId> TakeJobId(std::string_view& text, TextPool& texts) {
+  JobId id{.number = TakeDigits(text)};
+  return id.number && TakeIdIndex(text, texts, id) ? std::optional(id) : std::nullopt;
 }
 
 }  // namespace effarchive

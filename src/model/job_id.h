@@ -34,5 +34,7 @@ struct JobId {
 
 // Removes an id of any form but kRaw from the front of `text`, leaving a step's or a server's suffix.
 std::optional<JobId> TakeJobId(std::string_view& text, TextPool& texts);
+// The same for what follows the leading number, such as `_4`, if anything does. False if it is malformed.
+bool TakeIdIndex(std::string_view& text, TextPool& texts, JobId& id);
 
 }  // namespace effarchive

@@ -25,17 +25,20 @@ template <class Word>
   return word;
 }
 
+// Whether the first and the last Word of `size` bytes agree.
+template <class Word>
+[[gnu::always_inline]] inline bool EndsAgree(const char* a, const char* b, std::size_t size) {
+  const std::size_t last = size - sizeof(Word);
+  return ((LoadWord<Word>(a) ^ LoadWord<Word>(b)) | (LoadWord<Word>(a + last) ^ LoadWord<Word>(b + last))) == 0;
+}
+
 // `a == b`, without a call for the short texts that most names are.
 [[gnu::always_inline]] inline bool SameBytes(std::string_view a, std::string_view b) {
-  const std::size_t size = a.size();
-  const auto ends_agree = [&]<class Word>(Word) {
-    const std::size_t last = size - sizeof(Word);
-    return ((LoadWord<Word>(a.data()) ^ LoadWord<Word>(b.data())) |
-            (LoadWord<Word>(a.data() + last) ^ LoadWord<Word>(b.data() + last))) == 0;
-  };
-  if (size != b.size()) return false;
-  if (size < 4 || size > 16) return a == b;
-  return size < 8 ? ends_agree(std::uint32_t()) : ends_agree(std::uint64_t());
+  const std::size_t size = b.size();
+  if (size != a.size()) return false;
+  if (size < 4 || size > 16) return size == 0 || __builtin_memcmp(a.data(), b.data(), size) == 0;
+  return size < 8 ? EndsAgree<std::uint32_t>(a.data(), b.data(), size)
+                  : EndsAgree<std::uint64_t>(a.data(), b.data(), size);
 }
 
 inline std::string Lowercase(std::string_view text) {
@@ -73,20 +76,25 @@ constexpr std::string_view Trim(std::string_view text) {
   return head;
 }
 
-// Removes the leading digits from `text` and returns their value; unknown if there are none, or over 18.
-[[gnu::always_inline]] constexpr Number TakeDigits(std::string_view& text) {
+struct Digits {
   std::uint64_t value = 0;
   std::size_t count = 0;
-  if (text.size() >= 8 && !std::is_constant_evaluated()) {
-    // Eight characters at once, which spares the mispredicted end of the loop below.
-    std::uint64_t word = LoadWord<std::uint64_t>(text.data()) ^ 0x3030'3030'3030'3030;
-    count = std::countr_zero(((word + 0x7676'7676'7676'7676) | word) & 0x8080'8080'8080'8080) / 8;
-    if (count == 0) return {};
-    word <<= 64 - 8 * count;
-    word = (word * 10 + (word >> 8)) & 0x00ff'00ff'00ff'00ff;
-    word = (word * 100 + (word >> 16)) & 0x0000'ffff'0000'ffff;
-    value = (word * 10'000 + (word >> 32)) & 0xffff'ffff;
-  }
+};
+
+// Those at the front of eight characters, all at once, which spares the mispredicted end of a loop.
+[[gnu::always_inline]] inline Digits LeadingDigitsOfWord(const char* text) {
+  std::uint64_t word = LoadWord<std::uint64_t>(text) ^ 0x3030'3030'3030'3030;
+  const std::size_t count = std::countr_zero(((word + 0x7676'7676'7676'7676) | word) & 0x8080'8080'8080'8080) / 8;
+  if (count == 0) return {};
+  word <<= 64 - 8 * count;
+  word = (word * (10 << 8 | 1)) >> 8 & 0x00ff'00ff'00ff'00ff;
+  word = (word * (100 << 16 | 1)) >> 16 & 0x0000'ffff'0000'ffff;
+  return {(word * (std::uint64_t{10'000} << 32 | 1)) >> 32, count};
+}
+
+// Removes the leading digits from `text` and returns their value; unknown if there are none, or over 18.
+[[gnu::always_inline]] constexpr Number TakeDigits(std::string_view& text) {
+  auto [value, count] = text.size() >= 8 && !std::is_constant_evaluated() ? LeadingDigitsOfWord(text.data()) : Digits();
   for (; count < text.size() && IsDigit(text[count]); ++count) value = value * 10 + (text[count] - '0');
   text.remove_prefix(count);
   return count > 0 && count <= 18 ? Number(static_cast<std::int64_t>(value)) : Number();

@@ -18,7 +18,7 @@ Text TextPool::Intern(Text foreign) { return foreign ? Find(foreign.view(), fore
 
 Text TextPool::Store(std::string_view text) { return text.empty() ? Text() : Copy(text, Hash(text)); }
 
-Text TextPool::Find(std::string_view text, std::uint64_t hash) {
+[[gnu::always_inline]] inline Text TextPool::Find(std::string_view text, std::uint64_t hash) {
   while (3 * std::size_t{count_} >= slots_.size()) Grow();
   const std::size_t mask = slots_.size() - 1;
   for (std::size_t i = hash & mask;; i = (i + 1) & mask) {

@@ -30,7 +30,7 @@ class Zone {
     return epoch + offset_;
   }
   // Of a time that the clock shows twice, the first; a skipped time counts in the offset before the skip.
-  std::int64_t ToEpoch(std::int64_t wall) {
+  [[gnu::always_inline]] std::int64_t ToEpoch(std::int64_t wall) {
     return wall - offset_ >= from_ + kDay && wall - offset_ < until_ - kDay ? wall - offset_ : Resolve(wall);
   }
 
