@@ -120,8 +120,6 @@ class Durability:
                 status = subprocess.run([str(word) for word in command], stdout=subprocess.DEVNULL,
                                         stderr=subprocess.DEVNULL, env={"ROOM": str(room), "TZ": "UTC"}).returncode
                 outcome = {(0, "as after"): "had room", (2, "as before"): "refused and unchanged"}
-                if name == "forget":
-                    outcome[2, "as after"] = "forgot, and said that it could not wipe"
                 outcomes[outcome.get((status, self._state(after)), FAULT)] += 1
         return _tally(measure, outcomes)
 

@@ -20,7 +20,7 @@ add_suite(ingest ingest query TBB::tbb)
 add_suite(query query)
 add_suite(analysis analysis ingest)
 add_suite(reports reports)
-add_suite(cli model)
+add_suite(cli archive)
 add_dependencies(cli_test effarchive make_dump make_manuals)
 target_compile_definitions(cli_test PRIVATE EFFARCHIVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                             EFFARCHIVE_BINARY_DIR="${PROJECT_BINARY_DIR}")

@@ -31,7 +31,7 @@ inline void Require(bool holds, const char* otherwise) {
 class ByteWriter {
  public:
   // Seven bits a byte, the lowest first.
-  void Varint(std::uint64_t value) {
+  [[gnu::always_inline]] void Varint(std::uint64_t value) {
     for (; value >= 0x80; value >>= 7) bytes_.push_back(static_cast<char>(value | 0x80));
     bytes_.push_back(static_cast<char>(value));
   }

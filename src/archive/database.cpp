@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <fstream>
 #include <system_error>
 
-#include <fstream>
 #include "archive/bytes.h"
 
 namespace effarchive {
@@ -35,6 +35,7 @@ bool IsArchiveFile(const std::filesystem::path& file) {
 Database::Database(std::filesystem::path file, Access access, LockWait wait)
     : file_(std::move(file)),
       wait_(std::move(wait)),
+      write_back_(file_),
       connection_(nullptr, sqlite3_close_v2),
       last_failure_(SQLITE_ABORT) {
   if (access != Access::kCreate && !std::filesystem::exists(file_)) throw NoArchive(file_);
@@ -82,11 +83,10 @@ void Database::CheckFormat(Access access) {
   if (application == 0 && QueryNumber("SELECT count(*) FROM sqlite_schema") == 0) {
     if (access != Access::kCreate) throw NoArchive(file_);
     is_new_ = true;
-    return Execute(
-        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; CREATE TABLE manifest (id INTEGER PRIMARY "
-                    "KEY, bytes BLOB);"
-                    "CREATE TABLE blocks (id INTEGER PRIMARY KEY, bytes BLOB)",
-                    kApplicationId, kFormatVersion));
+    return Execute(fmt::format(R"(PRAGMA application_id = {};
+                       CREATE TABLE manifest (id INTEGER PRIMARY KEY, bytes BLOB);
+                       CREATE TABLE blocks (id INTEGER PRIMARY KEY, bytes BLOB))",
+                               kApplicationId));
   }
   if (application != kApplicationId) throw NotAnArchive(file_);
   if (const std::int64_t version = QueryNumber("PRAGMA user_version"); version > kFormatVersion) {
@@ -103,13 +103,19 @@ std::string Database::ReadManifest(Copy copy) {
 }
 
 std::string Database::ReadBlob(std::int64_t row) {
-  const Statement select = Prepare("SELECT bytes FROM blocks WHERE id = ?");
-  sqlite3_bind_int64(select.get(), 1, row);
-  return QueryBlob(select);
+  // A query would copy it once more, while other threads wait their turn.
+  sqlite3_blob* opened = nullptr;
+  Check(sqlite3_blob_open(connection_.get(), "main", "blocks", "bytes", row, 0, &opened));
+  const std::unique_ptr<sqlite3_blob, int (*)(sqlite3_blob*)> blob(opened, sqlite3_blob_close);
+  const int size = sqlite3_blob_bytes(opened);
+  std::string bytes(size, '\0');
+  Check(sqlite3_blob_read(opened, bytes.data(), size, 0));
+  return bytes;
 }
 
 std::int64_t Database::AddBlob(std::string_view bytes) {
   Store("INSERT INTO blocks (bytes) VALUES (?)", bytes);
+  write_back_.NoteWritten(bytes.size());
   return sqlite3_last_insert_rowid(connection_.get());
 }
 
@@ -135,7 +141,7 @@ void Database::Wipe() {
 
 void Database::Commit(std::string_view manifest) {
   Store("REPLACE INTO manifest VALUES (1, ?1), (2, ?1)", manifest);
-  Execute("COMMIT");
+  Execute(fmt::format("PRAGMA user_version = {}; COMMIT", kFormatVersion));
   is_new_ = false;
 }
 

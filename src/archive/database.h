@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "archive/lock_wait.h"
+#include "archive/write_back.h"
 #include "archive/writer_note.h"
 
 struct sqlite3;
@@ -16,7 +17,7 @@ struct sqlite3_stmt;
 
 namespace effarchive {
 
-inline constexpr int kFormatVersion = 1;
+inline constexpr int kFormatVersion = 2;
 
 enum class Access {
   kRead,
@@ -40,7 +41,7 @@ class Database {
 
   enum class Copy { kFirst = 1, kSpare };
   std::string ReadManifest(Copy copy);
-  // Empty if there is no such blob.
+  // Throws a DamageError if there is no such blob.
   std::string ReadBlob(std::int64_t row);
   std::int64_t AddBlob(std::string_view bytes);
   void RemoveBlob(std::int64_t row);
@@ -68,6 +69,7 @@ class Database {
 
   std::filesystem::path file_;
   LockWait wait_;
+  WriteBack write_back_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
   std::optional<WriterNote> note_;
   int last_failure_;

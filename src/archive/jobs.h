@@ -5,6 +5,8 @@
 #include <span>
 
 #include "archive/archive.h"
+#include "archive/job_blocks.h"
+#include "archive/subtotals.h"
 
 namespace effarchive {
 
@@ -14,7 +16,25 @@ namespace effarchive {
 void ReadJobs(const Archive& archive, PartitionKey key, FieldSet fields, TextPool& texts,
               const std::function<void(std::span<Job>)>& visit);
 
-// Stores the jobs, and notes them in `partition`.
-void WriteJobs(Archive& archive, const DerivedJobs& derived, Partition& partition);
+// Whether every partition has its subtotals, by today's rules. Only then may they be read.
+bool HasSubtotals(const Archive& archive);
+void ReadSubtotals(const Archive& archive, PartitionKey key, const SubtotalVisitor& visit);
+
+// Replaces a partition's jobs and their subtotals, and notes them in its entry. A thread may have one at a time.
+class JobsWriter {
+ public:
+  explicit JobsWriter(Partition& partition);
+
+  // Forgets the jobs that were added.
+  void Restart();
+  // The next in order. Their texts must last until Store.
+  void Add(const DerivedJobs& derived);
+  void Store(Archive& archive);
+
+ private:
+  Partition& partition_;
+  JobBlocksEncoder& encoder_;
+  SubtotalsEncoder& subtotals_;
+};
 
 }  // namespace effarchive

@@ -1,6 +1,7 @@
 #include "archive/manifest.h"
 
 #include <algorithm>
+
 #include "archive/bytes.h"
 
 namespace effarchive {
@@ -65,6 +66,8 @@ std::string EncodeManifest(const Manifest& manifest) {
     body.String(name);
     CodeBlockRef(body, block);
   }
+  body.String("");
+  for (const auto& [key, partition] : manifest.partitions) CodeBlockRef(body, partition.subtotals);
   ByteWriter out;
   out.Varint(Hash(body.bytes()));
   out.Raw(body.bytes());
@@ -81,7 +84,15 @@ Manifest DecodeManifest(std::string_view bytes) {
   for (std::uint64_t left = in.Varint(); left > 0; --left) {
     CodePartition(in, manifest.partitions[static_cast<PartitionKey>(in.Varint())]);
   }
-  while (!in.empty()) CodeBlockRef(in, manifest.attachments[std::string(in.String())]);
+  // An empty name ends the attachments. Format 1 has nothing after them.
+  while (!in.empty()) {
+    const std::string name(in.String());
+    if (name.empty()) break;
+    CodeBlockRef(in, manifest.attachments[name]);
+  }
+  for (auto& [key, partition] : manifest.partitions) {
+    if (!in.empty()) CodeBlockRef(in, partition.subtotals);
+  }
   return manifest;
 }
 

@@ -34,6 +34,7 @@ struct Partition {
   Number first_foreign_raw, last_foreign_raw;
 
   std::array<BlockRef, kJobBlocks> jobs;
+  BlockRef subtotals;  // None in format 1.
   std::int64_t job_count = 0, undated_jobs = 0;
   Number first_moment, last_moment;
   Doubts doubts;

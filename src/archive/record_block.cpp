@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "archive/rows.h"
+#include "archive/row_decoder.h"
 #include "model/strings.h"
 
 namespace effarchive {
@@ -12,57 +12,78 @@ namespace {
 constexpr std::array kStepKinds{RecordKind::kBatchStep, RecordKind::kExternStep, RecordKind::kOtherStep};
 constexpr std::size_t kMostRecordsInBlock = std::size_t{1} << 26;
 constexpr Record kNoAnchor{};
+static_assert(sizeof(Record) <= TileColumns::kMostWords * kWordSize);
 
-// Its place in kStepKinds.
-std::size_t KindOfStep(const Record& step) {
-  return SameBytes(step.step.view(), "batch") ? 0 : SameBytes(step.step.view(), "extern") ? 1 : 2;
+RecordKind KindOf(const Record& record) {
+  if (!record.IsStep()) return RecordKind::kAllocation;
+  if (SameBytes(record.step.view(), "batch")) return RecordKind::kBatchStep;
+  return SameBytes(record.step.view(), "extern") ? RecordKind::kExternStep : RecordKind::kOtherStep;
 }
 
-// Each step is anchored to the allocation before it, and stores how many allocations on from the last step's that is.
-struct StepGroup {
-  std::vector<const void*> rows, anchors;
-  ByteWriter anchor_moves;
-  std::size_t last_anchor = 0;
-};
-
-// Appends a decoder's rows to the batch a tile at a time, so that a false count claims no memory.
-void DecodeInto(RecordBatch& batch, RowDecoder& decoder, auto next_anchor) {
-  Require(batch.records.size() + decoder.size() <= batch.records.capacity(), "a block's counts disagree");
-  std::array<void*, kTileSize> rows{};
-  std::array<const void*, kTileSize> anchors{};
+// Appends the records of one kind to the batch a tile at a time, so that a false count claims no memory.
+void DecodeKind(RecordKind kind, ByteReader& in, RecordBatch& batch, auto next_anchor) {
+  RowDecoder decoder(RecordSchema(kind), in, batch.texts);
+  Require(decoder.size() <= batch.records.capacity() - batch.records.size(), "a block's counts disagree");
+  const WordSet anchor_words = AnchorWordsOf(RecordSchema(kind));
+  TileColumns rows, anchors;
+  std::array<Record, kTileSize> records;
+  std::array<const void*, kTileSize> anchor_records{};
   for (std::size_t first = 0; first < decoder.size(); first += kTileSize) {
     const std::size_t count = std::min(kTileSize, decoder.size() - first);
-    for (std::size_t i = 0; i < count; ++i) {
-      rows[i] = &batch.records.emplace_back();
-      anchors[i] = next_anchor();
-    }
-    decoder.Decode(std::span(rows).first(count), anchors);
+    std::generate_n(anchor_records.begin(), count, std::ref(next_anchor));
+    anchors.Gather(std::span(anchor_records).first(count), anchor_words);
+    decoder.Decode(rows, anchors);
+    rows.Scatter(records.data(), sizeof(Record), decoder.row_words());
+    batch.records.insert(batch.records.end(), records.begin(), records.begin() + count);
   }
 }
 
 }  // namespace
 
-std::string EncodeRecordBlock(const RecordList& records) {
-  std::vector<const void*> allocations;
-  std::array<StepGroup, kStepKinds.size()> groups;
-  for (const Record* record : records) {
-    if (!record->IsStep()) {
-      allocations.push_back(record);
-      continue;
-    }
-    StepGroup& group = groups[KindOfStep(*record)];
-    group.rows.push_back(record);
-    group.anchors.push_back(allocations.empty() ? &kNoAnchor : allocations.back());
-    group.anchor_moves.Varint(allocations.size() - std::exchange(group.last_anchor, allocations.size()));
-  }
+RecordBlockEncoder::RecordBlockEncoder() {
+  groups_.push_back({RowEncoder(RecordSchema(RecordKind::kAllocation))});
+  for (const RecordKind kind : kStepKinds) groups_.push_back({RowEncoder(RecordSchema(kind))});
+}
 
+void RecordBlockEncoder::Start() {
+  for (Group& group : groups_) {
+    group.encoder.Clear();
+    group.anchor_moves.Clear();
+    group.waiting = group.last_anchor = 0;
+  }
+  anchor_ = &kNoAnchor;
+  records_ = allocations_ = 0;
+}
+
+void RecordBlockEncoder::Add(const RecordList& records) {
+  records_ += records.size();
+  for (const Record* record : records) {
+    Group& group = groups_[static_cast<std::size_t>(KindOf(*record))];
+    if (record->IsStep()) {
+      group.anchor_moves.Varint(allocations_ - std::exchange(group.last_anchor, allocations_));
+    } else {
+      anchor_ = record;
+      ++allocations_;
+    }
+    group.rows[group.waiting] = record;
+    group.anchors[group.waiting] = anchor_;
+    if (++group.waiting == kTileSize) EncodeWaiting(group);
+  }
+}
+
+void RecordBlockEncoder::EncodeWaiting(Group& group) {
+  rows_.Gather(std::span(group.rows).first(group.waiting), group.encoder.row_words());
+  anchors_.Gather(std::span(group.anchors).first(group.waiting), group.encoder.anchor_words());
+  group.encoder.Add(std::exchange(group.waiting, 0), rows_, anchors_);
+}
+
+std::string RecordBlockEncoder::Finish() {
   ByteWriter out;
-  out.Varint(records.size());
-  EncodeRows(RecordSchema(RecordKind::kAllocation), allocations, {}, Favour::kSize, out);
-  for (std::size_t i = 0; i < groups.size(); ++i) {
-    const StepGroup& group = groups[i];
-    WriteCompressed(out, group.anchor_moves.bytes());
-    EncodeRows(RecordSchema(kStepKinds[i]), group.rows, group.anchors, Favour::kSize, out);
+  out.Varint(records_);
+  for (Group& group : groups_) {
+    if (group.waiting > 0) EncodeWaiting(group);
+    if (&group != &groups_.front()) WriteSqueezed(out, group.anchor_moves.bytes());
+    group.encoder.Write(out, Favour::kSize);
   }
   return out.Take();
 }
@@ -74,16 +95,15 @@ void DecodeRecordBlock(std::string_view block, RecordBatch& batch) {
   const std::size_t first = batch.records.size();
   batch.records.reserve(first + total);  // Steps point at their anchors, so nothing may move.
 
-  RowDecoder allocations(RecordSchema(RecordKind::kAllocation), in, batch.texts);
-  DecodeInto(batch, allocations, [] { return &kNoAnchor; });
+  DecodeKind(RecordKind::kAllocation, in, batch, [] { return &kNoAnchor; });
+  const std::size_t allocations = batch.records.size() - first;
   for (const RecordKind kind : kStepKinds) {
     std::string storage;
     ByteReader anchor_moves(ReadCompressed(in, storage));
-    RowDecoder steps(RecordSchema(kind), in, batch.texts);
     std::size_t anchor = 0;
-    DecodeInto(batch, steps, [&] {
+    DecodeKind(kind, in, batch, [&] {
       anchor += anchor_moves.Varint();
-      Require(anchor <= allocations.size(), "a step has no anchor");
+      Require(anchor <= allocations, "a step has no anchor");
       return anchor == 0 ? &kNoAnchor : &batch.records[first + anchor - 1];
     });
   }

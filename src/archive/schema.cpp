@@ -183,6 +183,16 @@ const std::array<Schema, kJobBlocks>& JobSchemas() {
   return schemas;
 }
 
+WordSet AnchorWordsOf(const Schema& schema) {
+  WordSet words = 0;
+  for (const StoredColumn& column : schema) {
+    for (const Guess::Operand operand : {column.guess.a, column.guess.b}) {
+      if (operand.is_of_anchor) words |= WordAt(operand.offset);
+    }
+  }
+  return words;
+}
+
 FieldSet WithGuessOperands(FieldSet fields) {
   // Operands come before the columns that they serve, so one pass backwards finds them all.
   for (auto schema = JobSchemas().rbegin(); schema != JobSchemas().rend(); ++schema) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "archive/tile_columns.h"
 #include "model/job.h"
 
 namespace effarchive {
@@ -42,6 +43,9 @@ const Schema& RecordSchema(RecordKind kind);
 // Jobs are stored in several blocks, so that a ranking reads only the first.
 inline constexpr std::size_t kJobBlocks = 3;
 const std::array<Schema, kJobBlocks>& JobSchemas();
+
+// The members of an anchor from which any column is guessed.
+WordSet AnchorWordsOf(const Schema& schema);
 
 // `fields` and those from which they are guessed.
 FieldSet WithGuessOperands(FieldSet fields);

@@ -62,7 +62,7 @@ SpillFile::~SpillFile() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
-SpillFile::Extent SpillFile::Write(const RecordList& records) {
+SpillFile::Extent SpillFile::Write(const NumberedRecords& records) {
   std::call_once(is_open_, [&] {
     std::string name = folder_ / ".effarchive-XXXXXX";
     descriptor_ = mkstemp(name.data());
@@ -70,7 +70,7 @@ SpillFile::Extent SpillFile::Write(const RecordList& records) {
     unlink(name.c_str());
   });
   ByteWriter out, values;
-  for (const Record* record : records) WriteSpilled(*record, out, values);
+  for (const NumberedRecord& numbered : records) WriteSpilled(*numbered.record, out, values);
   const std::int64_t size = std::ssize(out.bytes());
   const Extent extent{size_.fetch_add(size), size};
   const ssize_t written = pwrite(descriptor_, out.bytes().data(), size, extent.offset);

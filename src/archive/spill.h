@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <mutex>
 
-#include "model/rules/order.h"
+#include "archive/partition_writer.h"
 
 namespace effarchive {
 
@@ -23,7 +23,7 @@ class SpillFile {
   SpillFile(const SpillFile&) = delete;
   SpillFile& operator=(const SpillFile&) = delete;
 
-  Extent Write(const RecordList& records);
+  Extent Write(const NumberedRecords& records);
   void Read(Extent extent, RecordBatch& batch) const;
 
  private:

@@ -1,5 +1,6 @@
 #include "archive/tile_kernels.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "model/vector_dispatch.h"
@@ -48,46 +49,71 @@ Packing PackTile(TileValues& values, std::array<TilePlane, 8>& planes) {
         planes[plane][i] = static_cast<char>(halves[i] >> (8 * (plane - first)));
     }
   }
-  return {static_cast<std::uint8_t>(width), static_cast<std::uint8_t>(shift), has_sign};
+  return {width, shift, has_sign};
+}
+
+template <int kWidth>
+HWY_INLINE void JoinPlanes(Packing packing, const std::array<const char*, 8>& planes, std::uint64_t* values) {
+  const hn::CappedTag<std::uint64_t, 4> tag;
+  const hn::Rebind<std::uint32_t, decltype(tag)> half_tag;
+  const hn::CappedTag<std::uint32_t, 8> wide_tag;
+  const hn::Rebind<std::uint8_t, decltype(wide_tag)> byte_tag;
+  const int shift = packing.has_sign ? 0 : packing.shift;
+  std::array<std::array<std::uint32_t, kTileSize>, 2> halves;
+  for (int first = 0; first < kWidth; first += 4) {
+    for (std::size_t i = 0; i < kTileSize; i += hn::Lanes(wide_tag)) {
+      auto half = hn::Zero(wide_tag);
+      for (int plane = std::min(kWidth, first + 4) - 1; plane >= first; --plane) {
+        const auto bytes = hn::LoadU(byte_tag, reinterpret_cast<const std::uint8_t*>(planes[plane]) + i);
+        half = hn::Or(hn::ShiftLeft<8>(half), hn::PromoteTo(wide_tag, bytes));
+      }
+      hn::StoreU(half, wide_tag, &halves[first / 4][i]);
+    }
+  }
+  for (std::size_t i = 0; i < kTileSize; i += hn::Lanes(tag)) {
+    auto value = hn::PromoteTo(tag, hn::LoadU(half_tag, &halves[0][i]));
+    if (kWidth > 4) value = hn::Or(value, hn::ShiftLeft<32>(hn::PromoteTo(tag, hn::LoadU(half_tag, &halves[1][i]))));
+    hn::StoreU(hn::ShiftLeftSame(value, shift), tag, values + i);
+  }
+}
+
+template <int kWidth = 1>
+HWY_INLINE void JoinPlanesOfAnyWidth(Packing packing, const std::array<const char*, 8>& planes, std::uint64_t* values) {
+  if (packing.width == kWidth) return JoinPlanes<kWidth>(packing, planes, values);
+  if constexpr (kWidth < 8) JoinPlanesOfAnyWidth<kWidth + 1>(packing, planes, values);
 }
 
 void UnpackTile(Packing packing, const std::array<const char*, 8>& planes, TileValues& values) {
-  const hn::CappedTag<std::uint32_t, kTileSize> tag;
-  const hn::Rebind<std::uint8_t, decltype(tag)> byte_tag;
-  std::array<std::array<std::uint32_t, kTileSize>, 2> halves;
-  for (int half = 0; half < 2; ++half) {
-    for (std::size_t i = 0; i < kTileSize; i += hn::Lanes(tag)) hn::StoreU(hn::Zero(tag), tag, &halves[half][i]);
-    for (int plane = 4 * half; plane < packing.width && plane < 4 * half + 4; ++plane) {
-      const auto* bytes = reinterpret_cast<const std::uint8_t*>(planes[plane]);
-      for (std::size_t i = 0; i < kTileSize; i += hn::Lanes(tag)) {
-        const auto part = hn::ShiftLeftSame(hn::PromoteTo(tag, hn::LoadU(byte_tag, bytes + i)), 8 * (plane % 4));
-        hn::StoreU(hn::Or(hn::LoadU(tag, &halves[half][i]), part), tag, &halves[half][i]);
-      }
-    }
+  if (packing.width == 0) {
+    const hn::CappedTag<std::uint64_t, 4> tag;
+    for (std::size_t i = 0; i < kTileSize; i += hn::Lanes(tag)) hn::StoreU(hn::Zero(tag), tag, &values[i]);
+    return;
   }
+  JoinPlanesOfAnyWidth(packing, std::array(planes), values.data());
+  if (!packing.has_sign) return;
   const int shift = packing.shift;
-  const int sign_bits = packing.has_sign ? 1 : 0;
-  const std::uint64_t kept_bits = ~std::uint64_t{0} << shift;
-  for (std::size_t i = 0; i < kTileSize; ++i) {
-    const std::uint64_t value = std::uint64_t{halves[1][i]} << 32 | halves[0][i];
-    values[i] = (value >> sign_bits << shift) ^ ((0 - (value & sign_bits)) & kept_bits);
-  }
+  for (std::uint64_t& value : values) value = (value >> 1 ^ (0 - (value & 1))) << shift;
 }
 
-void UniteBits(std::span<const void* const> rows, std::span<std::uint64_t> any) {
-  constexpr std::size_t kRowsAhead = 6, kCacheLine = 64;
+// Among the first `kCount`.
+template <std::size_t kCount>
+HWY_INLINE std::uint64_t EqualRows(const std::uint64_t* a, const std::uint64_t* b) {
   const hn::CappedTag<std::uint64_t, 4> tag;
-  const std::size_t lanes = hn::Lanes(tag);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const auto* later = static_cast<const char*>(rows[i + kRowsAhead < rows.size() ? i + kRowsAhead : i]);
-    for (std::size_t byte = 0; byte < any.size_bytes(); byte += kCacheLine) __builtin_prefetch(later + byte);
-    const auto* words = static_cast<const std::uint64_t*>(rows[i]);
-    std::size_t word = 0;
-    for (; word + lanes <= any.size(); word += lanes) {
-      hn::StoreU(hn::Or(hn::LoadU(tag, &any[word]), hn::LoadU(tag, words + word)), tag, &any[word]);
-    }
-    for (; word < any.size(); ++word) any[word] |= words[word];
+  std::uint64_t rows = 0;
+#pragma GCC unroll 16
+  for (std::size_t i = 0; i < kCount; i += hn::Lanes(tag)) {
+    const std::size_t at = std::min(i, kCount - hn::Lanes(tag));
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(tag, hn::Eq(hn::LoadU(tag, a + at), hn::LoadU(tag, b + at)), bits.data());
+    rows |= std::uint64_t{bits[0]} << at;
   }
+  return rows;
+}
+
+std::uint64_t RowsThatDiffer(const std::uint64_t* a, const std::uint64_t* b) { return ~EqualRows<kTileSize>(a, b); }
+
+std::uint64_t RowsLikeTheOneBefore(const TileValues& values) {
+  return EqualRows<kTileSize - 1>(values.data(), values.data() + 1) << 1;
 }
 
 }  // namespace effarchive::HWY_NAMESPACE
@@ -104,8 +130,12 @@ void UnpackTile(Packing packing, const std::array<const char*, 8>& planes, TileV
   EFFARCHIVE_VECTORISED(UnpackTile)(packing, planes, values);
 }
 
-void UniteBits(std::span<const void* const> rows, std::span<std::uint64_t> any) {
-  EFFARCHIVE_VECTORISED(UniteBits)(rows, any);
+std::uint64_t RowsThatDiffer(const std::uint64_t* a, const std::uint64_t* b) {
+  return EFFARCHIVE_VECTORISED(RowsThatDiffer)(a, b);
+}
+
+std::uint64_t RowsLikeTheOneBefore(const TileValues& values) {
+  return EFFARCHIVE_VECTORISED(RowsLikeTheOneBefore)(values);
 }
 
 }  // namespace effarchive

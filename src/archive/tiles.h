@@ -6,16 +6,12 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "archive/compression.h"
 #include "archive/tile_kernels.h"
 
 namespace effarchive {
-
-struct Tile {
-  TileValues values;      // 0 where absent.
-  std::uint64_t present;  // A bit for each.
-};
 
 class TileWriter {
  public:
@@ -27,7 +23,8 @@ class TileWriter {
 
  private:
   std::string headers_;
-  std::array<std::string, 8> planes_;
+  std::uint8_t last_shift_ = 0;
+  std::array<std::vector<TilePlane>, 8> planes_;
 };
 
 class TileReader {
@@ -44,6 +41,7 @@ class TileReader {
     ByteReader bytes{{}};
   };
   Stream headers_;
+  std::uint8_t last_shift_ = 0;
   std::array<Stream, 8> planes_;
 };
 

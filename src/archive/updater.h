@@ -4,7 +4,7 @@
 #include <set>
 
 #include "archive/archive.h"
-#include "model/rules/order.h"
+#include "archive/partition_writer.h"
 
 namespace effarchive {
 
@@ -13,11 +13,10 @@ class Updater {
  public:
   explicit Updater(Archive& archive) : archive_(archive), before_(archive.manifest()) {}
 
-  // Unites `records`, which all belong to the partition, with those stored. Each distinct record is kept once, with
-  // all the inputs that held it.
-  void Add(PartitionKey key, RecordList records);
+  // Unites `records`, which all belong to the partition, with those stored.
+  void Add(PartitionKey key, NumberedRecords records);
   // Stores `records` in place of the partition's.
-  void Replace(PartitionKey key, RecordList records);
+  void Replace(PartitionKey key, NumberedRecords records);
 
   // Derives again the jobs that changes in other partitions, or new rules, bear on. Call it last, before Commit.
   void Finish();

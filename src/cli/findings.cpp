@@ -8,7 +8,7 @@
 #include "cli/reading.h"
 #include "model/quantity.h"
 #include "model/strings.h"
-#include "query/totals.h"
+#include "model/totals.h"
 
 namespace effarchive {
 namespace {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+
 #include "analysis/archive_info.h"
 #include "archive/series.h"
 #include "cli/commands.h"

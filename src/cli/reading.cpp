@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <set>
+
 #include "analysis/archive_info.h"
 #include "cli/console.h"
 #include "cli/finding_settings.h"

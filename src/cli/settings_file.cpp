@@ -4,8 +4,8 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-
 #include <array>
+
 #include "cli/console.h"
 #include "cli/small_file.h"
 

@@ -148,7 +148,7 @@ void Forget(Archive& archive, const Unwanted& unwanted, const ForgetPlan& plan) 
     for (std::size_t i = 0; i < batch.records.size(); ++i) {
       if (!entry.second.goes[i]) kept.push_back(&batch.records[i]);
     }
-    updater.Replace(entry.first, std::move(kept));
+    updater.Replace(entry.first, Numbered(kept));
   });
   updater.Finish();
   for (const std::string& name : plan.attachments) KindOfAttachment(name).forget(archive, name, unwanted);

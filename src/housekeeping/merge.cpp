@@ -70,7 +70,7 @@ void MergeRecords(Archive& target, std::span<const MergeSource> sources, const G
         for (const Record& record : batch.records) records.push_back(&record);
       });
     }
-    updater.Add(entry.first, std::move(records));
+    updater.Add(entry.first, Numbered(records));
   });
   updater.Finish();
 }

@@ -12,7 +12,25 @@
 namespace effarchive {
 namespace {
 
-void CompareJobsWithRecords(const Archive& archive, PartitionKey key) {
+// The names are compressed, and another zstd may do that in other bytes.
+void CompareSubtotalsWithJobs(const Archive& archive, PartitionKey key, const std::vector<Job>& jobs) {
+  using Subtotals = std::vector<std::tuple<std::string, std::string, Totals>>;
+  const auto append_to = [](Subtotals& list) {
+    return [&list](std::string_view account, std::string_view user, const Totals& totals) {
+      list.emplace_back(account, user, totals);
+    };
+  };
+  Subtotals stored, derived;
+  ReadSubtotals(archive, key, append_to(stored));
+  SubtotalsEncoder encoder;
+  encoder.Add(jobs);
+  if (!jobs.empty()) DecodeSubtotals(encoder.Finish(), append_to(derived));
+  if (stored != derived) {
+    throw DamageError(fmt::format("the subtotals of {} are not what their jobs give", DescribePartition(key)));
+  }
+}
+
+void CompareJobsWithRecords(const Archive& archive, PartitionKey key, bool has_subtotals) {
   RecordBatch batch;
   const std::vector<Job> derived = DerivePartition(archive, key, batch).jobs;
   auto expected = derived.begin();
@@ -23,6 +41,7 @@ void CompareJobsWithRecords(const Archive& archive, PartitionKey key) {
   if (!agree || expected != derived.end()) {
     throw DamageError(fmt::format("the jobs of {} are not what their records give", DescribePartition(key)));
   }
+  if (has_subtotals) CompareSubtotalsWithJobs(archive, key, derived);
 }
 
 }  // namespace
@@ -30,12 +49,14 @@ void CompareJobsWithRecords(const Archive& archive, PartitionKey key) {
 std::vector<std::string> Verify(const Archive& archive) {
   DamageLog log;
   log.Try([&] { archive.CheckStructure(); });
+  const bool has_subtotals = HasSubtotals(archive);
   tbb::parallel_for_each(archive.manifest().partitions, [&](const auto& entry) {
-    log.Try([&] { CompareJobsWithRecords(archive, entry.first); });
+    log.Try([&] { CompareJobsWithRecords(archive, entry.first, has_subtotals); });
     // The comparison stops at its first damaged block.
     for (const BlockRef block : entry.second.jobs) {
       if (block.row != 0) log.Try([&] { archive.Read(block, "the jobs of " + DescribePartition(entry.first)); });
     }
+    log.Try([&] { ReadSubtotals(archive, entry.first, [](std::string_view, std::string_view, const Totals&) {}); });
   });
   for (const std::string& name : archive.AttachmentNames(kLedgerPrefix)) log.Try([&] { archive.ReadAttachment(name); });
   tbb::parallel_for_each(AttachmentsBesideLedger(archive), [&](const std::string& name) {

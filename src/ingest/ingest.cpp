@@ -4,6 +4,7 @@
 #include <tbb/parallel_pipeline.h>
 
 #include "archive/series.h"
+#include "ingest/huge_pages.h"
 #include "ingest/input_queue.h"
 #include "ingest/partition_router.h"
 
@@ -21,6 +22,7 @@ IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const
 
   // A piece is read, cut and parsed by one thread, so that its text stays in that core's cache.
   const auto parse = [&](tbb::flow_control& flow) -> Batch {
+    PreferHugePages();
     std::optional<Harvest> harvest = queue.TakePiece();
     if (!harvest) {
       flow.stop();

@@ -45,7 +45,7 @@ std::vector<PartitionRouter::Parcel> PartitionRouter::Route(const std::shared_pt
       parcel->key = key;
       if (parcel->owners.empty() || parcel->owners.back() != batch) parcel->owners.push_back(batch);
     }
-    parcel->records.push_back(&record);
+    parcel->records.push_back(NumberedRecord::Of(record));
   }
 
   std::vector<Parcel> due;
@@ -87,7 +87,7 @@ void PartitionRouter::Finish() {
     if (const auto extents = spilled_.find(parcel.key); extents != spilled_.end()) {
       for (const SpillFile::Extent extent : extents->second) spill_.Read(extent, returned);
     }
-    for (const Record& record : returned.records) parcel.records.push_back(&record);
+    for (const Record& record : returned.records) parcel.records.push_back(NumberedRecord::Of(record));
     updater_.Add(parcel.key, std::move(parcel.records));
   };
   tbb::parallel_for(std::size_t{0}, parcels.size(), store, tbb::simple_partitioner());

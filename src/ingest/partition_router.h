@@ -22,7 +22,7 @@ class PartitionRouter {
   // Records of one partition, with the batches that own them.
   struct Parcel {
     PartitionKey key = 0;
-    RecordList records;
+    NumberedRecords records;
     std::vector<std::shared_ptr<const RecordBatch>> owners;
     bool must_wait = false;
   };

@@ -17,7 +17,9 @@ class PieceSink final : public RecordSink {
   TextPool& texts() override { return harvest_.batch->texts; }
 
   void Accept(const Record& record) override {
-    Record& kept = harvest_.batch->records.emplace_back(record);
+    std::vector<Record>& records = harvest_.batch->records;
+    Record& kept = records.emplace_back(record);
+    if (records.size() + 1 < records.capacity()) Prefetch(&kept + 2);
     kept.inputs = inputs_;
     kept.cluster = kept.cluster.Or(cluster_);
     has_other_cluster_ |= cluster_ && kept.cluster != cluster_;

@@ -52,6 +52,13 @@ struct Record {
   friend auto operator<=>(const Record&, const Record&) = default;
 };
 
+// Has the processor fetch a record that will soon be wanted. Most are far out of its cache.
+inline void Prefetch(const Record* record) {
+  constexpr std::size_t kCacheLine = 64;
+  for (std::size_t byte = 0; byte < sizeof(Record); byte += kCacheLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(record) + byte);
+}
+
 // Records, with the pool that owns their texts.
 struct RecordBatch {
   TextPool texts;

@@ -16,7 +16,7 @@ class Text {
   constexpr Text() = default;
 
   constexpr explicit operator bool() const { return entry_ != nullptr; }
-  std::string_view view() const {
+  [[gnu::always_inline]] std::string_view view() const {
     return entry_ ? std::string_view(reinterpret_cast<const char*>(entry_ + 1), entry_->size) : std::string_view();
   }
   std::string str() const { return std::string(view()); }
@@ -24,6 +24,8 @@ class Text {
   // Counts from 1 within its pool, with 0 for the empty text, so that a vector can cache what a text leads to.
   std::uint32_t ordinal() const { return entry_ ? entry_->ordinal : 0; }
   Text Or(Text fallback) const { return *this ? *this : fallback; }
+
+  void Prefetch() const { __builtin_prefetch(entry_); }
 
   // By address alone: equal texts of two pools are different copies.
   bool IsSameCopy(Text other) const { return entry_ == other.entry_; }

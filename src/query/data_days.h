@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
-#include <span>
 #include "model/table.h"
 #include "query/scan.h"
 

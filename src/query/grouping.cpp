@@ -12,32 +12,30 @@
 namespace effarchive {
 namespace {
 
-template <Text Job::*kText>
-GroupKey TextKey(std::string_view column_name) {
+GroupKey TextKey(std::string_view column_name, Text Job::*text) {
   const JobColumn& column = FindJobColumn(column_name);
-  return {column.heading, column.needs, column.read,
-          [](const Job& job) -> std::size_t { return (job.*kText).ordinal(); }};
+  return {.heading = column.heading, .needs = column.needs, .read = column.read, .text = text};
 }
 
 std::vector<GroupKey> DeclareGroupKeys() {
   const JobColumn& state = FindJobColumn("state");
   return {
-      TextKey<&Job::account>("account"),
-      TextKey<&Job::department>("department"),
-      TextKey<&Job::user>("user"),
-      TextKey<&Job::partition>("partition"),
+      TextKey("account", &Job::account),
+      TextKey("department", &Job::department),
+      TextKey("user", &Job::user),
+      TextKey("partition", &Job::partition),
       {{"array", "Array", Unit::kCode},
        &Job::id,
        [](const Job& job) { return ToCell(job.id.number); },
        [](const Job& job) -> std::size_t { return *job.id.number % kNumbersPerPartition; },
        GroupKey::Kind::kArray},
-      TextKey<&Job::qos>("qos"),
-      TextKey<&Job::name>("name"),
-      TextKey<&Job::name>("workload"),
-      TextKey<&Job::group>("group"),
+      TextKey("qos", &Job::qos),
+      TextKey("name", &Job::name),
+      TextKey("workload", &Job::name),
+      TextKey("group", &Job::group),
       {state.heading, state.needs, state.read, [](const Job& job) { return static_cast<std::size_t>(job.state); }},
-      TextKey<&Job::cluster>("cluster"),
-      TextKey<&Job::gpu_type>("gpu_type"),
+      TextKey("cluster", &Job::cluster),
+      TextKey("gpu_type", &Job::gpu_type),
       {{"month", "Month"}, WindowFields(), nullptr, nullptr, GroupKey::Kind::kMonth},
       {{"node", "Node"}, {}, nullptr, nullptr, GroupKey::Kind::kNode},
       {{"all", "Jobs of"}, {}, [](const Job&) { return Cell("all"); }, [](const Job&) { return std::size_t{0}; }},
@@ -61,17 +59,19 @@ class GroupNumbering {
   }
 
   void Add(std::span<const Job* const> jobs) {
-    members_.clear();
-    const bool is_all_time = window_.IsAllTime();
+    if (window_.IsAllTime() && !has_months_ && !has_arrays_) return AddWhole(jobs);
+    jobs_.clear();
+    shares_.clear();
+    groups_.clear();
     for (const Job* job : jobs) {
       if (has_arrays_ && !job->id.IsArray()) continue;
       if (has_months_) {
         AddByMonth(*job);
       } else {
-        members_.push_back({job, is_all_time ? WholeOf(*job) : ShareIn(*job, window_).value(), GroupOf(*job)});
+        AddShare(*job, ShareIn(*job, window_).value());
       }
     }
-    worker_.add(members_);
+    worker_.add({jobs_, shares_, groups_});
   }
 
  private:
@@ -86,18 +86,33 @@ class GroupNumbering {
     std::uint32_t current = 0;
   };
 
+  void AddWhole(std::span<const Job* const> jobs) {
+    groups_.resize(jobs.size());
+    std::ranges::transform(jobs, groups_.begin(), [this](const Job* job) { return GroupOf(*job); });
+    worker_.add({jobs, {}, groups_});
+  }
+
+  void AddShare(const Job& job, const Share& share) {
+    jobs_.push_back(&job);
+    shares_.push_back(share);
+    groups_.push_back(GroupOf(job));
+  }
+
   void AddByMonth(const Job& job) {
     const Window span = SpanOf(job).value_or(Window{0, 0}).Within(window_);
     for (std::int64_t moment = span.since; moment < span.until; moment = std::max(moment + 1, month_.until)) {
       if (!month_.Holds(moment)) month_ = MonthAround(month_wall_ = zone_.ToWall(moment), zone_);
-      if (const std::optional<Share> share = ShareIn(job, month_.Within(window_)))
-        members_.push_back({&job, *share, GroupOf(job)});
+      if (const std::optional<Share> share = ShareIn(job, month_.Within(window_))) AddShare(job, *share);
     }
   }
 
+  std::size_t SlotOf(const GroupKey& key, const Job& job) const {
+    if (key.text) return (job.*key.text).ordinal();
+    return key.slot ? key.slot(job) : std::max<std::int64_t>(month_.until, 0) / (27 * kDay);
+  }
+
   [[gnu::always_inline]] std::uint32_t NumberCell(Level& level, const Job& job) {
-    const std::size_t slot =
-        level.key->slot ? level.key->slot(job) : std::max<std::int64_t>(month_.until, 0) / (27 * kDay);
+    const std::size_t slot = SlotOf(*level.key, job);
     if (slot >= level.by_slot.size() || level.by_slot[slot] == kUnseen) FillSlot(level, slot, job);
     return level.current = level.by_slot[slot];
   }
@@ -110,29 +125,36 @@ class GroupNumbering {
     level.by_slot[slot] = entry->second;
   }
 
-  [[gnu::always_inline]] std::size_t GroupOf(const Job& job) {
-    std::uint64_t path = NumberCell(levels_.front(), job);
+  [[gnu::always_inline]] std::uint32_t GroupOf(const Job& job) {
+    std::uint32_t path = NumberCell(levels_.front(), job);
+    if (&levels_.front() != &levels_.back()) path = FollowPath(path, job);
+    if (path == group_count_) AddGroup();
+    return path;
+  }
+
+  [[gnu::noinline]] std::uint32_t FollowPath(std::uint64_t path, const Job& job) {
     for (Level& level : std::span(levels_).subspan(1)) {
       path = level.paths.try_emplace(path << 32 | NumberCell(level, job), level.paths.size()).first->second;
     }
-    if (path == groups_) AddGroup();
     return path;
   }
 
   [[gnu::noinline]] void AddGroup() {
     Row& cells = worker_.keys->emplace_back();
     for (const Level& level : levels_) cells.push_back(*level.cells[level.current]);
-    ++groups_;
+    ++group_count_;
   }
 
-  std::size_t groups_ = 0;
+  std::uint32_t group_count_ = 0;
   std::vector<Level> levels_;
   bool has_months_ = false, has_arrays_ = false;
   Window window_, month_{0, 0};
   std::int64_t month_wall_ = 0;
   Zone zone_;
   GroupWorker worker_;
-  std::vector<GroupMember> members_;
+  std::vector<const Job*> jobs_;
+  std::vector<Share> shares_;
+  std::vector<std::uint32_t> groups_;
 };
 
 }  // namespace

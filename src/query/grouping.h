@@ -26,28 +26,46 @@ struct GroupKey {
   // A small number that, within one partition, is the same only for jobs whose cells are. It spares most reads.
   std::size_t (*slot)(const Job& job);
   Kind kind = Kind::kOfJob;
+  Text Job::*text = nullptr;  // In place of `slot`, where that would be this text's ordinal.
 };
 
 std::span<const GroupKey> GroupKeys();
 // `account` or `partition,month`. An unknown name is an Error that suggests the nearest.
 std::vector<const GroupKey*> FindGroupKeys(std::string_view comma_separated);
 
-struct GroupMember {
-  const Job* job;
-  Share share;
-  std::size_t group;
+// Some jobs, with the group of each.
+struct GroupMembers {
+  std::span<const Job* const> jobs;
+  std::span<const Share> shares;  // Empty where every job counts whole.
+  std::span<const std::uint32_t> groups;
 };
 
 // What one thread of a scan adds its jobs to. Groups are numbered from 0 as that thread meets them.
 struct GroupWorker {
-  std::function<void(std::span<const GroupMember>)> add;
+  std::function<void(GroupMembers)> add;
   std::vector<Row>* keys;  // Receives each group's key cells.
 };
 // `new_worker` is called by one thread at a time.
 void ScanGroups(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys, FieldSet fields,
                 const std::function<GroupWorker()>& new_worker);
 
+template <class Accumulator>
+void AddMembers(GroupMembers members, Accumulator* groups) {
+  for (std::size_t i = 0; i < members.jobs.size(); ++i) {
+    const Job& job = *members.jobs[i];
+    Accumulator& group = groups[members.groups[i]];
+    if (!members.shares.empty()) {
+      group.Add(job, members.shares[i]);
+    } else if constexpr (requires { group.Add(job); }) {
+      group.Add(job);
+    } else {
+      group.Add(job, WholeOf(job));
+    }
+  }
+}
+
 // An Accumulator has `Add(const Job&, const Share&)`, which reads `fields`, and `+=`. Neither may depend on order.
+// It may have a quicker `Add(const Job&)` for the whole of a job.
 template <class Accumulator>
 std::map<Row, Accumulator> GroupJobs(const JobSource& source, const Filter& filter,
                                      std::span<const GroupKey* const> keys, FieldSet fields,
@@ -59,9 +77,9 @@ std::map<Row, Accumulator> GroupJobs(const JobSource& source, const Filter& filt
   std::list<Part> parts;
   ScanGroups(source, filter, keys, fields, [&] {
     Part& part = parts.emplace_back();
-    const auto add = [&part, &empty](std::span<const GroupMember> members) {
+    const auto add = [&part, &empty](GroupMembers members) {
       part.groups.resize(part.keys.size(), empty);
-      for (const GroupMember& member : members) part.groups[member.group].Add(*member.job, member.share);
+      AddMembers(members, part.groups.data());
     };
     return GroupWorker{add, &part.keys};
   });

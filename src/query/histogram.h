@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "model/totals.h"
 #include "query/bins.h"
 #include "query/grouping.h"
-#include "query/totals.h"
 
 namespace effarchive {
 

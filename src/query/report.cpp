@@ -3,6 +3,7 @@
 #include "query/array_spread.h"
 #include "query/nodes/ranking.h"
 #include "query/sorting.h"
+#include "query/subtotal_groups.h"
 
 namespace effarchive {
 namespace {
@@ -72,9 +73,8 @@ void AppendCells(ArrayTotals& group, Row& row) {
 }
 
 template <class Accumulator>
-void AddRows(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys, Table& table) {
+void AddRows(std::map<Row, Accumulator> groups, std::size_t key_count, Table& table) {
   GroupTotals all;
-  std::map<Row, Accumulator> groups = GroupJobs<Accumulator>(source, filter, keys, Accumulator::Fields());
   while (!groups.empty()) {
     auto group = groups.extract(groups.begin());
     all += group.mapped();
@@ -83,7 +83,7 @@ void AddRows(const JobSource& source, const Filter& filter, std::span<const Grou
     AppendCells(group.mapped(), row);
   }
   if (table.rows.size() < 2) return;
-  table.total.resize(keys.size());
+  table.total.resize(key_count);
   table.total.front() = "Total";
   AppendCells(all, table.total);
   table.total.resize(table.headings.size());
@@ -104,9 +104,11 @@ Table Report(const JobSource& source, const Filter& filter, std::span<const Grou
   for (const ReportColumn& column : ReportColumns()) table.headings.push_back(column.heading);
   if (has_key(GroupKey::Kind::kArray)) {
     ArraySpread::AppendHeadings(table.headings);
-    AddRows<ArrayTotals>(source, filter, keys, table);
+    AddRows(GroupJobs<ArrayTotals>(source, filter, keys, ArrayTotals::Fields()), keys.size(), table);
+  } else if (auto groups = GroupSubtotals(source, filter, keys)) {
+    AddRows(std::move(*groups), keys.size(), table);
   } else {
-    AddRows<GroupTotals>(source, filter, keys, table);
+    AddRows(GroupJobs<GroupTotals>(source, filter, keys, GroupTotals::Fields()), keys.size(), table);
   }
   // A job counts in each month that it touches, so the months' jobs do not add up.
   if (has_key(GroupKey::Kind::kMonth) && !table.total.empty())

@@ -4,9 +4,9 @@
 #include <span>
 #include <string_view>
 
+#include "model/totals.h"
 #include "query/grouping.h"
 #include "query/statistics.h"
-#include "query/totals.h"
 
 namespace effarchive {
 
@@ -16,6 +16,10 @@ struct GroupTotals {
 
   void Add(const Job& job, const Share& share) {
     totals.Add(job, share);
+    users.Add(job.user);
+  }
+  [[gnu::always_inline]] void Add(const Job& job) {
+    totals.Add(job);
     users.Add(job.user);
   }
   GroupTotals& operator+=(const GroupTotals& other) {

@@ -15,6 +15,7 @@ class PartitionScanner {
   PartitionScanner(const JobSource& source, const Filter& filter, FieldSet fields)
       : archive_(source.archive()),
         filter_(filter),
+        selects_all_(filter.SelectsAll()),
         fields_(fields | filter.needs()),
         fills_(source.PrepareEnrichers(fields_)) {}
 
@@ -22,26 +23,33 @@ class PartitionScanner {
     TextPool texts;
     std::vector<Job> enriched;
     std::vector<const Job*> selected;
-    const bool selects_all = filter_.SelectsAll();
+    const bool takes_as_read = selects_all_ && fills_.empty();
     ReadJobs(archive_, key, fields_, texts, [&](std::span<Job> jobs) {
-      selected.clear();
       if (!fills_.empty()) {
         // The reader reuses its jobs, so what is filled into a field that a partition lacks would reach the next ones.
         enriched.assign(jobs.begin(), jobs.end());
         jobs = enriched;
       }
+      selected.resize(jobs.size());
+      std::size_t count = 0;
       for (Job& job : jobs) {
-        if (!selects_all && !ShareIn(job, filter_.window)) continue;
-        for (const Enricher::Fill& fill : fills_) fill(job, texts);
-        if (selects_all || filter_.Passes(job)) selected.push_back(&job);
+        if (takes_as_read || Prepare(job, texts)) selected[count++] = &job;
       }
-      if (!selected.empty()) visit(selected);
+      if (count > 0) visit(std::span(selected).first(count));
     });
   }
 
  private:
+  // Fills the job in, and says whether it is selected.
+  bool Prepare(Job& job, TextPool& texts) const {
+    if (!selects_all_ && !ShareIn(job, filter_.window)) return false;
+    for (const Enricher::Fill& fill : fills_) fill(job, texts);
+    return selects_all_ || filter_.Passes(job);
+  }
+
   const Archive& archive_;
   const Filter& filter_;
+  bool selects_all_;
   FieldSet fields_;
   std::vector<Enricher::Fill> fills_;
 };
@@ -108,6 +116,10 @@ std::vector<PartitionKey> JobSource::PartitionsFor(const Filter& filter) const {
     if (MayHoldSelected(key, partition, filter, manifest.rules_version == kRulesVersion)) keys.push_back(key);
   }
   return keys;
+}
+
+bool JobSource::Enriches(FieldSet fields) const {
+  return std::ranges::any_of(enrichers_, [&](const Enricher& enricher) { return fields.Overlaps(enricher.provides); });
 }
 
 std::vector<Enricher::Fill> JobSource::PrepareEnrichers(FieldSet& fields) const {

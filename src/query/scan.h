@@ -54,6 +54,7 @@ class JobSource {
 
   // The partitions that may hold selected jobs.
   std::vector<PartitionKey> PartitionsFor(const Filter& filter) const;
+  bool Enriches(FieldSet fields) const;
   // What fills these fields, in the order to call them. Adds to `fields` what they need.
   std::vector<Enricher::Fill> PrepareEnrichers(FieldSet& fields) const;
 

@@ -24,17 +24,13 @@ class DistinctTexts {
 
  private:
   void AddHash(std::uint64_t hash) {
-    if (5 * count_ >= slots_.size()) Grow();
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t i = hash >> 1 & mask;
-    while (slots_[i] != hash && slots_[i] != 0) i = (i + 1) & mask;
-    count_ += slots_[i] == 0;
-    slots_[i] = hash;
+    if (slots_.empty() || slots_[hash >> 1 & mask_] != hash) Insert(hash);
   }
+  void Insert(std::uint64_t hash);
   void Grow();
 
   std::vector<std::uint64_t> slots_;
-  std::size_t count_ = 0;
+  std::size_t mask_ = 0, count_ = 0;
 };
 
 }  // namespace effarchive

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "model/job.h"
+#include "model/share.h"
 #include "model/zone.h"
 
 namespace effarchive {
@@ -27,17 +28,6 @@ struct Window {
 Window MonthAround(std::int64_t wall, Zone& zone);
 // "2025-11", "2025-11-03 to 2025-11-09", "since 2025-11-03"; empty for all time.
 std::string DescribeWindow(Window window, Zone& zone);
-
-// What of a job an aggregate counts. Time is in milliseconds here, so that shares lose next to nothing to rounding;
-// and they are rounded so that those of adjoining windows add up to the whole exactly.
-struct Share {
-  Number elapsed_ms, core_ms, gpu_ms;
-  Number cpu_ms, measured_core_ms;  // The second is the part of core_ms whose CPU time is known.
-};
-
-inline Share WholeOf(const Job& job) {
-  return {job.elapsed_s * 1000, job.core_s * 1000, job.gpu_s * 1000, job.cpu_ms, job.measured_core_s * 1000};
-}
 
 // Nothing if the job does not touch the window. One that never started is at its submit time, and an undated one is
 // in no window but all time.

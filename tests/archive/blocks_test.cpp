@@ -39,10 +39,18 @@ void FillAtRandom(RecordBatch& batch, std::uint64_t seed, std::size_t count) {
   }
 }
 
+// One encoder serves all tests, as it does all of a thread's partitions.
+std::string Encode(const RecordBatch& batch) {
+  static RecordBlockEncoder encoder;
+  encoder.Start();
+  for (const Record& record : batch.records) encoder.Add({&record});
+  return encoder.Finish();
+}
+
 RC_GTEST_PROP(RecordBlock, GivesBackEveryField, (std::uint64_t seed)) {
   RecordBatch original, decoded;
-  FillAtRandom(original, seed, seed % 150);
-  DecodeRecordBlock(EncodeRecordBlock(PointersTo(original.records)), decoded);
+  FillAtRandom(original, seed, seed % 600);
+  DecodeRecordBlock(Encode(original), decoded);
   std::ranges::sort(original.records);
   std::ranges::sort(decoded.records);
   RC_ASSERT(original.records == decoded.records);
@@ -51,7 +59,7 @@ RC_GTEST_PROP(RecordBlock, GivesBackEveryField, (std::uint64_t seed)) {
 TEST(RecordBlock, OneThatIsCutShortIsDamage) {
   RecordBatch original;
   FillAtRandom(original, 5, 10);
-  const std::string block = EncodeRecordBlock(PointersTo(original.records));
+  const std::string block = Encode(original);
   for (std::size_t size = 0; size < block.size(); size += 97) {
     RecordBatch decoded;
     EXPECT_THROW(DecodeRecordBlock(block.substr(0, size), decoded), DamageError) << size;
@@ -63,8 +71,8 @@ TEST(SpillFile, GivesBackEveryFieldAndLeavesNoFile) {
   RecordBatch original, returned;
   FillAtRandom(original, 5, 100);
   SpillFile spill(scratch.folder());
-  spill.Write({&original.records.back()});
-  spill.Read(spill.Write(PointersTo(original.records)), returned);
+  spill.Write({NumberedRecord::Of(original.records.back())});
+  spill.Read(spill.Write(Numbered(PointersTo(original.records))), returned);
   EXPECT_TRUE(original.records == returned.records);
   EXPECT_TRUE(std::filesystem::is_empty(scratch.folder()));
 }

@@ -1,14 +1,17 @@
 // Stored archives must keep opening. See tests/fixtures/make-fixture.
 #include <gmock/gmock.h>
 
+#include "archive/database.h"
 #include "support/shell.h"
 
 namespace effarchive {
 namespace {
 
-TEST(Fixture, AnArchiveOfFormatOneIsReadVerifiedMergedAndAddedTo) {
+class StoredFormat : public ::testing::TestWithParam<int> {};
+
+TEST_P(StoredFormat, IsReadVerifiedMergedAndAddedTo) {
   const testing::Shell shell;
-  const std::string fixture = "'" EFFARCHIVE_SOURCE_DIR "/tests/fixtures/format-1'";
+  const std::string fixture = "'" EFFARCHIVE_SOURCE_DIR "/tests/fixtures/format-'" + std::to_string(GetParam());
   const std::string jobs = "effarchive jobs --format csv --columns $(head -n 1 " + fixture + ".csv)";
   const std::string expected = shell.Out("cat " + fixture + ".csv");
   shell.Out("gunzip <" + fixture + ".db.gz >effarchive.db");
@@ -19,7 +22,12 @@ TEST(Fixture, AnArchiveOfFormatOneIsReadVerifiedMergedAndAddedTo) {
   EXPECT_EQ(shell.Out("effarchive merge effarchive.db --archive copy.db && " + jobs + " --archive copy.db"), expected);
   EXPECT_EQ(shell.Out("printf 'JobID|State\\n1|FAILED\\n' | effarchive ingest - && " + jobs + " | grep -v '^1,'"),
             expected);
+  EXPECT_THAT(shell.Out("effarchive verify"), ::testing::HasSubstr("is sound"));
+  constexpr std::size_t kUserVersionLastByte = 63;
+  EXPECT_EQ(shell.Out("head -c 64 effarchive.db").at(kUserVersionLastByte), kFormatVersion);
 }
+
+INSTANTIATE_TEST_SUITE_P(Each, StoredFormat, ::testing::Range(1, kFormatVersion + 1));
 
 }  // namespace
 }  // namespace effarchive

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <set>
+
 #include "support/dumps.h"
 #include "support/shell.h"
 

@@ -2,10 +2,11 @@
 
 #include <array>
 
+#include "archive/job_blocks.h"
 #include "archive/manifest.h"
 #include "archive/record_block.h"
-#include "archive/rows.h"
 #include "archive/stretches.h"
+#include "archive/subtotals.h"
 #include "fuzz/targets.h"
 #include "model/rules/derive.h"
 
@@ -19,25 +20,29 @@ RecordList SortedRecords(const RecordBatch& batch) {
   return list;
 }
 
+std::string EncodeRecords(const RecordBatch& batch) {
+  static RecordBlockEncoder encoder;
+  encoder.Start();
+  encoder.Add(SortedRecords(batch));
+  return encoder.Finish();
+}
+
 // The first byte says which kind of block the rest is.
-enum class BlockKind : char { kRecords = 'r', kJobs = 'j', kSeries = 's', kManifest = 'm' };
+enum class BlockKind : char { kRecords = 'r', kJobs = 'j', kSubtotals = 't', kSeries = 's', kManifest = 'm' };
 
 void DecodeAndRewriteRecords(std::string_view block) {
   RecordBatch batch;
   DecodeRecordBlock(block, batch);
-  EncodeRecordBlock(SortedRecords(batch));
+  EncodeRecords(batch);
 }
 
-void DecodeFirstJobs(std::string_view blocks) {
+void DecodeJobs(std::string_view joined) {
+  ByteReader in(joined);
+  JobBlocks blocks;
+  for (std::string& block : blocks) block = in.String();
   TextPool texts;
-  std::array<Job, kTileSize> jobs;
-  std::array<void*, kTileSize> rows{};
-  for (std::size_t i = 0; i < kTileSize; ++i) rows[i] = &jobs[i];
-  ByteReader in(blocks);
-  for (const Schema& schema : JobSchemas()) {
-    RowDecoder decoder(schema, in, texts);
-    decoder.Decode(std::span(rows).first(std::min(kTileSize, decoder.size())));
-  }
+  const std::size_t count = ByteReader(blocks.front()).Varint();
+  DecodeJobBlocks(blocks, count % 1000, FieldSet::All(), texts, [](std::span<Job>) {});
 }
 
 std::string WithChecksum(std::string_view body) {
@@ -53,7 +58,9 @@ void FuzzBlock(std::string_view bytes) {
     case BlockKind::kRecords:
       return DecodeAndRewriteRecords(bytes.substr(1));
     case BlockKind::kJobs:
-      return DecodeFirstJobs(bytes.substr(1));
+      return DecodeJobs(bytes.substr(1));
+    case BlockKind::kSubtotals:
+      return DecodeSubtotals(bytes.substr(1), [](std::string_view, std::string_view, const Totals&) {});
     case BlockKind::kSeries:
       DecodeStretches(bytes.substr(1));
       return;
@@ -73,17 +80,19 @@ std::vector<std::string> BlockSeeds() {
     batch.records.push_back(record);
   }
   const DerivedJobs derived = DeriveJobs(SortedRecords(batch), batch.texts);
-  std::vector<const void*> rows;
-  rows.reserve(derived.jobs.size());
-  for (const Job& job : derived.jobs) rows.push_back(&job);
+  SubtotalsEncoder subtotals;
+  subtotals.Add(derived.jobs);
+  JobBlocksEncoder encoder;
+  encoder.Add(derived.jobs);
   ByteWriter jobs;
-  for (const Schema& schema : JobSchemas()) EncodeRows(schema, rows, {}, Favour::kReading, jobs);
+  for (const std::string& block : encoder.Finish()) jobs.String(block);
 
   const std::array stretches{Stretch{kHour, 60, {1.5, 2, 0}, {{1, kHour, kHour + 180}}}};
 
   const auto seed = [](BlockKind kind, const std::string& block) { return static_cast<char>(kind) + block; };
-  return {seed(BlockKind::kRecords, EncodeRecordBlock(SortedRecords(batch))), seed(BlockKind::kJobs, jobs.Take()),
-          seed(BlockKind::kSeries, EncodeStretches(stretches)), seed(BlockKind::kManifest, "")};
+  return {seed(BlockKind::kRecords, EncodeRecords(batch)), seed(BlockKind::kJobs, jobs.Take()),
+          seed(BlockKind::kSubtotals, subtotals.Finish()), seed(BlockKind::kSeries, EncodeStretches(stretches)),
+          seed(BlockKind::kManifest, "")};
 }
 
 }  // namespace

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "query/report.h"
+#include "archive/jobs.h"
+#include "query/subtotal_groups.h"
 #include "support/dumps.h"
 #include "support/site.h"
 
@@ -75,8 +76,33 @@ TEST_P(EverySeed, JobsOfOtherRulesAreDerivedAgain) {
     archive.Commit();
   }
   ExpectSameJobs(site);
+  EXPECT_FALSE(HasSubtotals(Archive(site.options(), Access::kRead)));
   ExpectSameJobs(site.Add({DumpOf({rows_.front()})}));
+  EXPECT_TRUE(HasSubtotals(Archive(site.options(), Access::kRead)));
   EXPECT_EQ(Archive(site.options(), Access::kRead).manifest().rules_version, kRulesVersion);
+}
+
+TEST_P(EverySeed, SubtotalsGiveWhatTheJobsGive) {
+  std::ranges::shuffle(rows_, random_);
+  Site site;
+  site.Add({DumpOf({rows_.begin(), rows_.begin() + 100}), "JobID|Elapsed\n7|00:01:00\n"}).Add({DumpOf(rows_)});
+  const Archive archive(site.options(), Access::kRead);
+  const JobSource source(archive);
+  for (const std::string_view by : {"account", "user", "user,account"}) {
+    const auto keys = FindGroupKeys(by);
+    const auto scanned = GroupJobs<GroupTotals>(source, Filter(), keys, GroupTotals::Fields());
+    const auto summed = GroupSubtotals(source, Filter(), keys).value();
+    ASSERT_GT(scanned.size(), 1);
+    ASSERT_EQ(summed.size(), scanned.size());
+    for (const auto& [key, group] : scanned) {
+      EXPECT_TRUE(summed.at(key).totals == group.totals);
+      EXPECT_EQ(summed.at(key).users.Count(), group.users.Count());
+    }
+  }
+  Filter some;
+  some.RequireState("FAILED");
+  EXPECT_FALSE(GroupSubtotals(source, some, FindGroupKeys("account")));
+  EXPECT_FALSE(GroupSubtotals(source, Filter(), FindGroupKeys("account,state")));
 }
 
 TEST_P(EverySeed, MonthsAddUpToAllTime) {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "model/totals.h"
 #include "query/sorting.h"
-#include "query/totals.h"
 
 namespace effarchive {
 namespace {

@@ -4,9 +4,9 @@
 #include <map>
 #include <vector>
 
+#include "model/totals.h"
 #include "model/zone.h"
 #include "query/site.h"
-#include "query/totals.h"
 
 namespace effarchive {
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "model/merge_sort.h"
+
 namespace effarchive {
 namespace {
 
@@ -13,12 +15,13 @@ struct SortKey {
   std::uint64_t step;
   const Record* record;
 
+  bool IsRange() const { return form_and_index >> 60 == static_cast<std::uint64_t>(IdForm::kArrayRange); }
   bool HasSameJob(const SortKey& other) const {
     return number == other.number && form_and_index == other.form_and_index;
   }
   friend bool operator<(const SortKey& a, const SortKey& b) {
     if (!a.HasSameJob(b)) return std::tie(a.number, a.form_and_index) < std::tie(b.number, b.form_and_index);
-    if (a.record->id.range != b.record->id.range) return a.record->id.range < b.record->id.range;
+    if (a.IsRange() && a.record->id.range != b.record->id.range) return a.record->id.range < b.record->id.range;
     return a.step != b.step ? a.step < b.step : *a.record < *b.record;
   }
 };
@@ -31,11 +34,12 @@ SortKey KeyOf(const Record* record) {
 }  // namespace
 
 void SortRecords(RecordList& records) {
-  std::vector<SortKey> keys(records.size());
-  std::ranges::transform(records, keys.begin(), KeyOf);
-  // Dumps list jobs nearly in order, which a merge sort takes in its stride.
-  const auto by_job = [](const SortKey& a, const SortKey& b) { return !a.HasSameJob(b) && a < b; };
-  if (!std::ranges::is_sorted(keys, by_job)) std::ranges::stable_sort(keys, by_job);
+  std::vector<SortKey> keys;
+  keys.reserve(records.size());
+  for (const Record* record : records) keys.push_back(KeyOf(record));
+  MergeSort(keys, [](const SortKey& a, const SortKey& b) {
+    return std::tie(a.number, a.form_and_index) < std::tie(b.number, b.form_and_index);
+  });
   for (auto first = keys.begin(); first != keys.end();) {
     const auto last = std::find_if(first, keys.end(), [&](const SortKey& key) { return !key.HasSameJob(*first); });
     std::sort(first, last);

@@ -10,6 +10,8 @@
 namespace effarchive {
 namespace {
 
+using namespace std::string_view_literals;  // A choice between plain literals costs a strlen.
+
 Trust TrustIn(const Figure& figure) { return Describe(figure.record->source).trust; }
 
 // The more trusted of two figures for one thing; of two trusted alike the larger, since each may have missed a part.
@@ -62,7 +64,7 @@ Figure ElapsedSeconds(const Record& run) {
 }
 
 Figure AllocatedMemory(const Record& run) {
-  if (run.mem_alloc_bytes) return {run.mem_alloc_bytes, IsPbs(run) ? "Resource_List" : "mem in AllocTRES", &run};
+  if (run.mem_alloc_bytes) return {run.mem_alloc_bytes, IsPbs(run) ? "Resource_List"sv : "mem in AllocTRES"sv, &run};
   if (!run.req_mem_bytes) {
     const Number sum = SumOverNodes(run, &NodeUsage::mem_alloc_bytes).IfPositive();
     return sum ? Figure{sum, "the limits per node, added up", &run}
@@ -79,7 +81,7 @@ Figure AllocatedMemory(const Record& run) {
 }
 
 Figure CpuMs(const Record& step) {
-  if (step.cpu_ms > 0) return {step.cpu_ms, IsPbs(step) ? "resources_used.cput" : "TotalCPU", &step};
+  if (step.cpu_ms > 0) return {step.cpu_ms, IsPbs(step) ? "resources_used.cput"sv : "TotalCPU"sv, &step};
   const Number parts = step.user_cpu_ms + step.system_cpu_ms;
   if (parts > 0) return {parts, "UserCPU + SystemCPU", &step};
   if (step.sum_cpu_ms > 0) return {step.sum_cpu_ms, "cpu in TRESUsageInTot", &step};
@@ -91,7 +93,8 @@ Figure CpuMs(const Record& step) {
 // Memory is sampled, and no process uses none, so zero means that the step ended before its first sample.
 Figure PeakMemory(const Record& step) {
   if (step.sum_rss_bytes > 0) {
-    return {step.sum_rss_bytes, step.IsStep() ? "mem in TRESUsageInTot of the largest step" : "the job's peak", &step};
+    return {step.sum_rss_bytes, step.IsStep() ? "mem in TRESUsageInTot of the largest step"sv : "the job's peak"sv,
+            &step};
   }
   if (step.tasks > 0 && step.ave_rss_bytes > 0) {
     return {step.ave_rss_bytes * step.tasks, "AveRSS x NTasks of the largest step", &step};

@@ -1,4 +1,4 @@
-#include "query/totals.h"
+#include "model/totals.h"
 
 #include <algorithm>
 #include <array>
@@ -34,21 +34,15 @@ void Totals::Add(const Job& job, const Share& share) {
   core_ms.Add(share.core_ms);
   gpu_ms.Add(share.gpu_ms);
 
-  const bool is_measured = share.cpu_ms && share.measured_core_ms;
-  const Number used_ms = is_measured ? share.cpu_ms : share.core_ms * job.printed_cpu_eff_milli / kWholeMilli;
-  if (const Number held_ms = is_measured ? share.measured_core_ms : share.core_ms; used_ms) {
-    cpu_ms.Add(used_ms);
-    measured_core_ms.Add(held_ms);
-    idle_core_ms.Add(std::max<Number>(held_ms - used_ms, 0));
+  if (share.cpu_ms && share.measured_core_ms) {
+    AddCpu(*share.cpu_ms, *share.measured_core_ms);
+  } else if (const Number used_ms = share.core_ms * job.printed_cpu_eff_milli / kWholeMilli) {
+    AddCpu(*used_ms, *share.core_ms);
   }
 
   const Number peak =
       job.mem_peak_bytes ? job.mem_peak_bytes : job.mem_alloc_bytes / kWholeMilli * job.printed_mem_eff_milli;
-  if (peak && job.mem_alloc_bytes) {
-    peak_byte_ms.AddProduct(peak, share.elapsed_ms);
-    held_byte_ms.AddProduct(job.mem_alloc_bytes, share.elapsed_ms);
-    idle_byte_ms.AddProduct(std::max<Number>(job.mem_alloc_bytes - peak, 0), share.elapsed_ms);
-  }
+  if (peak && job.mem_alloc_bytes && share.elapsed_ms) AddMemory(*peak, *job.mem_alloc_bytes, *share.elapsed_ms);
 
   // A job that never started held no slot in the schedule, so its limit is no fault of its own.
   if (job.time_limit_s && job.elapsed_s > 0) {

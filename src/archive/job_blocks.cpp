@@ -1,0 +1,80 @@
+#include "archive/job_blocks.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "archive/row_decoder.h"
+
+namespace effarchive {
+
+static_assert(sizeof(Job) <= TileColumns::kMostWords * kWordSize);
+
+JobBlocksEncoder::JobBlocksEncoder() : encoders_(JobSchemas().begin(), JobSchemas().end()) {}
+
+void JobBlocksEncoder::Start() {
+  for (RowEncoder& encoder : encoders_) encoder.Clear();
+  waiting_.clear();
+  has_jobs_ = false;
+}
+
+void JobBlocksEncoder::Add(std::span<const Job> jobs) {
+  has_jobs_ |= !jobs.empty();
+  while (!jobs.empty()) {
+    const std::span<const Job> fitting = jobs.first(std::min(jobs.size(), kTileSize - waiting_.size()));
+    waiting_.insert(waiting_.end(), fitting.begin(), fitting.end());
+    jobs = jobs.subspan(fitting.size());
+    if (waiting_.size() == kTileSize) EncodeWaiting();
+  }
+}
+
+void JobBlocksEncoder::EncodeWaiting() {
+  std::array<const void*, kTileSize> rows{};
+  std::ranges::transform(waiting_, rows.begin(), [](const Job& job) { return &job; });
+  WordSet words = 0;
+  for (const RowEncoder& encoder : encoders_) words |= encoder.row_words();
+  rows_.Gather(std::span(rows).first(waiting_.size()), words);
+  for (RowEncoder& encoder : encoders_) encoder.Add(waiting_.size(), rows_, rows_);
+  waiting_.clear();
+}
+
+JobBlocks JobBlocksEncoder::Finish() {
+  if (!waiting_.empty()) EncodeWaiting();
+  JobBlocks blocks;
+  for (std::size_t i = 0; i < kJobBlocks && has_jobs_; ++i) {
+    ByteWriter out;
+    encoders_[i].Write(out, i == 0 ? Favour::kReading : Favour::kSize);
+    blocks[i] = out.Take();
+  }
+  return blocks;
+}
+
+bool IsJobBlockNeeded(std::size_t block, FieldSet fields) {
+  fields = WithGuessOperands(fields);
+  return std::ranges::any_of(JobSchemas()[block],
+                             [&](const StoredColumn& column) { return fields.HasByte(column.offset); });
+}
+
+void DecodeJobBlocks(const JobBlocks& blocks, std::size_t count, FieldSet fields, TextPool& texts,
+                     const std::function<void(std::span<Job>)>& visit) {
+  const auto is_wanted = [needed = WithGuessOperands(fields)](const StoredColumn& column) {
+    return needed.HasByte(column.offset);
+  };
+  std::deque<RowDecoder> decoders;
+  WordSet words = 0;
+  for (std::size_t i = 0; i < kJobBlocks && count > 0; ++i) {
+    if (!IsJobBlockNeeded(i, fields)) continue;
+    ByteReader in(blocks[i]);
+    Require(decoders.emplace_back(JobSchemas()[i], in, texts, is_wanted).size() == count, "a block's counts disagree");
+    words |= decoders.back().row_words();
+  }
+
+  TileColumns rows;
+  std::array<Job, kTileSize> jobs;
+  for (std::size_t first = 0; first < count; first += kTileSize) {
+    for (RowDecoder& decoder : decoders) decoder.Decode(rows, rows);
+    rows.Scatter(jobs.data(), sizeof(Job), words);
+    visit(std::span(jobs).first(std::min(kTileSize, count - first)));
+  }
+}
+
+}  // namespace effarchive
