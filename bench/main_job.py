@@ -30,13 +30,15 @@ class MainJob:
         bench, peers = self._bench, Peers.prepare(self._peer_environment, self._bench.work)
         ingests = compare(bench.repeats, self._ingest, lambda: peers.duckdb_ingest(self._dump),
                           lambda: peers.polars_ingest(self._dump))
-        reports = compare(bench.repeats * QUICK_REPEATS, self._report, peers.duckdb_report, peers.polars_report)
+        reports = compare(bench.repeats * QUICK_REPEATS, self._report, peers.duckdb_report, peers.polars_report,
+                          lambda: bench.report(self._archive, "--where", "cpus >= 0"))
         sizes = [self._archive.stat().st_size, peers.database.stat().st_size, peers.parquet_size()]
         print(f"The peers are {peers.versions()}.\n")
         print_table(["", "ingest", "its memory", "report", "its memory", "stored", "largest error"], [
             (name, duration(ingest.seconds), megabytes(ingest.peak_bytes), duration(report.seconds),
              megabytes(report.peak_bytes), megabytes(size), f"{dumps.largest_error(self._dump, report.output):.4f}")
             for name, ingest, report, size in zip(["effarchive", "DuckDB", "Polars"], ingests, reports, sizes)])
+        print(f"With a filter that makes it read every job, the report takes {duration(reports[-1].seconds)}.\n")
 
         yield _speed_up("ingest, against the faster peer", ingests[0], min(one.seconds for one in ingests[1:]), 5)
         yield _speed_up("report, against DuckDB", reports[0], reports[1].seconds, 3)

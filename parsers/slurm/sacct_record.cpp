@@ -196,9 +196,8 @@ template <RecordReader::Parse kQuick>
   const std::string_view cell = Cell(field);
   if (cell.empty()) return {};
   const Number stamp = stamps_.Read(cell);
-  if (stamp > 0) [[likely]]
-    return stamp;
-  return stamp || cell == "0" || SameBytes(cell, "None") || SameBytes(cell, "Unknown") ? Number() : Unreadable(field);
+  if (stamp > 0) return stamp;
+  return stamp || cell == "0" ? Number() : Unreadable(field);
 }
 
 [[gnu::noinline]] Text RecordReader::InternCell(Field field) {

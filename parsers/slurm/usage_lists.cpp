@@ -21,9 +21,7 @@ namespace {
 
 [[gnu::always_inline]] inline bool ReadUsedSize(std::string_view text, Number& bytes) {
   bytes = QuickSize(text);
-  if (bytes) [[likely]]
-    return true;
-  return ReadTresValue(text, ParseSize, bytes);
+  return bytes || ReadTresValue(text, ParseSize, bytes);
 }
 
 }  // namespace

@@ -45,7 +45,8 @@ static_assert(sizeof(Totals) == alignof(Sum) + kStoredSums.size() * sizeof(Sum),
 // The codes' sizes come first, four bits each, since varints of so many lengths are slow to read.
 constexpr WideBits kUnknownSum = 1;
 constexpr std::array<std::uint8_t, 16> kCodeSizes{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16};
-constexpr std::size_t kSizesBytes = kStoredSums.size() / 2;
+constexpr std::size_t kSizesBytes = (kStoredSums.size() + 1) / 2;
+static_assert(kSizesBytes <= sizeof(std::uint64_t));
 // A block ends in this many more bytes, so that any code can be loaded as a whole WideBits.
 constexpr std::size_t kBlockPadding = sizeof(WideBits);
 

@@ -53,10 +53,12 @@ std::vector<std::string> Verify(const Archive& archive) {
   tbb::parallel_for_each(archive.manifest().partitions, [&](const auto& entry) {
     log.Try([&] { CompareJobsWithRecords(archive, entry.first, has_subtotals); });
     // The comparison stops at its first damaged block.
-    for (const BlockRef block : entry.second.jobs) {
-      if (block.row != 0) log.Try([&] { archive.Read(block, "the jobs of " + DescribePartition(entry.first)); });
-    }
-    log.Try([&] { ReadSubtotals(archive, entry.first, [](std::string_view, std::string_view, const Totals&) {}); });
+    const auto read = [&](BlockRef block, std::string_view what) {
+      if (block.row == 0) return;
+      log.Try([&] { archive.Read(block, fmt::format("the {} of {}", what, DescribePartition(entry.first))); });
+    };
+    for (const BlockRef block : entry.second.jobs) read(block, "jobs");
+    read(entry.second.subtotals, "subtotals");
   });
   for (const std::string& name : archive.AttachmentNames(kLedgerPrefix)) log.Try([&] { archive.ReadAttachment(name); });
   tbb::parallel_for_each(AttachmentsBesideLedger(archive), [&](const std::string& name) {

@@ -24,7 +24,7 @@ TEST(FuzzFindings, ACutStepBelowADamagedRowIsNotGivenToTheJobAboveThat) {
 }
 
 TEST(FuzzFindings, LinesAboveAHeaderAreItsTitleWhereverTheInputIsCut) {
-  constexpr std::string_view kDump = "JobID\n1\nreport\n4th\nJobID\n2\n";
+  constexpr std::string_view kDump = "JobID|\n1|\nreport\n4th\nJobID|\n2|\n";
   EXPECT_THAT(Parsed(kDump).rejections, ::testing::IsEmpty());
   ExpectSameInChunksOfAnySize(kDump);
   ExpectSameInChunksOfAnySize("State|JobID\nFAILED|1\nreport\nlost|2.x\nState|JobID\nFAILED|3\n");
