@@ -12,14 +12,17 @@ def measure(bench: Bench, jobs: int) -> dict[str, Measurement]:
     progress(f"measuring: {jobs:,} jobs")
     year, newer, merged = (bench.work / f"{name}.db" for name in ("year", "newer", "merged"))
     bench.ingest_anew(newer, dumps.next_day(bench, jobs, jobs // NEWER_SHARE))
-    dump = dumps.year(bench, jobs)
+
+    def ingest() -> Measurement:
+        # Asking for the dump warms the cache, from which gigabytes may be dropped between one run and the next.
+        return bench.ingest_anew(year, dumps.year(bench, jobs))
 
     def merge() -> Measurement:
         merged.unlink(missing_ok=True)
         return bench.effarchive(merged, "merge", year, newer)
 
     return {
-        "ingest": repeat(bench.repeats, lambda: bench.ingest_anew(year, dump)),
+        "ingest": repeat(bench.repeats, ingest),
         "report": repeat(bench.repeats, lambda: bench.report(year)),
         "merge": repeat(bench.repeats, merge),
         "verify": repeat(bench.repeats, lambda: bench.effarchive(year, "verify")),

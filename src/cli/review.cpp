@@ -1,6 +1,8 @@
 #include "analysis/review/review.h"
 
 #include <fmt/format.h>
+#include <tbb/parallel_invoke.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <atomic>
@@ -88,8 +90,10 @@ void WritePack(const Document& review, const std::filesystem::path& folder) {
   std::error_code failure;
   std::filesystem::create_directories(folder, failure);
   if (failure) throw Error(fmt::format("cannot make the folder {}: {}", folder.native(), failure.message()));
-  WriteDocument(review, {OutputFormat::kXlsx, folder / "review.xlsx"});
-  WriteDocument(review, {OutputFormat::kHtml, folder / "review.html"});
+  const auto write_workbook = [&] { WriteDocument(review, {OutputFormat::kXlsx, folder / "review.xlsx"}); };
+  const auto write_page = [&] { WriteDocument(review, {OutputFormat::kHtml, folder / "review.html"}); };
+  // A thread that took up another account's pack while it waited would hold both in memory.
+  tbb::this_task_arena::isolate([&] { tbb::parallel_invoke(write_workbook, write_page); });
 }
 
 ExitStatus RunReview(const Arguments& arguments) {

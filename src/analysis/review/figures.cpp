@@ -1,5 +1,7 @@
 #include "analysis/review/figures.h"
 
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -32,6 +34,18 @@ class FigureGatherer {
 
   std::vector<Figures> Gather() {
     FindPacks();
+    // Each scan ends in work for one thread, so several go side by side.
+    tbb::parallel_invoke([&] { RankPeriod(); }, [&] { Rank(&Figures::months, "month", review_.During(review_.trend)); },
+                         [&] { AddFindings(); }, [&] { AddCharts(); });
+
+    std::vector<Figures> all;
+    all.reserve(packs_.size());
+    for (auto& [scope, figures] : packs_) all.push_back(std::move(figures));
+    return all;
+  }
+
+ private:
+  void RankPeriod() {
     RankWithChanges(&Figures::overall, "all");
     RankWithChanges(&Figures::users, "user");
     RankWithChanges(&Figures::partitions, "cluster,partition");
@@ -41,21 +55,16 @@ class FigureGatherer {
       if (!review_.site.settings().department_of_account.empty()) RankWithChanges(&Figures::departments, "department");
     }
     Rank(&Figures::arrays, "array,account,user,workload", review_.request.filter);
-    Rank(&Figures::months, "month", review_.During(review_.trend));
     Filter with_gpus = review_.request.filter;
     with_gpus.Require(&Job::gpus, [](const Job& job) { return job.gpus > 0; });
     Rank(&Figures::gpu_users, "account,user", with_gpus);
-    for (const auto& [column, weight] : kReviewHistograms) AddHistogram(FindJobColumn(column), weight);
-    SampleJobs();
-    AddFindings();
-
-    std::vector<Figures> all;
-    all.reserve(packs_.size());
-    for (auto& [scope, figures] : packs_) all.push_back(std::move(figures));
-    return all;
   }
 
- private:
+  void AddCharts() {
+    for (const auto& [column, weight] : kReviewHistograms) AddHistogram(FindJobColumn(column), weight);
+    SampleJobs();
+  }
+
   std::map<Cell, Table> Reports(const Filter& filter, std::span<const GroupKey* const> keys) const {
     return FairReportsPer(review_.scope, review_.source, review_.site, filter, keys);
   }
