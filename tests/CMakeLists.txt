@@ -13,7 +13,7 @@ function(add_suite folder)
   gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
-add_suite(model model)
+add_suite(model model TBB::tbb)
 add_suite(parsers parsers)
 add_suite(archive archive)
 add_suite(ingest ingest query TBB::tbb)

@@ -1,11 +1,10 @@
 #include "archive/updater.h"
 
-#include <tbb/parallel_for_each.h>
-
 #include <utility>
 
 #include "archive/jobs.h"
 #include "archive/records.h"
+#include "model/parallel.h"
 
 namespace effarchive {
 
@@ -35,7 +34,7 @@ void Updater::Finish() {
   for (const auto& [key, partition] : archive_.manifest().partitions) {
     if (outdated.contains(key) || before_.rules_version != kRulesVersion) redone.emplace_back(key, partition);
   }
-  tbb::parallel_for_each(redone, [&](std::pair<PartitionKey, Partition>& entry) {
+  ForEachInParallel(redone, [&](std::pair<PartitionKey, Partition>& entry) {
     RecordBatch batch;
     JobsWriter jobs(entry.second);
     jobs.Add(DerivePartition(archive_, entry.first, batch));

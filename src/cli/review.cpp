@@ -1,7 +1,6 @@
 #include "analysis/review/review.h"
 
 #include <fmt/format.h>
-#include <tbb/parallel_invoke.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include "cli/options.h"
 #include "cli/reading.h"
 #include "cli/small_file.h"
+#include "model/parallel.h"
 #include "model/quantity.h"
 #include "model/strings.h"
 #include "parsers/site/budgets.h"
@@ -93,7 +93,7 @@ void WritePack(const Document& review, const std::filesystem::path& folder) {
   const auto write_workbook = [&] { WriteDocument(review, {OutputFormat::kXlsx, folder / "review.xlsx"}); };
   const auto write_page = [&] { WriteDocument(review, {OutputFormat::kHtml, folder / "review.html"}); };
   // A thread that took up another account's pack while it waited would hold both in memory.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_invoke(write_workbook, write_page); });
+  tbb::this_task_arena::isolate([&] { RunSideBySide({write_workbook, write_page}); });
 }
 
 ExitStatus RunReview(const Arguments& arguments) {

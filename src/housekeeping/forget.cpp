@@ -1,7 +1,6 @@
 #include "housekeeping/forget.h"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for_each.h>
 
 #include <algorithm>
 #include <mutex>
@@ -11,6 +10,7 @@
 #include "housekeeping/attachment_kinds.h"
 #include "housekeeping/input_map.h"
 #include "model/error.h"
+#include "model/parallel.h"
 #include "model/strings.h"
 
 namespace effarchive {
@@ -111,7 +111,7 @@ ForgetPlan PlanToForget(const Archive& archive, const Unwanted& unwanted) {
   ForgetPlan plan;
   JobTally tally;
   std::mutex mutex;
-  tbb::parallel_for_each(archive.manifest().partitions, [&](const auto& entry) {
+  ForEachInParallel(archive.manifest().partitions, [&](const auto& entry) {
     Verdicts verdicts = JudgePartition(archive, entry.first, unwanted, [&](const Job& job) { tally.Add(job); });
     if (!verdicts.has_change) return;
     const std::lock_guard lock(mutex);
@@ -140,7 +140,7 @@ void Forget(Archive& archive, const Unwanted& unwanted, const ForgetPlan& plan) 
   ReplaceLedger(archive, ledger);
 
   Updater updater(archive);
-  tbb::parallel_for_each(plan.partitions, [&](const auto& entry) {
+  ForEachInParallel(plan.partitions, [&](const auto& entry) {
     RecordBatch batch;
     LoadRecords(archive, entry.first, batch);
     RenumberInputs(batch.records, kept_inputs, batch.texts);

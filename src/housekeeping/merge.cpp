@@ -1,7 +1,6 @@
 #include "housekeeping/merge.h"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for_each.h>
 
 #include <deque>
 #include <map>
@@ -14,6 +13,7 @@
 #include "housekeeping/attachment_kinds.h"
 #include "housekeeping/damage_log.h"
 #include "housekeeping/input_map.h"
+#include "model/parallel.h"
 
 namespace effarchive {
 namespace {
@@ -59,7 +59,7 @@ void MergeRecords(Archive& target, std::span<const MergeSource> sources, const G
     for (const auto& [key, partition] : source.archive->manifest().partitions) holders[key].push_back(&source);
   }
   Updater updater(target);
-  tbb::parallel_for_each(holders, [&](const auto& entry) {
+  ForEachInParallel(holders, [&](const auto& entry) {
     std::deque<RecordBatch> batches;
     RecordList records;
     for (const MergeSource* source : entry.second) {
@@ -79,7 +79,7 @@ void MergeGuarded(Archive& target, std::span<const Archive* const> archives, con
   const std::vector<MergeSource> sources = MergeLedgers(target, archives, guard);
   MergeRecords(target, sources, guard);
   for (const MergeSource& source : sources) {
-    tbb::parallel_for_each(AttachmentsBesideLedger(*source.archive), [&](const std::string& name) {
+    ForEachInParallel(AttachmentsBesideLedger(*source.archive), [&](const std::string& name) {
       guard(*source.archive, [&] { KindOfAttachment(name).copy(*source.archive, name, source.inputs, target); });
     });
   }

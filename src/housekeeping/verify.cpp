@@ -1,13 +1,13 @@
 #include "housekeeping/verify.h"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for_each.h>
 
 #include "archive/jobs.h"
 #include "archive/ledger.h"
 #include "archive/records.h"
 #include "housekeeping/attachment_kinds.h"
 #include "housekeeping/damage_log.h"
+#include "model/parallel.h"
 
 namespace effarchive {
 namespace {
@@ -50,7 +50,7 @@ std::vector<std::string> Verify(const Archive& archive) {
   DamageLog log;
   log.Try([&] { archive.CheckStructure(); });
   const bool has_subtotals = HasSubtotals(archive);
-  tbb::parallel_for_each(archive.manifest().partitions, [&](const auto& entry) {
+  ForEachInParallel(archive.manifest().partitions, [&](const auto& entry) {
     log.Try([&] { CompareJobsWithRecords(archive, entry.first, has_subtotals); });
     // The comparison stops at its first damaged block.
     const auto read = [&](BlockRef block, std::string_view what) {
@@ -61,9 +61,8 @@ std::vector<std::string> Verify(const Archive& archive) {
     read(entry.second.subtotals, "subtotals");
   });
   for (const std::string& name : archive.AttachmentNames(kLedgerPrefix)) log.Try([&] { archive.ReadAttachment(name); });
-  tbb::parallel_for_each(AttachmentsBesideLedger(archive), [&](const std::string& name) {
-    log.Try([&] { KindOfAttachment(name).check(archive, name); });
-  });
+  ForEachInParallel(AttachmentsBesideLedger(archive),
+                    [&](const std::string& name) { log.Try([&] { KindOfAttachment(name).check(archive, name); }); });
   return log.Sorted();
 }
 

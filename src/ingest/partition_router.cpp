@@ -1,6 +1,6 @@
 #include "ingest/partition_router.h"
 
-#include <tbb/parallel_for.h>
+#include "model/parallel.h"
 
 namespace effarchive {
 namespace {
@@ -81,16 +81,15 @@ void PartitionRouter::Finish() {
   for (auto& [key, open] : open_) parcels.push_back(std::move(open.parcel));
   open_.clear();
 
-  const auto store = [&](std::size_t i) {
-    Parcel parcel = std::move(parcels[i]);
+  ForEachInParallel(parcels, [&](Parcel& waiting) {
+    Parcel parcel = std::move(waiting);  // So that its batches are freed as soon as it is stored.
     RecordBatch returned;
     if (const auto extents = spilled_.find(parcel.key); extents != spilled_.end()) {
       for (const SpillFile::Extent extent : extents->second) spill_.Read(extent, returned);
     }
     for (const Record& record : returned.records) parcel.records.push_back(NumberedRecord::Of(record));
     updater_.Add(parcel.key, std::move(parcel.records));
-  };
-  tbb::parallel_for(std::size_t{0}, parcels.size(), store, tbb::simple_partitioner());
+  });
   updater_.Finish();
 }
 

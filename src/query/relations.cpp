@@ -1,11 +1,9 @@
 #include "query/relations.h"
 
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
-
 #include <numeric>
 
 #include "model/columns.h"
+#include "model/parallel.h"
 
 namespace effarchive {
 
@@ -32,25 +30,14 @@ Relation JobsRelation(const JobSource& source, const Filter& filter) {
 }
 
 void WriteRelation(const Relation& relation, TableSink& sink) {
-  using Rows = std::vector<Row>;
   std::vector<std::size_t> columns(relation.headings.size());
   std::iota(columns.begin(), columns.end(), 0);
   const Relation::Reader read = relation.prepare(columns);
 
-  auto next = relation.partitions.begin();
-  const auto choose = [&](tbb::flow_control& flow) {
-    if (next != relation.partitions.end()) return *next++;
-    flow.stop();
-    return PartitionKey();
-  };
-  const auto write = [&](const Rows& rows) {
-    for (const Row& row : rows) sink.Add(row);
-  };
   sink.Begin(relation.name, relation.headings);
-  tbb::parallel_pipeline(tbb::this_task_arena::max_concurrency() + 1,
-                         tbb::make_filter<void, PartitionKey>(tbb::filter_mode::serial_in_order, choose) &
-                             tbb::make_filter<PartitionKey, Rows>(tbb::filter_mode::parallel, read) &
-                             tbb::make_filter<Rows, void>(tbb::filter_mode::serial_in_order, write));
+  MapInOrder(relation.partitions, ThreadCount() + 1, read, [&](const std::vector<Row>& rows) {
+    for (const Row& row : rows) sink.Add(row);
+  });
   sink.End({});
 }
 

@@ -1,10 +1,7 @@
 #include "query/scan.h"
 
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
-
 #include "archive/jobs.h"
+#include "model/parallel.h"
 
 namespace effarchive {
 namespace {
@@ -67,31 +64,18 @@ bool MayHoldSelected(PartitionKey key, const Partition& partition, const Filter&
 
 void JobSource::Scan(const Filter& filter, FieldSet fields, const std::function<JobVisitor()>& visitor_for) const {
   const PartitionScanner scanner(*this, filter, fields);
-  const std::vector<PartitionKey> keys = PartitionsFor(filter);
-  tbb::parallel_for(std::size_t{0}, keys.size(), [&](std::size_t i) { scanner.Scan(keys[i], visitor_for()); });
+  ForEachInParallel(PartitionsFor(filter), [&](PartitionKey key) { scanner.Scan(key, visitor_for()); });
 }
 
 void JobSource::ScanInOrder(const Filter& filter, FieldSet fields,
                             const std::function<OrderedVisitor()>& visitor_for) const {
-  using Finish = std::function<void()>;
   const PartitionScanner scanner(*this, filter, fields);
-  const std::vector<PartitionKey> keys = PartitionsFor(filter);
-  auto next = keys.begin();
-  const auto choose = [&](tbb::flow_control& flow) {
-    if (next != keys.end()) return *next++;
-    flow.stop();
-    return PartitionKey();
-  };
   const auto scan = [&](PartitionKey key) {
     OrderedVisitor visitor = visitor_for();
     scanner.Scan(key, visitor.visit);
     return std::move(visitor.finish);
   };
-  tbb::parallel_pipeline(
-      2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
-      tbb::make_filter<void, PartitionKey>(tbb::filter_mode::serial_in_order, choose) &
-          tbb::make_filter<PartitionKey, Finish>(tbb::filter_mode::parallel, scan) &
-          tbb::make_filter<Finish, void>(tbb::filter_mode::serial_in_order, [](const Finish& finish) { finish(); }));
+  MapInOrder(PartitionsFor(filter), 2 * ThreadCount(), scan, [](const std::function<void()>& finish) { finish(); });
 }
 
 std::function<void(PartitionKey, const JobVisitor&)> JobSource::PrepareScan(const Filter& filter,

@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 #include <sqlite3.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <map>
 #include <memory>
 #include <unordered_map>
 
 #include "model/calendar.h"
+#include "model/parallel.h"
 #include "model/strings.h"
 
 namespace effarchive {
@@ -79,10 +78,10 @@ class SqlProjection {
   // `index` counts the relation's partitions. While they are asked for in order, each thread reads one of the next.
   std::shared_ptr<SqlPart> Part(std::size_t index) {
     if (index < first_ || index >= first_ + parts_.size()) {
-      const std::size_t wanted = index == first_ + parts_.size() ? tbb::this_task_arena::max_concurrency() : 1;
+      const std::size_t wanted = index == first_ + parts_.size() ? ThreadCount() : 1;
       std::vector<std::shared_ptr<SqlPart>> parts(std::min(wanted, relation_.partitions.size() - index));
       parts_.clear();
-      tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t i) {
+      ForEachIndexInParallel(parts.size(), [&](std::size_t i) {
         parts[i] = std::make_shared<SqlPart>(read_(relation_.partitions[index + i]));
       });
       parts_ = std::move(parts);

@@ -1,11 +1,11 @@
 #include "query/subtotal_groups.h"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for_each.h>
 
 #include <unordered_map>
 
 #include "archive/jobs.h"
+#include "model/parallel.h"
 
 namespace effarchive {
 namespace {
@@ -60,7 +60,7 @@ std::optional<std::map<Row, GroupTotals>> GroupSubtotals(const JobSource& source
     return std::nullopt;
   }
   tbb::enumerable_thread_specific<OwnerGroups> parts(keys);
-  tbb::parallel_for_each(source.PartitionsFor(filter), [&](PartitionKey key) {
+  ForEachInParallel(source.PartitionsFor(filter), [&](PartitionKey key) {
     ReadSubtotals(source.archive(), key, std::bind_front(&OwnerGroups::Add, &parts.local()));
   });
   std::map<Row, GroupTotals> groups;

@@ -1,9 +1,8 @@
 #include "analysis/advice/advice.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 
+#include "model/parallel.h"
 #include "query/grouping.h"
 
 namespace effarchive {
@@ -40,7 +39,7 @@ std::vector<WorkloadAdvice> Advise(const JobSource& source, const Filter& filter
   workloads.reserve(histories.size());
   for (auto& workload : histories) workloads.push_back(&workload);
   std::vector<WorkloadAdvice> advice(workloads.size());
-  tbb::parallel_for(std::size_t{0}, advice.size(), [&](std::size_t i) {
+  ForEachIndexInParallel(advice.size(), [&](std::size_t i) {
     advice[i] = AdviseWorkload(workloads[i]->first, std::move(workloads[i]->second), least_runs);
   });
 

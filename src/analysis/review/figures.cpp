@@ -1,7 +1,5 @@
 #include "analysis/review/figures.h"
 
-#include <tbb/parallel_invoke.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -10,6 +8,7 @@
 #include "analysis/histogram_page.h"
 #include "analysis/review/budget_use.h"
 #include "analysis/review/tables.h"
+#include "model/parallel.h"
 #include "query/comparison.h"
 #include "query/fair_report.h"
 
@@ -35,8 +34,8 @@ class FigureGatherer {
   std::vector<Figures> Gather() {
     FindPacks();
     // Each scan ends in work for one thread, so several go side by side.
-    tbb::parallel_invoke([&] { RankPeriod(); }, [&] { Rank(&Figures::months, "month", review_.During(review_.trend)); },
-                         [&] { AddFindings(); }, [&] { AddCharts(); });
+    RunSideBySide({[&] { RankPeriod(); }, [&] { Rank(&Figures::months, "month", review_.During(review_.trend)); },
+                   [&] { AddFindings(); }, [&] { AddCharts(); }});
 
     std::vector<Figures> all;
     all.reserve(packs_.size());

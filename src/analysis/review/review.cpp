@@ -1,12 +1,12 @@
 #include "analysis/review/review.h"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for_each.h>
 
 #include <array>
 
 #include "analysis/review/pseudonyms.h"
 #include "analysis/review/sections.h"
+#include "model/parallel.h"
 
 namespace effarchive {
 namespace {
@@ -54,8 +54,8 @@ Document ReviewOfSite(const JobSource& source, const Site& site, const ReviewReq
 void ReviewEachAccount(const JobSource& source, const Site& site, const ReviewRequest& request,
                        const std::function<void(const std::string& account, const Document& review)>& take) {
   const Review review(source, site, request, /*per_account=*/true);
-  tbb::parallel_for_each(GatherFigures(review),
-                         [&](const Figures& figures) { take(figures.account, Compose(review, figures)); });
+  ForEachInParallel(GatherFigures(review),
+                    [&](const Figures& figures) { take(figures.account, Compose(review, figures)); });
 }
 
 }  // namespace effarchive

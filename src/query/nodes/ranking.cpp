@@ -1,11 +1,10 @@
 #include "query/nodes/ranking.h"
 
-#include <tbb/parallel_for_each.h>
-
 #include <algorithm>
 #include <set>
 #include <unordered_map>
 
+#include "model/parallel.h"
 #include "query/nodes/job_parts.h"
 #include "query/nodes/join.h"
 #include "query/nodes/stays.h"
@@ -136,7 +135,7 @@ Table ReportByNode(const JobSource& source, const Filter& filter, std::span<cons
   for (const ReportColumn& column : ReportColumns()) table.headings.push_back(column.heading);
   AppendNodeHeadings(join.catalogue().size() > 0, table.headings);
   for (const auto& [cells, node] : groups) table.rows.push_back(cells);
-  tbb::parallel_for_each(table.rows, [&](Row& row) {
+  ForEachInParallel(table.rows, [&](Row& row) {
     const NodeTotals& node = groups.at(row);
     AppendReportCells(node, row);
     AppendNodeCells(node, join, row);
