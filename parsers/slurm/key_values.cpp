@@ -5,6 +5,20 @@
 namespace effarchive {
 namespace {
 
+// Such as `NtasksPerN:B:S:C=0`. Base64 may end in `=` too, but only after far more than any key's length.
+bool OpensWithKey(std::string_view text) {
+  constexpr std::size_t kLongestKey = 24;
+  const std::string_view start = text.substr(0, kLongestKey + 1);
+  return start.find('=') < start.find(' ');
+}
+
+// A value may hold blanks, as a stamp does under SLURM_TIME_FORMAT, or the group `domain users`.
+std::size_t SizeUpToNextKey(std::string_view text) {
+  std::size_t blank = text.find(' ');
+  while (blank != std::string_view::npos && !OpensWithKey(text.substr(blank + 1))) blank = text.find(' ', blank + 1);
+  return blank;
+}
+
 void ReadControllerIds(NamedValues& values, TextPool& texts, Record& record) {
   record.raw_id = values.Count("JobId");
   values.Expect(static_cast<bool>(record.raw_id), "JobId", "a whole number");
@@ -34,17 +48,15 @@ void SplitKeyValues(std::string_view line, std::span<const FreeTextKey> free_tex
     values.Spoil(line, "two jobs run together in one line");
   }
   for (line = Trim(line); !line.empty(); line = Trim(line)) {
-    const std::string_view word = line.substr(0, line.find(' '));
-    const std::string_view key = word.substr(0, word.find('='));
-    if (key == word) {
-      line.remove_prefix(word.size());
+    if (!OpensWithKey(line)) {
+      line.remove_prefix(std::min(SizeUpToNextKey(line), line.size()));
       continue;
     }
-    line.remove_prefix(key.size() + 1);
+    const std::string_view key = TakeUntil(line, '=');
     const auto free_text = std::ranges::find(free_texts, key, &FreeTextKey::key);
-    const std::size_t size = free_text == free_texts.end() ? word.size() - key.size() - 1 : line.rfind(free_text->next);
-    const std::string_view value = line.substr(0, size);
-    values.Add(key, value);
+    const bool is_free_text = free_text != free_texts.end();
+    const std::string_view value = line.substr(0, is_free_text ? line.rfind(free_text->next) : SizeUpToNextKey(line));
+    values.Add(key, is_free_text ? value : Trim(value));
     line.remove_prefix(value.size());
   }
 }

@@ -10,7 +10,8 @@
 
 namespace effarchive {
 
-// A key whose value may hold blanks and `=`. The value runs to the key that always follows it, or to the line's end.
+// A key whose value may hold what looks like a key. The value runs to the key that always follows it, or to the line's
+// end.
 struct FreeTextKey {
   std::string_view key;
   std::string_view next;  // As it stands in the line: ` UserId=`.

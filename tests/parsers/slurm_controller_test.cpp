@@ -124,6 +124,22 @@ TEST(Scontrol, AWaitingJobHasNoStart) {
   EXPECT_EQ(job.req_mem_scope, MemoryScope::kPerNode);
 }
 
+TEST(Scontrol, AValueRunsOnOverBlanksToTheNextKey) {
+  const Parsed parsed(
+      "JobId=7 JobName=x UserId=u0002(2) GroupId=domain users(513) JobState=COMPLETED ExitCode=0:0 RunTime=00:30:00 "
+      "SubmitTime=2025-03-03 07:00:00 StartTime=2025-03-03 08:00:00  EndTime=2025-03-03 08:30:00 NodeList=n1 "
+      "NumNodes=1 NumCPUs=8 NtasksPerN:B:S:C=0:0:*:* MinTmpDiskNode=0 AdminComment=node swapped "
+      "JS1:H4sIAAAAAAACA6tWystPSS1WsqpWyjMEkckFpUCehY5SSX5JYk58SWZuqpKVYW1tLQCP5sm8KgAAAA== "
+      " Comment=mine TresPerJob=gres:gpu:2\n");
+  const Record& job = parsed.records.at(0);
+  EXPECT_EQ(job.group.view(), "domain users");
+  EXPECT_EQ(job.start, kMarch3At8);
+  EXPECT_EQ(job.end, kMarch3At8 + 1800);
+  EXPECT_EQ(job.cpus, 8);
+  EXPECT_EQ(job.gpus, 2);
+  EXPECT_TRUE(job.node_usage);
+}
+
 TEST(Scontrol, ChunksAndCuts) {
   const std::string text = fmt::format("{}{}{}", kRunningTask, kWaitingRange, kRunningTask);
   ExpectSameInChunksOfAnySize(text);
