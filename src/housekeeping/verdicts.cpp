@@ -8,6 +8,7 @@
 
 #include "archive/records.h"
 #include "model/rules/fit.h"
+#include "model/rules/run_calendar.h"
 
 namespace effarchive {
 namespace {
@@ -21,33 +22,37 @@ struct JudgedRun {
 class RunIndex {
  public:
   void Add(const Job& job, const Record& run, bool goes) {
-    const JudgedRun* judged = &runs_.emplace_back(JudgedRun{run, goes});
-    by_id_.emplace(run.id, judged);
-    by_id_.emplace(JobId{job.raw_id.Or(run.id.number), IdForm::kRaw}, judged);
+    by_id_[run.id].Add(runs_.size(), run);
+    by_id_[JobId{job.raw_id.Or(run.id.number), IdForm::kRaw}].Add(runs_.size(), run);
+    runs_.push_back({run, goes});
   }
 
   // A record follows the run that it fits best. One that fits several alike counts in none, and goes if any does, or it
   // would come to count in the other. Nothing if it has no run.
   std::optional<bool> Goes(const Record& record) const {
+    const auto calendar = by_id_.find(record.id);
+    if (calendar == by_id_.end()) return std::nullopt;
     std::optional<std::pair<Fit, bool>> best;
-    const auto [first, last] = by_id_.equal_range(record.id);
-    for (auto entry = first; entry != last; ++entry) {
-      const auto& [run, goes] = *entry->second;
-      const Fit fit = record.IsStep() ? StepFit(record, run) : AllocationFit(record, run);
+    const std::int64_t leeway_s = std::max(kNearS, LeewaySeconds(record, Zones::kMayDiffer));
+    for (const std::size_t near : calendar->second.Near(record, leeway_s)) {
+      const auto& [run, goes] = runs_[near];
+      const Fit fit = record.IsStep() ? StepFit(record, run) : AllocationFit(record, run, Zones::kMayDiffer);
       if (fit != Fit::kNone || IsNear(record, run)) best = std::max(best, std::optional(std::pair(fit, goes)));
     }
     return best ? std::optional(best->second) : std::nullopt;
   }
 
  private:
+  static constexpr std::int64_t kNearS = 2 * kDay;
+
   // As the steps of a dump that was read in another zone are.
   static bool IsNear(const Record& record, const Record& run) {
-    return MayShareCluster(record, run) && FirstMoment(record) <= LastMoment(run) + 2 * kDay &&
-           FirstMoment(run) <= LastMoment(record) + 2 * kDay;
+    return MayShareCluster(record, run) && FirstMoment(record) <= LastMoment(run) + kNearS &&
+           FirstMoment(run) <= LastMoment(record) + kNearS;
   }
 
   std::deque<JudgedRun> runs_;
-  std::multimap<JobId, const JudgedRun*> by_id_;
+  std::map<JobId, RunCalendar> by_id_;
 };
 
 // For a record that belongs to no job.

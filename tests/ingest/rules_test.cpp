@@ -60,6 +60,42 @@ TEST(Rules, OneRunInTwoZonesCountsOnceWithItsSteps) {
   EXPECT_EQ(site.SumDoubts().waiting_steps, 0);
 }
 
+TEST(Rules, RunsThatTheClockStartsAreNotOneRunInManyZones) {
+  for (const int runs : {21, 200}) {
+    for (const int period : {300, 3600, 86400}) {
+      std::string rows;
+      for (int start = period; start <= runs * period; start += period) {
+        rows += TimedRow("7", "u1", "COMPLETED", start - period + 20, start, 20, 1, "00:00:00") +
+                TimedRow("7.batch", "", "COMPLETED", start, start, 20, 1, "00:00:05", "1M");
+      }
+      Site site;
+      site.Add({TimedDump(rows)});
+      ASSERT_EQ(site.Jobs().size(), 1);
+      EXPECT_EQ(site.Jobs()[0].attempts, runs);
+      EXPECT_EQ(site.Jobs()[0].core_s, runs * 20);
+      EXPECT_EQ(site.Jobs()[0].cpu_ms, runs * 5000);
+      EXPECT_EQ(site.SumDoubts().shifted_runs, 0);
+    }
+  }
+}
+
+// Some of its attempts start whole quarter-hours apart, by chance.
+TEST(Rules, AJobThatWasOftenRequeuedCountsOnceInTwoZones) {
+  const auto shifted = [](int by) {
+    std::string rows;
+    for (int run = 0, start = by; run < 50; ++run, start += 1000 + run) {
+      rows += TimedRow("7", "u1", "REQUEUED", start - run, start, 100, 1, "00:00:00") +
+              TimedRow("7.batch", "", "CANCELLED", start, start, 100, 1, "00:01:00", "1M");
+    }
+    return TimedDump(rows);
+  };
+  Site site;
+  site.Add({shifted(0), shifted(20 * kHour)});
+  EXPECT_EQ(site.Jobs().at(0).attempts, 50);
+  EXPECT_EQ(site.Jobs().at(0).cpu_ms, 50 * 60'000);
+  EXPECT_EQ(site.SumDoubts().waiting_steps, 0);
+}
+
 TEST(Rules, AResizeIsOneAttemptWhoseCpuTimeCountsOnce) {
   Site site;
   site.Add({TimedDump(TimedRow("7", "u1", "RESIZING", 0, 0, 100, 8, "00:00:00") +

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
+#include <set>
 
 #include "model/rules/pbs.h"
 #include "model/rules/unite.h"
@@ -10,16 +12,19 @@
 namespace effarchive {
 namespace {
 
-constexpr std::int64_t kWidestZoneGap = 26 * kHour;
+constexpr std::int64_t kWidestZoneGap = 26 * kHour, kZoneStep = 15 * kMinute;
+constexpr std::int64_t kCleanUpS = 10 * kMinute;  // Steps can outlast their job.
 
 bool IsWithin(Number a, Number b, std::int64_t gap) { return a && b && std::abs(*a - *b) <= gap; }
 
 bool IsFinal(const Record& record) { return record.state != State::kUnknown && !IsSnapshot(record); }
 
+bool IsFromLog(const Record& record) { return Describe(record.source).trust <= Trust::kSummary; }
+
 bool DiffersByZone(const Record& a, const Record& b) {
   if (IsFinal(a) && IsFinal(b) && a.state != b.state) return false;
   const Number shift = (a.submit - b.submit).Or(a.start - b.start).Or(a.end - b.end);
-  if (!IsWithin(shift, 0, kWidestZoneGap) || shift == 0 || *shift % (15 * kMinute) != 0) return false;
+  if (!IsWithin(shift, 0, kWidestZoneGap) || shift == 0 || *shift % kZoneStep != 0) return false;
   // A run that spans a change to or from summer time is an hour further out at its end.
   const auto agrees = [&](Number other) {
     return !other || other == shift || IsWithin(other, shift + kHour, 0) || IsWithin(other, shift - kHour, 0);
@@ -41,27 +46,25 @@ bool RunAtOnce(const Record& a, const Record& b) {
          drops_seconds_of(b, a);
 }
 
-Fit FitBySubmit(const Record& allocation, const Record& run) {
+Fit FitBySubmit(const Record& allocation, const Record& run, Zones zones) {
   if (allocation.submit == run.submit) return Fit::kSameSubmit;
-  if (DiffersByZone(allocation, run)) return Fit::kOtherZone;
+  if (zones == Zones::kMayDiffer && DiffersByZone(allocation, run)) return Fit::kOtherZone;
   return RunAtOnce(allocation, run) ? Fit::kDuring : Fit::kNone;
 }
 
 bool Holds(const Record& run, Number moment) {
-  constexpr std::int64_t kCleanUpS = 10 * kMinute;
   return moment >= FirstMoment(run) && (!run.end || moment <= run.end + kCleanUpS);
 }
 
-Fit FitByOtherStamps(const Record& allocation, const Record& run) {
+Fit FitByOtherStamps(const Record& allocation, const Record& run, Zones zones) {
   if (IsWithin(allocation.start, run.start, 0) || IsWithin(allocation.end, run.end, 0)) return Fit::kSameTiming;
   if (allocation.start && run.start) {
-    if (DiffersByZone(allocation, run)) return Fit::kOtherZone;
+    if (zones == Zones::kMayDiffer && DiffersByZone(allocation, run)) return Fit::kOtherZone;
     if (RunAtOnce(allocation, run)) return Fit::kDuring;
   } else if (Holds(run, LastMoment(allocation)) || Holds(allocation, LastMoment(run))) {
     return Fit::kDuring;
   }
-  const bool is_from_log = Describe(allocation.source).trust <= Trust::kSummary && !IsRequeueing(allocation.state) &&
-                           !IsRequeueing(run.state);
+  const bool is_from_log = IsFromLog(allocation) && !IsRequeueing(allocation.state) && !IsRequeueing(run.state);
   return is_from_log && IsWithin(LastMoment(allocation), LastMoment(run), kWidestZoneGap) ? Fit::kNearby : Fit::kNone;
 }
 
@@ -79,21 +82,37 @@ Fit FitUndated(const Record& allocation, const Record& run) {
 
 }  // namespace
 
+// A job that the clock starts, as scrontab's are, has runs that look like one run in many zones.
+Zones ZonesOf(std::span<const Record* const> allocations) {
+  constexpr std::size_t kMostLookalikes = 6;  // Three zones' copies of two attempts that are alike by chance.
+  if (allocations.size() <= kMostLookalikes) return Zones::kMayDiffer;
+  std::map<std::pair<std::int64_t, Number>, std::set<Number>> lookalikes;
+  for (const Record* record : allocations) {
+    const Number moment = record->start.Or(record->end).Or(record->submit);
+    if (!moment) continue;
+    std::set<Number>& moments = lookalikes[{*moment % kZoneStep, record->elapsed_s}];
+    moments.insert(moment);
+    if (moments.size() > kMostLookalikes) return Zones::kAlike;
+  }
+  return Zones::kMayDiffer;
+}
+
 bool MayShareCluster(const Record& a, const Record& b) {
   // Slurm lowers the case of a cluster's name, and people who type it may not.
   return Describe(a.source).scheduler == Describe(b.source).scheduler &&
          (NamesAgree(a.cluster, b.cluster) || EqualsIgnoringCase(a.cluster.view(), b.cluster.view()));
 }
 
-Fit AllocationFit(const Record& allocation, const Record& run) {
+Fit AllocationFit(const Record& allocation, const Record& run, Zones zones) {
   if (!MayShareCluster(allocation, run)) return Fit::kNone;
   if (const std::optional<Fit> fit = IsPbs(run) ? PbsFit(allocation, run) : std::nullopt) return *fit;
   if (allocation.submit && allocation.submit == run.submit && allocation.cluster && run.cluster) {
-    return FitBySubmit(allocation, run);  // Even if the user was renamed between two dumps.
+    return FitBySubmit(allocation, run, zones);  // Even if the user was renamed between two dumps.
   }
   if (!NamesAgree(allocation.user, run.user)) return Fit::kNone;
-  if (allocation.submit && run.submit) return FitBySubmit(allocation, run);
-  return FirstMoment(allocation) && FirstMoment(run) ? FitByOtherStamps(allocation, run) : FitUndated(allocation, run);
+  if (allocation.submit && run.submit) return FitBySubmit(allocation, run, zones);
+  if (!FirstMoment(allocation) || !FirstMoment(run)) return FitUndated(allocation, run);
+  return FitByOtherStamps(allocation, run, zones);
 }
 
 Fit StepFit(const Record& step, const Record& run) {
@@ -108,6 +127,12 @@ Fit StepFit(const Record& step, const Record& run) {
   const bool has_only_end = !run.submit && !run.start;
   return Holds(run, moment) || (has_only_end && moment <= run.end) || IsWithin(moment, start, kMinute) ? Fit::kPossible
                                                                                                        : Fit::kNone;
+}
+
+std::int64_t LeewaySeconds(const Record& record, Zones zones) {
+  if (record.IsStep()) return kCleanUpS;
+  if (IsPbs(record)) return kLongestPbsWait;
+  return zones == Zones::kMayDiffer || IsFromLog(record) ? kWidestZoneGap : kCleanUpS;
 }
 
 }  // namespace effarchive

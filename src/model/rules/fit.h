@@ -1,6 +1,8 @@
 // How well a record fits a run that other records describe.
 #pragma once
 
+#include <span>
+
 #include "model/record.h"
 
 namespace effarchive {
@@ -22,8 +24,14 @@ constexpr Number LastMoment(const Record& record) {
   return record.end.Or(record.start + record.elapsed_s).Or(record.start).Or(record.submit);
 }
 
+// Whether the records of one id may be copies of each other, written in different time zones.
+enum class Zones { kMayDiffer, kAlike };
+Zones ZonesOf(std::span<const Record* const> allocations);
+
 bool MayShareCluster(const Record& a, const Record& b);
-Fit AllocationFit(const Record& allocation, const Record& run);
+Fit AllocationFit(const Record& allocation, const Record& run, Zones zones);
 Fit StepFit(const Record& step, const Record& run);
+// How far apart in time a record and a run can be, and still fit.
+std::int64_t LeewaySeconds(const Record& record, Zones zones);
 
 }  // namespace effarchive

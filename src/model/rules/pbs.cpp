@@ -36,11 +36,9 @@ Fit FitOfBareRerun(Number moment, const Record& run) {
   return moment > run.start ? Fit::kDuring : Fit::kPossible;  // The next run can start within the same second.
 }
 
-// A job that waits to run again can be deleted long after its last run.
 std::optional<Fit> FitOfMark(Number moment, const Record& run) {
-  constexpr std::int64_t kLongestWait = 60 * kDay;
   const bool may_go_on = IsSnapshot(run) || IsRequeueing(run.state);
-  if (may_go_on && moment >= FirstMoment(run) && moment <= LastMoment(run) + kLongestWait) return Fit::kDuring;
+  if (may_go_on && moment >= FirstMoment(run) && moment <= LastMoment(run) + kLongestPbsWait) return Fit::kDuring;
   return std::nullopt;
 }
 

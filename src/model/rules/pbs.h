@@ -11,6 +11,9 @@
 
 namespace effarchive {
 
+// A job that waits to run again can be deleted long after its last run.
+inline constexpr std::int64_t kLongestPbsWait = 60 * kDay;
+
 constexpr bool IsPbs(const Record& record) { return Describe(record.source).scheduler == Scheduler::kPbs; }
 
 // PBS can show that a job has ended without saying how, and then its state is unknown.

@@ -5,13 +5,15 @@
 #include <cstdlib>
 #include <tuple>
 
-#include "model/rules/fit.h"
 #include "model/rules/pbs.h"
 #include "model/rules/unite.h"
 #include "model/strings.h"
 
 namespace effarchive {
 namespace {
+
+// Up to this many, trying every run is quicker than looking some up.
+constexpr std::size_t kFewAllocations = 32;
 
 // The records that say most about which run they are go first, so that the vaguer ones find runs to join.
 bool IsPlacedBefore(const Record* a, const Record* b) {
@@ -33,26 +35,16 @@ bool RanBefore(const Run& a, const Run& b) {
   return std::tuple(when(*a.united), a.united->cluster) < std::tuple(when(*b.united), b.united->cluster);
 }
 
-struct Choice {
-  Run* run = nullptr;
-  Fit fit = Fit::kNone;
-  bool is_ambiguous = false;
-};
-
-// The run that fits best. Of several attempts of one job that fit alike, the last; of several jobs, none.
-Choice Choose(std::span<Run> runs, auto fit_of) {
-  Choice best;
-  for (Run& run : runs) {
-    const Fit fit = fit_of(run);
-    if (fit > best.fit) {
-      best = {&run, fit};
-    } else if (fit == best.fit && best.run) {
-      const auto [earlier, later] = std::minmax({best.run, &run}, [](Run* a, Run* b) { return RanBefore(*a, *b); });
-      best.is_ambiguous |= !IsFurtherAttempt(*earlier->united, *later->united);
-      best.run = later;
+// The runs have been sorted and united since their records were placed.
+RunCalendar CalendarForSteps(std::span<const Run> runs) {
+  RunCalendar calendar;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    calendar.Add(i, *runs[i].united);
+    for (const Record* record : runs[i].records) {
+      if (!IsSnapshot(*record)) calendar.Add(i, *record);
     }
   }
-  return best;
+  return calendar;
 }
 
 bool IsUnnamed(const Record* step) { return step->step.view().starts_with('?'); }
@@ -92,12 +84,42 @@ bool IsFurtherAttempt(const Record& earlier, const Record& later) {
   return gap && gap <= longest_gap;
 }
 
+struct RunFinder::Choice {
+  Run* run = nullptr;
+  Fit fit = Fit::kNone;
+  bool is_ambiguous = false;
+};
+
+// The run that fits best. Of several attempts of one job that fit alike, the last; of several jobs, none.
+RunFinder::Choice RunFinder::Choose(const Record& record, auto fit_of) {
+  Choice best;
+  const auto consider = [&](Run& run) {
+    const Fit fit = fit_of(run);
+    if (fit > best.fit) {
+      best = {&run, fit};
+    } else if (fit == best.fit && best.run) {
+      const auto [earlier, later] = std::minmax({best.run, &run}, [](Run* a, Run* b) { return RanBefore(*a, *b); });
+      best.is_ambiguous |= !IsFurtherAttempt(*earlier->united, *later->united);
+      best.run = later;
+    }
+  };
+  if (calendar_) {
+    for (const std::size_t near : calendar_->Near(record, LeewaySeconds(record, zones_))) consider(runs_[near]);
+  } else {
+    for (Run& run : runs()) consider(run);
+  }
+  return best;
+}
+
 std::span<Run> RunFinder::Find(std::span<const Record* const> records, Doubts& doubts) {
   count_ = 0;
   if (!united_.empty()) united_.clear();
   const auto first_step = std::ranges::find_if(records, &Record::IsStep);
   allocations_.assign(records.begin(), first_step);
   if (allocations_.size() > 1) std::ranges::sort(allocations_, IsPlacedBefore);
+  zones_ = ZonesOf(allocations_);
+  calendar_.reset();
+  if (allocations_.size() > kFewAllocations) calendar_.emplace();
   for (const Record* allocation : allocations_) Place(*allocation, doubts);
   for (Run& run : runs()) {
     if (run.records.size() > 2) run.united = UniteRecords(run.records);
@@ -105,19 +127,23 @@ std::span<Run> RunFinder::Find(std::span<const Record* const> records, Doubts& d
   if (count_ > 1) std::ranges::stable_sort(runs(), RanBefore);
   if (allocations_.size() > 1) count_ = SettlePbsRuns(runs(), united_);
 
+  if (calendar_) calendar_ = CalendarForSteps(runs());
   for (const Record* step : std::span(first_step, records.end())) PlaceStep(*step, doubts);
   for (Run& run : runs()) UniteSteps(run);
   return runs();
 }
 
 void RunFinder::Place(const Record& allocation, Doubts& doubts) {
-  const Choice choice = Choose(runs(), [&](const Run& run) { return AllocationFit(allocation, *run.united); });
+  const Choice choice =
+      Choose(allocation, [&](const Run& run) { return AllocationFit(allocation, *run.united, zones_); });
   if (choice.is_ambiguous) {
     ++doubts.ambiguous_records;
   } else if (choice.run) {
     doubts.shifted_runs += choice.fit == Fit::kOtherZone;
     Join(allocation, *choice.run);
+    if (calendar_) calendar_->Add(choice.run - runs_.data(), *choice.run->united);
   } else if (Describe(allocation.source).trust != Trust::kHint) {
+    if (calendar_) calendar_->Add(count_, allocation);
     StartRun(allocation);
   }
 }
@@ -144,7 +170,7 @@ void RunFinder::StartRun(const Record& allocation) {
 }
 
 void RunFinder::PlaceStep(const Record& step, Doubts& doubts) {
-  const Choice choice = Choose(runs(), [&](const Run& run) {
+  const Choice choice = Choose(step, [&](const Run& run) {
     Fit best = StepFit(step, *run.united);
     // A step that was written in another zone falls within the record that came with it.
     for (std::size_t i = 1; best == Fit::kNone && i < run.records.size(); ++i) {

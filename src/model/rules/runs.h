@@ -2,10 +2,13 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "model/rules/fit.h"
 #include "model/rules/order.h"
+#include "model/rules/run_calendar.h"
 
 namespace effarchive {
 
@@ -37,7 +40,10 @@ class RunFinder {
   std::span<Run> Find(std::span<const Record* const> records, Doubts& doubts);
 
  private:
+  struct Choice;
+
   std::span<Run> runs() { return std::span(runs_).first(count_); }
+  Choice Choose(const Record& record, auto fit_of);
   void Place(const Record& allocation, Doubts& doubts);
   void Join(const Record& allocation, Run& run);
   void StartRun(const Record& allocation);
@@ -50,6 +56,8 @@ class RunFinder {
   std::size_t count_ = 0;
   RecordList allocations_;
   std::deque<Record> united_;
+  Zones zones_ = Zones::kMayDiffer;
+  std::optional<RunCalendar> calendar_;  // Only for an id with many records.
 };
 
 }  // namespace effarchive
