@@ -65,7 +65,7 @@ std::vector<FooterTables::Row> FooterTables::TakeRows(std::string_view& text, co
     if (outcome == sacct::RowSplitter::Outcome::kNoFit || outcome == sacct::RowSplitter::Outcome::kAmbiguous) {
       log_.sink.Reject(line, fmt::format("the row does not fit the {} columns of its header", layout.columns.size()));
     } else {
-      rows.push_back({line, Cells(splitter.cells().begin(), splitter.cells().end() - 1)});
+      rows.push_back({line, splitter.cells()});
     }
   }
   return rows;
@@ -75,8 +75,7 @@ std::vector<Record> FooterTables::Finish() {
   std::vector<Record> records;
   for (auto& [layout, rows] : tables_) {
     sacct::RecordReader reader(layout, log_.stamps, log_.sink.texts());
-    for (auto& [line, cells] : rows) {
-      cells.emplace_back();
+    for (const auto& [line, cells] : rows) {
       if (Record record; reader.Read(cells, record)) {
         records.push_back(record);
       } else {

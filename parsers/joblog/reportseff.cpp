@@ -164,7 +164,6 @@ class ReportseffTable {
     const std::string shown_id = id->ToString();
     id_cell = shown_id;
     std::ranges::replace(cells_, kNoFigure, std::string_view());
-    cells_.emplace_back();
 
     Record record;
     if (!reader_.Read(cells_, record)) return reader_.Fault();

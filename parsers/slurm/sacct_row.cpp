@@ -5,7 +5,7 @@
 
 namespace effarchive::sacct {
 
-RowSplitter::RowSplitter(const Layout& layout) : layout_(layout), aligner_(layout), cells_(layout.columns.size() + 1) {}
+RowSplitter::RowSplitter(const Layout& layout) : layout_(layout), aligner_(layout) {}
 
 RowSplitter::Outcome RowSplitter::Split(std::string_view row) {
   const Outcome outcome = layout_.delimiter.empty() ? SplitTable(row) : SplitDelimited(row);
@@ -15,7 +15,6 @@ RowSplitter::Outcome RowSplitter::Split(std::string_view row) {
     const bool keeps_blanks = layout_.columns[i].shape == Shape::kFreeText && !layout_.has_padded_cells;
     if (!keeps_blanks || layout_.delimiter.empty()) cells_[i] = Trim(cells_[i]);
   }
-  cells_.emplace_back();
   return outcome;
 }
 

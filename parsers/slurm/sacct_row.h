@@ -24,7 +24,7 @@ class RowSplitter {
   // Whether the text stops in free text, where a line break may have cut it.
   bool MayContinue(std::string_view text);
 
-  // Those of the last row, and then an empty one. They last until the next call.
+  // Those of the last row. They last until the next call.
   const Cells& cells() const { return cells_; }
 
  private:

@@ -12,16 +12,12 @@
 
 #include <hwy/highway.h>
 
+#include "model/vector_masks.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace effarchive::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-
-HWY_INLINE std::uint64_t BitsOf(auto tag, auto mask) {
-  std::uint64_t bits = 0;
-  hn::StoreMaskBits(tag, mask, reinterpret_cast<std::uint8_t*>(&bits));
-  return bits;
-}
 
 // A bit for each of `kBytes` bytes that equals `wanted` once the bits of `ignored` are set.
 template <std::size_t kBytes>

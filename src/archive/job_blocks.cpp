@@ -9,16 +9,16 @@ namespace effarchive {
 
 static_assert(sizeof(Job) <= TileColumns::kMostWords * kWordSize);
 
-JobBlocksEncoder::JobBlocksEncoder() : encoders_(JobSchemas().begin(), JobSchemas().end()) {}
+JobBlocksEncoder::JobBlocksEncoder() : encoders_(JobSchemas().begin(), JobSchemas().end()) {
+  for (const RowEncoder& encoder : encoders_) words_ |= encoder.row_words();
+}
 
 void JobBlocksEncoder::Start() {
   for (RowEncoder& encoder : encoders_) encoder.Clear();
   waiting_.clear();
-  has_jobs_ = false;
 }
 
 void JobBlocksEncoder::Add(std::span<const Job> jobs) {
-  has_jobs_ |= !jobs.empty();
   while (!jobs.empty()) {
     const std::span<const Job> fitting = jobs.first(std::min(jobs.size(), kTileSize - waiting_.size()));
     waiting_.insert(waiting_.end(), fitting.begin(), fitting.end());
@@ -30,9 +30,7 @@ void JobBlocksEncoder::Add(std::span<const Job> jobs) {
 void JobBlocksEncoder::EncodeWaiting() {
   std::array<const void*, kTileSize> rows{};
   std::ranges::transform(waiting_, rows.begin(), [](const Job& job) { return &job; });
-  WordSet words = 0;
-  for (const RowEncoder& encoder : encoders_) words |= encoder.row_words();
-  rows_.Gather(std::span(rows).first(waiting_.size()), words);
+  rows_.Gather(std::span(rows).first(waiting_.size()), words_);
   for (RowEncoder& encoder : encoders_) encoder.Add(waiting_.size(), rows_, rows_);
   waiting_.clear();
 }
@@ -40,7 +38,7 @@ void JobBlocksEncoder::EncodeWaiting() {
 JobBlocks JobBlocksEncoder::Finish() {
   if (!waiting_.empty()) EncodeWaiting();
   JobBlocks blocks;
-  for (std::size_t i = 0; i < kJobBlocks && has_jobs_; ++i) {
+  for (std::size_t i = 0; i < kJobBlocks && encoders_[i].size() > 0; ++i) {
     ByteWriter out;
     encoders_[i].Write(out, i == 0 ? Favour::kReading : Favour::kSize);
     blocks[i] = out.Take();

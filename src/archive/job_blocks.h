@@ -30,7 +30,7 @@ class JobBlocksEncoder {
   TileColumns rows_;
   std::vector<RowEncoder> encoders_;
   std::vector<Job> waiting_;
-  bool has_jobs_ = false;
+  WordSet words_ = 0;  // Those of a job that any block stores.
 };
 
 // Whether a block has any of the fields, or of those from which they are guessed.

@@ -58,12 +58,6 @@ JobsWriter::JobsWriter(Partition& partition)
     : partition_(partition),
       encoder_(StartThreadEncoder<JobBlocksEncoder>()),
       subtotals_(StartThreadEncoder<SubtotalsEncoder>()) {
-  Restart();
-}
-
-void JobsWriter::Restart() {
-  encoder_.Start();
-  subtotals_.Start();
   partition_.job_count = partition_.undated_jobs = 0;
   partition_.first_moment = partition_.last_moment = Number();
   partition_.doubts = {};

@@ -20,13 +20,12 @@ void ReadJobs(const Archive& archive, PartitionKey key, FieldSet fields, TextPoo
 bool HasSubtotals(const Archive& archive);
 void ReadSubtotals(const Archive& archive, PartitionKey key, const SubtotalVisitor& visit);
 
-// Replaces a partition's jobs and their subtotals, and notes them in its entry. A thread may have one at a time.
+// Replaces a partition's jobs and their subtotals, and notes them in its entry. A thread's next one starts afresh,
+// and ends the use of the one before.
 class JobsWriter {
  public:
   explicit JobsWriter(Partition& partition);
 
-  // Forgets the jobs that were added.
-  void Restart();
   // The next in order. Their texts must last until Store.
   void Add(const DerivedJobs& derived);
   void Store(Archive& archive);

@@ -62,13 +62,6 @@ JobObserver FetchAhead(std::span<const NumberedRecord> next) {
 
 }  // namespace
 
-NumberedRecords Numbered(const RecordList& records) {
-  NumberedRecords numbered;
-  numbered.reserve(records.size());
-  for (const Record* record : records) numbered.push_back(NumberedRecord::Of(*record));
-  return numbered;
-}
-
 void WritePartition(Archive& archive, PartitionKey key, NumberedRecords records) {
   MergeSort(records, [](const NumberedRecord& a, const NumberedRecord& b) { return a.number < b.number; });
   const Partition stored = archive.FindPartition(key);
@@ -94,10 +87,12 @@ void WritePartition(Archive& archive, PartitionKey key, NumberedRecords records)
 
   if (partition.has_raw_only) {
     // A raw id may stand for a task of any array, so these cannot be derived slice by slice.
-    jobs.Restart();
-    jobs.Add(DeriveJobs(std::move(distinct), texts));
+    JobsWriter all_at_once(partition);
+    all_at_once.Add(DeriveJobs(std::move(distinct), texts));
+    all_at_once.Store(archive);
+  } else {
+    jobs.Store(archive);
   }
-  jobs.Store(archive);
   archive.SetPartition(key, partition);
 }
 

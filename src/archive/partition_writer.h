@@ -17,8 +17,6 @@ struct NumberedRecord {
 };
 using NumberedRecords = std::vector<NumberedRecord>;
 
-NumberedRecords Numbered(const RecordList& records);
-
 // Each distinct record is kept once, with all the inputs that held it. Other threads may write other partitions.
 void WritePartition(Archive& archive, PartitionKey key, NumberedRecords records);
 

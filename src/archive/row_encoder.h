@@ -14,6 +14,7 @@ class RowEncoder {
  public:
   explicit RowEncoder(const Schema& schema);
 
+  std::size_t size() const { return size_; }
   // What must have been gathered for Add.
   WordSet row_words() const { return row_words_; }
   WordSet anchor_words() const { return anchor_words_; }

@@ -15,6 +15,8 @@
 
 #include <hwy/highway.h>
 
+#include "model/vector_masks.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace effarchive::HWY_NAMESPACE {
 
@@ -80,12 +82,9 @@ HWY_INLINE ChunkMasks Survey(const char* chunk) {
                         HWY_ATTR { return hn::LoadU(tag, reinterpret_cast<const std::uint8_t*>(chunk + at)); };
   std::uint64_t zeros = 0, repeats = 0;
   for (std::size_t i = 0; i < kChunk; i += hn::Lanes(tag)) {
-    std::uint64_t bits = 0;
-    hn::StoreMaskBits(tag, hn::Eq(load(i), hn::Zero(tag)), reinterpret_cast<std::uint8_t*>(&bits));
-    zeros |= bits << i;
+    zeros |= BitsOf(tag, hn::Eq(load(i), hn::Zero(tag))) << i;
     const std::size_t later = std::min(i + 1, kChunk - hn::Lanes(tag));
-    hn::StoreMaskBits(tag, hn::Eq(load(later), load(later - 1)), reinterpret_cast<std::uint8_t*>(&bits));
-    repeats |= bits << later;
+    repeats |= BitsOf(tag, hn::Eq(load(later), load(later - 1))) << later;
   }
   return {~zeros, ~repeats};
 }

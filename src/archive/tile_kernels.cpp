@@ -12,6 +12,8 @@
 
 #include <hwy/highway.h>
 
+#include "model/vector_masks.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace effarchive::HWY_NAMESPACE {
 
@@ -103,9 +105,7 @@ HWY_INLINE std::uint64_t EqualRows(const std::uint64_t* a, const std::uint64_t* 
 #pragma GCC unroll 16
   for (std::size_t i = 0; i < kCount; i += hn::Lanes(tag)) {
     const std::size_t at = std::min(i, kCount - hn::Lanes(tag));
-    std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(tag, hn::Eq(hn::LoadU(tag, a + at), hn::LoadU(tag, b + at)), bits.data());
-    rows |= std::uint64_t{bits[0]} << at;
+    rows |= BitsOf(tag, hn::Eq(hn::LoadU(tag, a + at), hn::LoadU(tag, b + at))) << at;
   }
   return rows;
 }

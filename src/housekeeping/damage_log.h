@@ -13,12 +13,15 @@ namespace effarchive {
 // Collects damage where other commands would stop at the first. Several threads may use it.
 class DamageLog {
  public:
-  void Try(const std::function<void()>& step) {
+  // Whether the step met none.
+  bool Try(const std::function<void()>& step) {
     try {
       step();
+      return true;
     } catch (const DamageError& damage) {
       const std::lock_guard lock(mutex_);
       found_.insert(damage.damage());
+      return false;
     }
   }
 

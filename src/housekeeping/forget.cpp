@@ -144,11 +144,11 @@ void Forget(Archive& archive, const Unwanted& unwanted, const ForgetPlan& plan) 
     RecordBatch batch;
     LoadRecords(archive, entry.first, batch);
     RenumberInputs(batch.records, kept_inputs, batch.texts);
-    RecordList kept;
+    NumberedRecords kept;
     for (std::size_t i = 0; i < batch.records.size(); ++i) {
-      if (!entry.second.goes[i]) kept.push_back(&batch.records[i]);
+      if (!entry.second.goes[i]) kept.push_back(NumberedRecord::Of(batch.records[i]));
     }
-    updater.Replace(entry.first, Numbered(kept));
+    updater.Replace(entry.first, std::move(kept));
   });
   updater.Finish();
   for (const std::string& name : plan.attachments) KindOfAttachment(name).forget(archive, name, unwanted);

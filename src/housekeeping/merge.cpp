@@ -61,16 +61,16 @@ void MergeRecords(Archive& target, std::span<const MergeSource> sources, const G
   Updater updater(target);
   ForEachInParallel(holders, [&](const auto& entry) {
     std::deque<RecordBatch> batches;
-    RecordList records;
+    NumberedRecords records;
     for (const MergeSource* source : entry.second) {
       guard(*source->archive, [&] {
         RecordBatch& batch = batches.emplace_back();
         LoadRecords(*source->archive, entry.first, batch);
         RenumberInputs(batch.records, source->inputs, batch.texts);
-        for (const Record& record : batch.records) records.push_back(&record);
+        for (const Record& record : batch.records) records.push_back(NumberedRecord::Of(record));
       });
     }
-    updater.Add(entry.first, Numbered(records));
+    updater.Add(entry.first, std::move(records));
   });
   updater.Finish();
 }

@@ -51,8 +51,9 @@ std::vector<std::string> Verify(const Archive& archive) {
   log.Try([&] { archive.CheckStructure(); });
   const bool has_subtotals = HasSubtotals(archive);
   ForEachInParallel(archive.manifest().partitions, [&](const auto& entry) {
-    log.Try([&] { CompareJobsWithRecords(archive, entry.first, has_subtotals); });
-    // The comparison stops at its first damaged block.
+    const bool is_sound = log.Try([&] { CompareJobsWithRecords(archive, entry.first, has_subtotals); });
+    // The comparison stops at its first damaged block, and reads no cache that today's rules would not use.
+    if (is_sound && has_subtotals) return;
     const auto read = [&](BlockRef block, std::string_view what) {
       if (block.row == 0) return;
       log.Try([&] { archive.Read(block, fmt::format("the {} of {}", what, DescribePartition(entry.first))); });

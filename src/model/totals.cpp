@@ -18,6 +18,7 @@ constexpr std::array kSums{&Totals::core_ms,
                            &Totals::limit_ms,
                            &Totals::used_gpu_milli_ms,
                            &Totals::measured_gpu_ms};
+static_assert(sizeof(Totals) == alignof(Sum) + kSums.size() * sizeof(Sum), "every sum must be added");
 
 constexpr std::int64_t kWholeMilli = 100 * kMilli;
 

@@ -72,7 +72,9 @@ TEST(SpillFile, GivesBackEveryFieldAndLeavesNoFile) {
   FillAtRandom(original, 5, 100);
   SpillFile spill(scratch.folder());
   spill.Write({NumberedRecord::Of(original.records.back())});
-  spill.Read(spill.Write(Numbered(PointersTo(original.records))), returned);
+  NumberedRecords all;
+  for (const Record& record : original.records) all.push_back(NumberedRecord::Of(record));
+  spill.Read(spill.Write(all), returned);
   EXPECT_TRUE(original.records == returned.records);
   EXPECT_TRUE(std::filesystem::is_empty(scratch.folder()));
 }
