@@ -80,6 +80,23 @@ std::optional<Layout> LayoutOfFields(std::string_view fields, const Cells& lines
   return std::nullopt;
 }
 
+// R's write.table starts each row with its number, and gives that column no place in the header.
+Layout WithRowNumbersIfAny(Layout layout, const Cells& rows) {
+  if (layout.delimiter.empty() || layout.IdPosition() != 0) return layout;
+  Cells cells;
+  std::string storage;
+  const auto is_numbered = [&](std::string_view row) {
+    if (!SplitQuotedCells(row, layout.delimiter, storage, cells)) SplitCells(row, layout.delimiter, cells);
+    return cells.size() == layout.columns.size() + 1 && ParseInteger(cells[0]);
+  };
+  if (rows.empty() || !std::ranges::all_of(rows, is_numbered)) return layout;
+  std::vector<Column> columns = layout.columns;
+  columns.emplace(columns.begin());
+  Layout numbered(std::move(columns), layout.delimiter);
+  numbered.header_line = layout.header_line;
+  return ReadsMost(numbered, rows) ? numbered : layout;
+}
+
 bool IsTitle(const Cells& lines) {
   const auto heads_log_footer = [](std::string_view line) {
     return line.ends_with("usage stats:") || line.ends_with("resource usage:");
@@ -117,7 +134,10 @@ std::optional<Layout> DetectLayout(const InputHead& head) {
   if (!head.options.fields.empty()) {
     if (std::optional<Layout> layout = LayoutOfFields(head.options.fields, above)) return layout;
   }
-  if (header && IsTitle(above)) return std::move(header->layout);
+  if (header && IsTitle(above)) {
+    const std::string_view below = head.text.substr(header->end);
+    return WithRowNumbersIfAny(std::move(header->layout), FirstLines(below.substr(0, WholeLinesSize(below))));
+  }
   // `sort` puts the header after the rows.
   if (!header) header = FindHeader(head.tail);
   if (header && !header->layout.delimiter.empty() && ReadsMost(header->layout, above)) return std::move(header->layout);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <tuple>
 
 #include "model/notes.h"
 #include "model/strings.h"
@@ -46,6 +47,25 @@ Number ParseEnergy(std::string_view cell) {
   const std::size_t power = std::string_view("KMGTP").find(cell.back()) + 1;
   const double joules = ParseReal(cell.substr(0, cell.size() - (power > 0))).value_or(0) * std::pow(1000.0, power);
   return joules >= 1 && joules < 1e18 ? Number(std::llround(joules)) : Number();
+}
+
+// How R writes a missing value. Slurm keeps its own names in lower case.
+bool IsBlankOrNa(std::string_view cell) { return cell.empty() || SameBytes(cell, "NA"); }
+
+// The status and the signal. A spreadsheet takes them for hours and minutes, and saves `0:125` as `2:05`, `02:05:00` or
+// `02:05:00 AM`. sacct itself never gives both.
+std::pair<Number, Number> ParseExitCode(std::string_view cell) {
+  std::string_view rest = cell;
+  Number status = TakeDigits(rest);
+  const bool is_padded = rest.starts_with(":0");
+  Number signal = Consume(rest, ":") ? TakeDigits(rest) : Number();
+  if (!rest.empty()) {
+    const Number seconds = ParseDuration(cell);
+    if (!signal || !seconds || *seconds % kMinute != 0) return {};
+    status = seconds / kHour;
+  }
+  if (status > 0 && signal > 0 && (is_padded || !rest.empty())) return {0, status * 60 + signal};
+  return {status, signal};
 }
 
 bool IsNamedStep(std::string_view name) { return name == "batch" || name == "extern" || name == "interactive"; }
@@ -113,6 +133,7 @@ bool RecordReader::Read(PackedCells cells, Record& record) {
   ReadAllocation(record);
   ReadUsage(record);
   if (has_rare_fields_) ReadRareFields(record);
+  if (is_table_ && record.IsStep()) NoteCutUsage(record);
   return !faulty_;
 }
 
@@ -202,7 +223,8 @@ template <RecordReader::Parse kQuick>
 
 [[gnu::noinline]] Text RecordReader::InternCell(Field field) {
   saw_cut_cells_ |= IsCut(field);
-  return texts_.Intern(field == kJobName ? Cell(field) : Trim(Cell(field)));
+  if (field == kJobName) return texts_.Intern(Cell(field));
+  return IsBlankOrNa(Cell(field)) ? Text() : texts_.Intern(Trim(Cell(field)));
 }
 
 [[gnu::always_inline]] inline Text RecordReader::ReadText(Field field, Text& previous) {
@@ -265,7 +287,7 @@ std::string_view RecordReader::WholeItems(Field field) {
   // Spreadsheets take plain ids for numbers: Excel saves step `123.0` as `123`, and pandas job `123` as `123.0`.
   if (record.id.form <= IdForm::kRaw) {
     if (suffix.empty() && HasStepUsage() && LacksOwner()) suffix = ".0";
-    if (suffix == ".0" && !HasStepUsage() && !Cell(kUser).empty() && last_job_ != record.id) suffix = "";
+    if (suffix == ".0" && !HasStepUsage() && !IsBlankOrNa(Cell(kUser)) && last_job_ != record.id) suffix = "";
   }
   if (suffix.empty()) {
     last_job_ = record.id;
@@ -283,13 +305,13 @@ std::string_view RecordReader::WholeItems(Field field) {
   return Consume(suffix, ".") && IsStepSuffix(suffix) ? texts_.Intern(suffix) : Text();
 }
 
-bool RecordReader::HasStepUsage() const { return !Cell(kTasks).empty() || !Cell(kMaxRss).empty(); }
+bool RecordReader::HasStepUsage() const { return !IsBlankOrNa(Cell(kTasks)) || !IsBlankOrNa(Cell(kMaxRss)); }
 
 // There are columns that only a job's row fills, and this row leaves them all empty.
 bool RecordReader::LacksOwner() const {
   constexpr std::array kOfJobs{kUser, kPartition, kTimelimit, kTimelimitRaw};
   return std::ranges::any_of(kOfJobs, [&](Field field) { return layout_.Has(field); }) &&
-         std::ranges::all_of(kOfJobs, [&](Field field) { return Cell(field).empty(); });
+         std::ranges::all_of(kOfJobs, [&](Field field) { return IsBlankOrNa(Cell(field)); });
 }
 
 // A table cuts `12345678.batch` to `12345678.ba+`, and `12345678_10.batch` even before its dot.
@@ -337,13 +359,12 @@ bool RecordReader::LacksOwner() const {
     record.state = IsCut(kState) ? ParseCutState(state.substr(0, state.size() - 1)) : ParseState(state);
     if (record.state == State::kUnknown) Unreadable(kState);
   }
-  std::string_view exit = Cell(kExitCode);
-  if (SameBytes(exit, "0:0")) record.exit_code = record.exit_signal = 0;
-  if (exit.empty() || record.exit_code) return;
-  record.exit_code = TakeDigits(exit);
-  if (Consume(exit, ":")) record.exit_signal = TakeDigits(exit);
-  // A spreadsheet takes `1:0` for a time of day, and may save it as `01:00:00`.
-  if (!record.exit_code || !(exit.empty() || exit == ":00")) record.exit_code = Unreadable(kExitCode);
+  if (SameBytes(Cell(kExitCode), "0:0")) {
+    record.exit_code = record.exit_signal = 0;
+  } else if (!Cell(kExitCode).empty()) {
+    std::tie(record.exit_code, record.exit_signal) = ParseExitCode(Cell(kExitCode));
+    if (!record.exit_code) Unreadable(kExitCode);
+  }
 }
 
 [[gnu::always_inline]] inline void RecordReader::ReadTimes(Record& record) {
@@ -413,11 +434,21 @@ bool RecordReader::LacksOwner() const {
   if (!Cell(kUsageOutTot).empty() && !ReadUsageOut(WholeItems(kUsageOutTot), record)) Unreadable(kUsageOutTot);
 
   // Where nothing gathers usage, or a step was lost with its node, sacct prints no memory and zero for the times.
-  if (record.IsStep() && record.cpu_ms.OrZero() == 0 && layout_.Has(kMaxRss) && Cell(kMaxRss).empty()) {
+  if (record.IsStep() && record.cpu_ms.OrZero() == 0 && layout_.Has(kMaxRss) && IsBlankOrNa(Cell(kMaxRss))) {
     record.cpu_ms = Number();
     record.user_cpu_ms = record.user_cpu_ms.IfPositive();
     record.system_cpu_ms = record.system_cpu_ms.IfPositive();
   }
+}
+
+void RecordReader::NoteCutUsage(Record& step) {
+  const auto note_if_cut = [&](std::string_view name, std::initializer_list<Field> fields) {
+    const auto lost_digits = [&](Field field) { return IsCut(field) && IsDigit(Cell(field).front()); };
+    if (std::ranges::any_of(fields, lost_digits)) step.notes = WithNote(step.notes, name, 1, texts_);
+  };
+  note_if_cut(note::kCutCpu, {kTotalCpu, kUserCpu, kSystemCpu, kAveCpu});
+  note_if_cut(note::kCutMemory, {kMaxRss, kAveRss});
+  note_if_cut(note::kCutDisk, {kMaxDiskRead, kAveDiskRead, kMaxDiskWrite, kAveDiskWrite});
 }
 
 void RecordReader::ReadRareFields(Record& record) {

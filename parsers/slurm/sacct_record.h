@@ -65,6 +65,7 @@ class RecordReader {
   void ReadTimes(Record& record);
   void ReadAllocation(Record& record);
   void ReadUsage(Record& record);
+  void NoteCutUsage(Record& step);
   void ReadRareFields(Record& record);
 
   const Layout& layout_;

@@ -55,7 +55,8 @@ Number CountGresGpus(std::string_view list) {
   for (std::string_view item : SplitList(list)) {
     item = TakeUntil(item, '(');
     if (!Consume(item, "gres/")) Consume(item, "gres:");
-    if (item != "gpu" && !item.starts_with("gpu:") && !item.starts_with("gpu=")) continue;
+    const std::string_view name = item.substr(0, item.find_first_of(":="));
+    if (name != "gpu" && name != "7696487") continue;  // Some versions print the GPU plugin's number for its name.
     gpus = gpus + ParseCount(item.substr(item.find_last_of(":=") + 1)).Or(1);
   }
   return gpus;

@@ -93,8 +93,14 @@ Number ParseDurationMs(std::string_view text) {
     seconds = TakeDigits(text);
   }
   seconds = seconds * 60 + TakeSexagesimal(text);
-  if (has_days || text.starts_with(':')) seconds = seconds * 60 + TakeSexagesimal(text);
+  const bool has_hours = has_days || text.starts_with(':');
+  if (has_hours) seconds = seconds * 60 + TakeSexagesimal(text);
   const Fraction fraction = TakeFraction(text);
+  // A spreadsheet takes `00:01:12` for a time of day, and may save it as `12:01:12 AM`.
+  if (has_hours && (text == " AM" || text == " PM") && seconds >= kHour && seconds < 13 * kHour) {
+    seconds = *seconds % (12 * kHour) + (text == " PM" ? 12 * kHour : 0);
+    text = {};
+  }
   return text.empty() ? (days * kDay + seconds) * 1000 + fraction.Of(1000) : Number();
 }
 

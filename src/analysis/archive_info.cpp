@@ -110,6 +110,9 @@ std::vector<std::string> DescribeDoubts(const Doubts& doubts) {
       "differed from another only by a time zone's offset, and counted as the same run: --timezone says where an input "
       "was written");
   add(doubts.waiting_steps, "step", "had no record of the job above, and will count once that is ingested");
+  add(doubts.runs_without_first_steps, "run",
+      "lacked the first steps, and may look idler than is true: sacct leaves out steps that ended before -S, so ingest "
+      "the time before too");
   return caveats;
 }
 

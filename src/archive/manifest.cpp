@@ -68,6 +68,7 @@ std::string EncodeManifest(const Manifest& manifest) {
   }
   body.String("");
   for (const auto& [key, partition] : manifest.partitions) CodeBlockRef(body, partition.subtotals);
+  for (const auto& [key, partition] : manifest.partitions) body.Field(partition.doubts.runs_without_first_steps);
   ByteWriter out;
   out.Varint(Hash(body.bytes()));
   out.Raw(body.bytes());
@@ -92,6 +93,9 @@ Manifest DecodeManifest(std::string_view bytes) {
   }
   for (auto& [key, partition] : manifest.partitions) {
     if (!in.empty()) CodeBlockRef(in, partition.subtotals);
+  }
+  for (auto& [key, partition] : manifest.partitions) {
+    if (!in.empty()) in.Fields(partition.doubts.runs_without_first_steps);
   }
   return manifest;
 }

@@ -17,6 +17,8 @@ inline constexpr std::string_view kGpuEff = "gpu_eff", kGpuMemEff = "gpu_mem_eff
 inline constexpr std::string_view kMinCpuTask = "min_cpu_task", kMaxRssTask = "max_rss_task";
 inline constexpr std::string_view kMaxReadTask = "max_read_task", kMaxWriteTask = "max_write_task";
 inline constexpr std::string_view kMaxPages = "max_pages", kAvePages = "ave_pages";
+// 1 where a table cut the cell of such a figure.
+inline constexpr std::string_view kCutCpu = "cut_cpu", kCutMemory = "cut_memory", kCutDisk = "cut_disk";
 inline constexpr std::string_view kJs1 = "js1";              // The jobstats blob as it was printed.
 inline constexpr std::string_view kExclusive = "exclusive";  // 1 if no other job could share its nodes.
 inline constexpr std::string_view kExecGpus = "exec_gpus";   // The GPUs that Torque gave it: `n1-gpu/0+n1-gpu/1`.

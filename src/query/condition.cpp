@@ -18,12 +18,14 @@ Error Unreadable(std::string_view condition, std::string_view token, std::string
                "conditions look like cpu_eff<25, elapsed_s>=2h, mem_alloc_bytes>64G, user!=u1 or name~^test");
 }
 
-// `[D-]HH:MM:SS` or `MM:SS`.
+// As sbatch reads them: `[D-]HH:MM:SS`, `D-HH:MM` or `MM:SS`.
 Real ParseClock(std::string_view text) {
-  const Number days = Contains(text, "-") ? ParseInteger(TakeUntil(text, '-')) : 0;
-  Number seconds = 0;
-  while (!text.empty()) seconds = seconds * 60 + ParseInteger(TakeUntil(text, ':'));
-  return Divide(days * kDay + seconds, 1);
+  const bool has_days = Contains(text, "-");
+  const std::int64_t last_unit = has_days && std::ranges::count(text, ':') == 1 ? kMinute : 1;
+  const Number days = has_days ? ParseInteger(TakeUntil(text, '-')) : 0;
+  Number count = 0;
+  while (!text.empty()) count = count * 60 + ParseInteger(TakeUntil(text, ':'));
+  return Divide(days * kDay + count * last_unit, 1);
 }
 
 Real UnitFactor(std::string_view suffix, Unit unit) {

@@ -119,6 +119,94 @@ TEST(Rules, StepsOfTwoWindowsAreUnited) {
   EXPECT_EQ(job.mem_peak_bytes, 3 * kMiB);
 }
 
+TEST(Rules, ARunThatLacksItsFirstStepsIsToldOfUntilTheyCome) {
+  const std::string job = TimedRow("7", "u1", "COMPLETED", 0, 0, 2 * kDay, 1, "20:00:00");
+  Site site;
+  site.Add({TimedDump(job + TimedRow("7.1", "", "COMPLETED", kDay, kDay, kDay, 1, "20:00:00", "1M"))});
+  EXPECT_EQ(site.SumDoubts().runs_without_first_steps, 1);
+  site.Add({TimedDump(job + TimedRow("7.0", "", "COMPLETED", 0, 0, kDay, 1, "20:00:00", "1M"))});
+  EXPECT_EQ(site.SumDoubts().runs_without_first_steps, 0);
+}
+
+TEST(Rules, PiecesThatSacctClippedAreOneWholeRun) {
+  Site site;
+  site.Add({TimedDump(TimedRow("7", "u1", "RUNNING", 0, 10, kDay - 10, 1, "00:00:00")),
+            TimedDump(TimedRow("7", "u1", "RUNNING", 0, kDay, kDay + 50, 1, "00:00:00")),
+            TimedDump(TimedRow("7", "u1", "COMPLETED", 0, 2 * kDay, kHour, 1, "1-00:00:00"))});
+  for (const bool has_whole_too : {false, true}) {
+    if (has_whole_too) site.Add({TimedDump(TimedRow("7", "u1", "COMPLETED", 0, 10, 49 * kHour - 10, 1, "1-00:00:00"))});
+    const Job& job = site.Jobs().at(0);
+    EXPECT_EQ(job.wait_s, 10);
+    EXPECT_EQ(job.elapsed_s, 49 * kHour - 10);
+    EXPECT_EQ(job.end, kEpoch + 49 * kHour);
+  }
+}
+
+TEST(Rules, AStartThatWasPutOffWhileNodesBootedIsNoClippedPiece) {
+  Site site;
+  site.Add({TimedDump(TimedRow("7", "u1", "RUNNING", 0, 0, 100, 1, "00:00:00")),
+            TimedDump(TimedRow("7", "u1", "COMPLETED", 0, 300, kHour, 1, "00:30:00"))});
+  EXPECT_EQ(site.Jobs().at(0).elapsed_s, kHour);
+}
+
+TEST(Rules, StepsWhoseZerosASpreadsheetDroppedCountOnceEach) {
+  const auto dump = [](std::string_view tenth) {
+    return TimedDump(TimedRow("7", "u1", "COMPLETED", 0, 0, 1000, 1, "00:00:00") +
+                     TimedRow("7.1", "", "COMPLETED", 10, 10, 100, 1, "00:01:00", "1M") +
+                     TimedRow(tenth, "", "COMPLETED", 500, 500, 100, 1, "00:01:30", "9M"));
+  };
+  Site site;
+  for (const std::string_view tenth : {"7.1", "7.10"}) {
+    site.Add({dump(tenth)});
+    EXPECT_EQ(site.Jobs().at(0).cpu_ms, 150'000);
+    EXPECT_EQ(site.Jobs().at(0).mem_peak_bytes, 9 * kMiB);
+  }
+}
+
+TEST(Rules, TheOtherStepsDoNotStandForOneWhoseFiguresWereCut) {
+  Site site;
+  site.Add(
+      {"JobID             State   TotalCPU     MaxRSS MaxDiskRead\n"
+       "------------ ---------- ---------- ---------- -----------\n"
+       "7             COMPLETED 15-04:48:+                       \n"
+       "7.batch       COMPLETED 15-04:48:+ 601295421+ 1234567890+\n"
+       "7.extern      COMPLETED  00:00.002     921600        2000\n"});
+  const Job& cut = site.Jobs().at(0);
+  EXPECT_EQ(cut.cpu_ms, Number());
+  EXPECT_EQ(cut.mem_peak_bytes, Number());
+  EXPECT_EQ(cut.disk_read_bytes, Number());
+
+  site.Add({"JobID|State|TotalCPU|MaxRSS\n7.batch|COMPLETED|15-00:00:00|56G\n"});
+  EXPECT_EQ(site.Jobs().at(0).cpu_ms, 15 * kDay * 1000 + 2);
+  EXPECT_EQ(site.Jobs().at(0).mem_peak_bytes, 56 * kGiB);
+}
+
+TEST(Rules, AJobWhoseMainStepWasLostIsUnknownNotIdle) {
+  Site site;
+  site.Add({TimedDump(TimedRow("7", "u1", "TIMEOUT", 0, 0, 36000, 128, "00:00.050") +
+                      TimedRow("7.batch", "", "CANCELLED", 0, 0, 36000, 32, "00:00.050", "5M") +
+                      TimedRow("7.0", "", "CANCELLED", 0, 0, 36000, 128, "00:00:00"))});
+  EXPECT_EQ(site.Jobs().at(0).cpu_ms, Number());
+}
+
+TEST(Rules, UndatedAttemptsAreToldApartByTheirLengths) {
+  const std::string dump = "JobID|State|ElapsedRaw\n7|PREEMPTED|30\n7|PREEMPTED|20\n7|PREEMPTED|40\n7|COMPLETED|10\n";
+  Site site;
+  site.Add({dump, dump});
+  EXPECT_EQ(site.Jobs().at(0).attempts, 4);
+  EXPECT_EQ(site.Jobs().at(0).elapsed_s, 100);
+  EXPECT_EQ(site.Jobs().at(0).state, State::kCompleted);
+}
+
+TEST(Rules, AFederatedJobCountsWhereItRan) {
+  Site site;
+  site.Add({"JobID|Cluster|User|State\n7|a|u1|REVOKED\n7|b|u1|COMPLETED\n7|c|u1|REVOKED\n8|a|u1|REVOKED\n"});
+  const std::vector<Job>& jobs = site.Jobs();
+  ASSERT_EQ(jobs.size(), 2);
+  EXPECT_EQ(jobs[0].cluster.view(), "b");
+  EXPECT_EQ(jobs[1].state, State::kRevoked);
+}
+
 TEST(Rules, StepsLastSeenRunningSayNothingOfAJobThatEnded) {
   Site site;
   site.Add({TimedDump(TimedRow("7", "u1", "RUNNING", 0, 0, 50, 1, "00:00:10") +

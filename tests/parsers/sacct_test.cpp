@@ -11,6 +11,7 @@ using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
+using ::testing::Pair;
 using testing::Parsed;
 
 constexpr std::string_view kCleanDump =
@@ -34,6 +35,27 @@ void ExpectSameAsClean(const std::string& text, const Parsed::How& how = {}) {
   const Parsed parsed(text, how);
   EXPECT_THAT(parsed.rejections, IsEmpty());
   EXPECT_TRUE(parsed.records == clean.records);
+}
+
+TEST(Sacct, ReadsWhatRWrites) {
+  const std::string with_na = Replaced(Replaced(kCleanDump, "||", "|NA|"), "|\n", "|NA\n");
+  ExpectSameAsClean(with_na);
+  ExpectSameAsClean(Replaced(Replaced(with_na, "\n71|", "\n1|71|"), "\n71.0|", "\n\"2\"|\"71.0\"|"));
+}
+
+TEST(Sacct, AnExitCodeSurvivesBeingTakenForATimeOfDay) {
+  const auto exit_of = [](const std::string& cell) {
+    const Record job = Parsed("JobID,State,ExitCode\n7,FAILED," + cell + "\n").records.at(0);
+    return std::pair(job.exit_code.OrZero(), job.exit_signal.OrZero());
+  };
+  for (const char* cell : {"0:125", "2:05", "02:05:00", "02:05:00 AM"})
+    EXPECT_THAT(exit_of(cell), Pair(0, 125)) << cell;
+  for (const char* cell : {"0:9", "0:09", "00:09:00", "12:09:00 AM"}) EXPECT_THAT(exit_of(cell), Pair(0, 9)) << cell;
+  for (const char* cell : {"13:0", "13:00", "13:00:00", "01:00:00 PM"}) EXPECT_THAT(exit_of(cell), Pair(13, 0)) << cell;
+}
+
+TEST(Sacct, CountsGpusThatAreNamedByTheirPluginsNumber) {
+  EXPECT_EQ(Parsed("JobID|State|AllocGRES\n7|FAILED|7696487:4\n").records.at(0).gpus, 4);
 }
 
 TEST(Sacct, ReadsAJobAndItsStep) {

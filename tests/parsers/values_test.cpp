@@ -31,6 +31,8 @@ TEST(Values, TwoPartsOfADurationAreMinutesAndSeconds) {
   EXPECT_EQ(ParseDuration("11291-21:00:48"), 11291 * kDay + 21 * kHour + 48);
   EXPECT_EQ(ParseDuration("2:00:00"), 2 * kHour);
   EXPECT_EQ(ParseDuration("181:23:50"), 181 * kHour + 23 * kMinute + 50);
+  EXPECT_EQ(ParseDuration("12:01:12 AM"), 72);
+  EXPECT_EQ(ParseDuration("01:00:00 PM"), 13 * kHour);
   EXPECT_EQ(ParseDuration("1 days 00:00:05"), kDay + 5);
   for (const char* text : {"", "12", "1-02:03", "00:61:00", "181:23:5", "UNLIMITED"}) EXPECT_FALSE(ParseDuration(text));
 }

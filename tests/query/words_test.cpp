@@ -32,6 +32,7 @@ TEST(Moments, SpansCountBackFromNow) {
 TEST(Conditions, QuantitiesTakeTheirColumnsUnits) {
   EXPECT_EQ(ParseQuantity("1.5GiB", Unit::kBytes), 1.5 * kGiB);
   EXPECT_EQ(ParseQuantity("1-02:00:00", Unit::kSeconds), 26 * kHour);
+  EXPECT_EQ(ParseQuantity("2-12:00", Unit::kSeconds), 60 * kHour);
   EXPECT_EQ(ParseQuantity("90min", Unit::kSeconds), 5400);
   EXPECT_EQ(ParseQuantity("25%", Unit::kPercent), 25);
   EXPECT_FALSE(ParseQuantity("2h", Unit::kBytes));

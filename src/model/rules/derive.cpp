@@ -1,6 +1,7 @@
 #include "model/rules/derive.h"
 
 #include <algorithm>
+#include <set>
 
 #include "model/rules/attempts.h"
 #include "model/rules/ranges.h"
@@ -17,6 +18,17 @@ void TakeOneJob(std::vector<const Run*>& waiting, std::vector<const Run*>& attem
     attempts.push_back(run);
     return true;
   });
+}
+
+// A federation queues a job on several clusters, and revokes it on all but the one that runs it.
+void DropRevokedSiblings(std::vector<const Run*>& runs) {
+  const auto is_revoked = [](const Run* run) { return run->united->state == State::kRevoked; };
+  if (std::ranges::none_of(runs, is_revoked)) return;
+  std::set<Text> users;
+  for (const Run* run : runs) {
+    if (!is_revoked(run)) users.insert(run->united->user);
+  }
+  std::erase_if(runs, [&](const Run* run) { return is_revoked(run) && users.contains(run->united->user); });
 }
 
 void NarrowAllRanges(std::vector<Job>& jobs, TextPool& texts) {
@@ -46,6 +58,7 @@ DerivedJobs DeriveJobs(RecordList records, TextPool& texts, NumberSpan wanted, c
     if (!wanted.Holds(id.number)) continue;
     has_ranges |= id.form == IdForm::kArrayRange;
     for (const Run& run : finder.Find(std::span(first, last), derived.doubts)) waiting.push_back(&run);
+    if (waiting.size() > 1) DropRevokedSiblings(waiting);
     while (!waiting.empty()) {
       TakeOneJob(waiting, attempts);
       derived.jobs.push_back(AddUp(attempts, texts));

@@ -77,6 +77,9 @@ Fit FitUndated(const Record& allocation, const Record& run) {
     return Fit::kNone;
   }
   if (IsWithin(allocation.elapsed_s, run.elapsed_s, 0)) return Fit::kSameTiming;
+  const bool are_two_attempts = is_superseded(allocation) && is_superseded(run) && allocation.source == run.source &&
+                                allocation.elapsed_s && run.elapsed_s;
+  if (are_two_attempts) return Fit::kNone;
   return allocation.state == run.state ? Fit::kSameState : Fit::kPossible;
 }
 

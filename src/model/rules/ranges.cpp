@@ -32,6 +32,12 @@ bool IsCutRangeOutdated(const Job& range, std::span<const Job> jobs) {
   });
 }
 
+std::span<const Job> TasksBetween(Number first, Number last, std::span<const Job> jobs) {
+  const auto place = [](const Job& job) { return std::pair(job.id.form, job.id.index); };
+  return {std::ranges::lower_bound(jobs, std::pair(IdForm::kArrayTask, first), {}, place),
+          std::ranges::upper_bound(jobs, std::pair(IdForm::kArrayTask, last), {}, place)};
+}
+
 // False if nothing is left of it.
 bool Narrow(const Range& range, std::span<const Range> newer, std::span<const Job> jobs, TextPool& texts) {
   Job& job = *range.job;
@@ -42,10 +48,11 @@ bool Narrow(const Range& range, std::span<const Range> newer, std::span<const Jo
     if (other.tasks) left->Remove(*other.tasks);
   }
   if (!left) return !IsCutRangeOutdated(job, jobs);
+  if (left->size() == 0) return false;
 
   std::vector<std::int64_t> known;
-  for (const Job& task : jobs) {
-    if (task.id.form == IdForm::kArrayTask && AreOfOneArray(task, job)) known.push_back(*task.id.index);
+  for (const Job& task : TasksBetween(left->first(), left->last(), jobs)) {
+    if (AreOfOneArray(task, job)) known.push_back(*task.id.index);
   }
   left->Remove(known);
   if (left->size() < range.tasks->size()) {

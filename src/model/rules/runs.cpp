@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "model/rules/pbs.h"
+#include "model/rules/repairs.h"
 #include "model/rules/unite.h"
 #include "model/strings.h"
 
@@ -69,6 +70,7 @@ Doubts& Doubts::operator+=(const Doubts& other) {
   ambiguous_records += other.ambiguous_records;
   shifted_runs += other.shifted_runs;
   waiting_steps += other.waiting_steps;
+  runs_without_first_steps += other.runs_without_first_steps;
   return *this;
 }
 
@@ -82,6 +84,18 @@ bool IsFurtherAttempt(const Record& earlier, const Record& later) {
   const std::int64_t longest_gap = IsSnapshot(earlier) ? 60 * kDay : kDay;
   const Number gap = FirstMoment(later) - LastMoment(earlier);
   return gap && gap <= longest_gap;
+}
+
+// A step that could not be launched takes a number too, but the next one then follows soon.
+bool LacksFirstSteps(const Run& run) {
+  Number first_start;
+  for (const Record* step : run.steps) {
+    const std::string_view name = step->step.view();
+    if (name.front() == '0' || name.front() == '?') return false;
+    if (IsDigit(name.front())) first_start = MinKnown(first_start, step->start);
+  }
+  return first_start && !run.united->node_usage &&
+         first_start - run.united->start > std::max<Number>(10 * kMinute, run.united->elapsed_s / 10);
 }
 
 struct RunFinder::Choice {
@@ -123,13 +137,17 @@ std::span<Run> RunFinder::Find(std::span<const Record* const> records, Doubts& d
   for (const Record* allocation : allocations_) Place(*allocation, doubts);
   for (Run& run : runs()) {
     if (run.records.size() > 2) run.united = UniteRecords(run.records);
+    if (run.records.size() > 1) JoinClippedPieces(run, united_);
   }
   if (count_ > 1) std::ranges::stable_sort(runs(), RanBefore);
   if (allocations_.size() > 1) count_ = SettlePbsRuns(runs(), united_);
 
   if (calendar_) calendar_ = CalendarForSteps(runs());
   for (const Record* step : std::span(first_step, records.end())) PlaceStep(*step, doubts);
-  for (Run& run : runs()) UniteSteps(run);
+  for (Run& run : runs()) {
+    UniteSteps(run);
+    doubts.runs_without_first_steps += LacksFirstSteps(run);
+  }
   return runs();
 }
 
@@ -189,6 +207,7 @@ void RunFinder::PlaceStep(const Record& step, Doubts& doubts) {
 
 void RunFinder::UniteSteps(Run& run) {
   RecordList& steps = run.steps;
+  if (steps.size() > 1) RestoreStepZeros(steps, united_, texts_);
   auto kept = steps.begin();
   for (auto first = steps.begin(); first != steps.end();) {
     const auto last =

@@ -17,6 +17,7 @@ struct Doubts {
   std::int64_t ambiguous_records = 0;  // They fit several runs, so they count in none.
   std::int64_t shifted_runs = 0;       // Seen with stamps of two time zones.
   std::int64_t waiting_steps = 0;      // Their job's own record is missing.
+  std::int64_t runs_without_first_steps = 0;
 
   Doubts& operator+=(const Doubts& other);
 };
@@ -29,6 +30,9 @@ struct Run {
 
 // Whether `later` is the same job started again, rather than another job that was given the same id.
 bool IsFurtherAttempt(const Record& earlier, const Record& later);
+
+// `sacct -S` leaves out the steps that ended before its window, and with them their usage.
+bool LacksFirstSteps(const Run& run);
 
 // Keeps its memory from one id to the next, since it is called for every job.
 class RunFinder {

@@ -49,7 +49,11 @@ void TaskSet::Remove(const std::vector<std::int64_t>& indexes) {
   Remove(gaps);
 }
 
-void TaskSet::Remove(const TaskSet& other) { Remove(other.spans_); }
+void TaskSet::Remove(const TaskSet& other) {
+  if (!spans_.empty() && !other.spans_.empty() && other.first() <= last() && first() <= other.last()) {
+    Remove(other.spans_);
+  }
+}
 
 void TaskSet::Remove(const std::vector<Span>& gaps) {
   std::vector<Span> left;

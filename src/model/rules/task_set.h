@@ -26,6 +26,9 @@ class TaskSet {
   void Remove(const TaskSet& other);
 
   std::int64_t size() const;
+  // Of a set that is not empty.
+  std::int64_t first() const { return spans_.front().first; }
+  std::int64_t last() const { return spans_.back().last; }
   std::string ToString() const;  // Without a throttle.
 
  private:

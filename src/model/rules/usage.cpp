@@ -33,6 +33,22 @@ bool HasOutdatedSteps(const Run& run) {
   });
 }
 
+// A table cuts the longest cells, so the other steps' figures are not even most of the whole.
+bool LostCutFigure(const Run& run, std::string_view cut_note, Figure (*figure_of)(const Record&)) {
+  return std::ranges::any_of(
+      run.steps, [&](const Record* step) { return FindNumberNote(step->notes, cut_note) && !figure_of(*step).value; });
+}
+
+// A step that is killed may take its figures with it. What is left is then the script that waited for it.
+bool LacksTheWork(const Run& run, Number cpu_ms) {
+  Number unmeasured_s = 0;
+  for (const Record* step : run.steps) {
+    if (step->cpu_ms || step->step.view() == "extern" || step->step.view() == "batch") continue;
+    if (!CpuMs(*step).value) unmeasured_s = SumKnown(unmeasured_s, step->elapsed_s);
+  }
+  return unmeasured_s > 0 && cpu_ms < unmeasured_s * 10 && unmeasured_s * 2 > run.united->elapsed_s;
+}
+
 // Unknown unless every node has the figure.
 Number SumOverNodes(const Record& run, Number NodeUsage::*figure) {
   if (!run.node_usage) return {};
@@ -125,23 +141,16 @@ Figure RowCpuMs(const Run& run) {
 Figure StepsCpuMs(const Run& run) {
   Figure sum{.rule = "the sum over its steps of TotalCPU, else cpu in TRESUsageInTot, else AveCPU x NTasks"};
   bool measures_now = false;
-  Number unmeasured_s = 0;
   for (const Record* step : run.steps) {
     const Figure own = CpuMs(*step);
-    if (!own.value) {
-      if (step->step.view() != "extern" && step->step.view() != "batch")
-        unmeasured_s = SumKnown(unmeasured_s, step->elapsed_s);
-      continue;
-    }
+    if (!own.value) continue;
     sum.value = SumKnown(sum.value, own.value);
     if (!sum.record || TrustIn(own) > TrustIn(sum)) sum.record = step;
     measures_now |= IsSnapshot(*step) && own.value > 0;
   }
   // Slurm accounts for a step when it ends, and only sstat sees it before.
   const bool is_partial = IsSnapshot(*run.united) ? !measures_now : HasOutdatedSteps(run);
-  // A step that is killed may take its figures with it. What is left is then the script that waited for it.
-  const bool lacks_the_work = sum.value < unmeasured_s * 10 && unmeasured_s * 2 > run.united->elapsed_s;
-  return is_partial || lacks_the_work ? Figure() : sum;
+  return is_partial || LostCutFigure(run, note::kCutCpu, CpuMs) ? Figure() : sum;
 }
 
 Figure CpuMs(const Run& run) {
@@ -152,6 +161,8 @@ Figure CpuMs(const Run& run) {
     if (united.nodes > 1 && best.value && best.value < ElapsedSeconds(united).value * 10) {
       best = {{}, "next to no CPU time on several nodes: the work ran where PBS does not count it"};
     }
+  } else if (LacksTheWork(run, best.value)) {
+    best = {{}, "its main step has no figures, and the others used next to nothing"};
   } else if (best.value == 0 && !steps.value && !best.record->sum_rss_bytes) {
     // A summary that gives a peak of memory has seen the steps, so its zero is an idle job's.
     best = {{}, "TotalCPU is zero with no measured step beside it, as in sacct -X"};
@@ -171,14 +182,22 @@ Figure PeakMemory(const Run& run) {
   for (const Record* step : run.steps) {
     if (const Figure own = PeakMemory(*step); own.value > largest_step.value) largest_step = own;
   }
-  if (!HasOutdatedSteps(run)) best = Better(best, largest_step);
+  if (LostCutFigure(run, note::kCutMemory, PeakMemory)) {
+    if (!best.value) best.rule = "a step's peak was cut to fit its table";
+  } else if (!HasOutdatedSteps(run)) {
+    best = Better(best, largest_step);
+  }
   const Figure measured = WithNodeUsage(run, &NodeUsage::mem_peak_bytes, best);
   return measured.value > 0 ? measured : best;
 }
 
 Number TotalOver(const Run& run, Number (*figure_of)(const Record&)) {
   Number sum;
-  for (const Record* step : run.steps) sum = SumKnown(sum, figure_of(*step));
+  for (const Record* step : run.steps) {
+    const Number own = figure_of(*step);
+    if (!own && FindNumberNote(step->notes, note::kCutDisk)) return figure_of(*run.united);
+    sum = SumKnown(sum, own);
+  }
   return sum ? sum : figure_of(*run.united);
 }
 
