@@ -10,7 +10,6 @@ namespace effarchive {
 namespace {
 
 constexpr std::array kStepKinds{RecordKind::kBatchStep, RecordKind::kExternStep, RecordKind::kOtherStep};
-constexpr std::size_t kMostRecordsInBlock = std::size_t{1} << 26;
 constexpr Record kNoAnchor{};
 static_assert(sizeof(Record) <= TileColumns::kMostWords * kWordSize);
 
@@ -88,10 +87,9 @@ std::string RecordBlockEncoder::Finish() {
   return out.Take();
 }
 
-void DecodeRecordBlock(std::string_view block, RecordBatch& batch) {
+void DecodeRecordBlock(std::string_view block, std::size_t total, RecordBatch& batch) {
   ByteReader in(block);
-  const std::size_t total = in.Varint();
-  Require(total <= kMostRecordsInBlock && total / 4096 <= block.size(), "a block's count is too large");
+  Require(in.Varint() == total, "a block's counts disagree");
   const std::size_t first = batch.records.size();
   batch.records.reserve(first + total);  // Steps point at their anchors, so nothing may move.
 

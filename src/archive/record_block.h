@@ -38,7 +38,7 @@ class RecordBlockEncoder {
   std::size_t records_ = 0, allocations_ = 0;
 };
 
-// Appends the records, in no particular order. Throws a DamageError.
-void DecodeRecordBlock(std::string_view block, RecordBatch& batch);
+// Appends its `total` records, in no particular order. Throws a DamageError.
+void DecodeRecordBlock(std::string_view block, std::size_t total, RecordBatch& batch);
 
 }  // namespace effarchive

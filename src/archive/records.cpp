@@ -37,8 +37,10 @@ std::string DescribePartition(PartitionKey key) {
 }
 
 void LoadRecords(const Archive& archive, PartitionKey key, RecordBatch& batch) {
-  const BlockRef block = archive.FindPartition(key).records;
-  if (block.row != 0) DecodeRecordBlock(archive.Read(block, "the records of " + DescribePartition(key)), batch);
+  const Partition partition = archive.FindPartition(key);
+  if (partition.records.row == 0) return;
+  const std::string block = archive.Read(partition.records, "the records of " + DescribePartition(key));
+  DecodeRecordBlock(block, partition.record_count, batch);
 }
 
 std::vector<PartitionKey> LinkedPartitions(const Manifest& manifest, PartitionKey key) {

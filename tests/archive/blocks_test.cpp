@@ -50,7 +50,7 @@ std::string Encode(const RecordBatch& batch) {
 RC_GTEST_PROP(RecordBlock, GivesBackEveryField, (std::uint64_t seed)) {
   RecordBatch original, decoded;
   FillAtRandom(original, seed, seed % 600);
-  DecodeRecordBlock(Encode(original), decoded);
+  DecodeRecordBlock(Encode(original), original.records.size(), decoded);
   std::ranges::sort(original.records);
   std::ranges::sort(decoded.records);
   RC_ASSERT(original.records == decoded.records);
@@ -62,8 +62,17 @@ TEST(RecordBlock, OneThatIsCutShortIsDamage) {
   const std::string block = Encode(original);
   for (std::size_t size = 0; size < block.size(); size += 97) {
     RecordBatch decoded;
-    EXPECT_THROW(DecodeRecordBlock(block.substr(0, size), decoded), DamageError) << size;
+    EXPECT_THROW(DecodeRecordBlock(block.substr(0, size), original.records.size(), decoded), DamageError) << size;
   }
+}
+
+TEST(RecordBlock, TakesNoMemoryForACountThatTheManifestDoesNotBearOut) {
+  ByteWriter block;
+  block.Varint(4'000'000);
+  block.Raw(std::string(1000, '\0'));
+  RecordBatch decoded;
+  EXPECT_THROW(DecodeRecordBlock(block.bytes(), 10, decoded), DamageError);
+  EXPECT_EQ(decoded.records.capacity(), 0);
 }
 
 TEST(SpillFile, GivesBackEveryFieldAndLeavesNoFile) {

@@ -32,7 +32,7 @@ enum class BlockKind : char { kRecords = 'r', kJobs = 'j', kSubtotals = 't', kSe
 
 void DecodeAndRewriteRecords(std::string_view block) {
   RecordBatch batch;
-  DecodeRecordBlock(block, batch);
+  DecodeRecordBlock(block, ByteReader(block).Varint() % 1000, batch);
   EncodeRecords(batch);
 }
 
