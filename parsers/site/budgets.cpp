@@ -200,6 +200,7 @@ class BudgetSheet {
       throw Error("it has more cells than there are headings", "put quotes around a cell that holds the separator");
     }
     if (Get(kAccount).empty()) throw Error("the account is missing");
+    if (delimiter_ == ",") RequireWholeAmounts();
 
     Budget budget{.account = std::string(Get(kAccount)),
                   .start = ReadDays(kStart).first,
@@ -207,6 +208,23 @@ class BudgetSheet {
                   .contact = std::string(Get(kContact))};
     if (budget.end <= budget.start) throw Error("it ends before it starts");
     if (!AddAwards(budget)) throw Error(fmt::format("{} has no hours", budget.account));
+  }
+
+  // Without quotes, `250,000` fills two cells. Only where both are for amounts can `250,500` be meant so.
+  void RequireWholeAmounts() const {
+    const auto is_amount = [&](std::size_t column) {
+      return std::ranges::any_of(std::array{kCoreHours, kGpuHours, kHours}, [&](BudgetField field) {
+        return columns_.contains(field) && columns_.at(field) == column;
+      });
+    };
+    for (std::size_t column = 0; column + 1 < cells_.size(); ++column) {
+      const std::string_view amount = Trim(cells_[column]), next = cells_[column + 1];
+      const bool may_be_one = amount.size() <= 3 && ParseInteger(amount) > 0 && next.size() == 3 && ParseInteger(next);
+      if (is_amount(column) && may_be_one && (next.front() == '0' || !is_amount(column + 1))) {
+        throw Error(fmt::format("'{},{}' could be one number or two cells", amount, next),
+                    "leave out the comma of a number");
+      }
+    }
   }
 
   // False if all their cells are blank.
@@ -233,6 +251,9 @@ class BudgetSheet {
   // The midnights before and after a day or a month.
   std::pair<std::int64_t, std::int64_t> ReadDays(BudgetField field) {
     const std::string_view text = Get(field);
+    if (text.size() == 8 && text[2] == '-' && text[5] == '-') {
+      throw Error(fmt::format("'{}' could have its year first or last", text), "write dates as 2025-10-31");
+    }
     const std::string day = FirstDayOf(text);
     const bool is_month = day.size() > text.size();
     const Number stamp = ParseInteger(text) ? Number() : stamps_.Read(day);

@@ -55,6 +55,11 @@ TEST(Budgets, AFaultIsNamedWithItsLine) {
   const std::string header = "account,core_hours,start,end\n";
   EXPECT_EQ(BudgetsRefusal(header + "\na,lots,2025-01,2025-12"), "line 3: 'lots' is not a number of hours");
   EXPECT_EQ(BudgetsRefusal(header + "a,,2025-01,2025-12"), "line 2: a has no hours");
+  EXPECT_THAT(BudgetsRefusal(header + "a,1,25-10-01,26-03-31"), HasSubstr("year first or last"));
+  const std::string both = "account,start,end,core_hours,gpu_hours,contact\na,2025-01,2025-12,";
+  EXPECT_THAT(BudgetsRefusal(both + "250,000"), HasSubstr("one number or two"));
+  EXPECT_THAT(BudgetsRefusal(both + "9000,2,500"), HasSubstr("one number or two"));
+  EXPECT_EQ(BudgetsRefusal(both + "250,500"), "accepted");
   EXPECT_THAT(BudgetsRefusal(header + "a,1,01/02/2025,03/04/2025"), HasSubstr("day or month first"));
   EXPECT_THAT(BudgetsRefusal(header + "a,1,45931,46112"), HasSubstr("not a date"));
   EXPECT_THAT(BudgetsRefusal(header + "a,250,000,2025-01,2025-12"), HasSubstr("more cells"));
