@@ -144,7 +144,9 @@ void RunSql(const std::string& query, std::span<const Relation> relations, Table
   for (; has_row && sample.size() < kSampleRows; has_row = session.Step(statement))
     sample.push_back(ReadSqlRow(statement.get()));
   std::vector<Heading> headings(sqlite3_column_count(statement.get()));
-  for (int i = 0; i < std::ssize(headings); ++i) headings[i] = HeadingOfResult(statement.get(), i, relations, sample);
+  // SQLite names the origin of only one side of a union, and the other may be in any unit.
+  const auto origins = Contains(Lowercase(query), "union") ? std::span<const Relation>() : relations;
+  for (int i = 0; i < std::ssize(headings); ++i) headings[i] = HeadingOfResult(statement.get(), i, origins, sample);
   MakeNamesUnique(headings);
 
   const auto add = [&](Row row) {

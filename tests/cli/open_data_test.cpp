@@ -79,6 +79,10 @@ TEST_F(OpenData, ColumnsKeepTheirUnitsForPeople) {
   EXPECT_EQ(Sql("SELECT cpus AS start FROM jobs LIMIT 1"), "start\n2\n");
 }
 
+TEST_F(OpenData, AUnionTakesNoUnitFromOneOfItsSides) {
+  EXPECT_EQ(Out("effarchive sql --format csv 'SELECT submit FROM jobs WHERE 0 UNION ALL SELECT 5'"), "submit\n5\n");
+}
+
 TEST_F(OpenData, NoPartOfAQueryIsSilentlyDropped) {
   EXPECT_EQ(Sql("\uFEFFSELECT count(*) n FROM jobs -- some\rWHERE cpus = 2\r"), "n\n1\n");
   EXPECT_THAT(Refusal(R"(printf 'SELECT * FROM jobs\0 WHERE 0' | effarchive sql -)"), HasSubstr("NUL"));
