@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """Kills writers, fills the disk, flips bytes and writes from four processes at once, and counts what that did."""
 import itertools
+import os
 import random
 import shutil
 import subprocess
@@ -22,6 +23,7 @@ SMALL_DISK = ["unshare", "--map-root-user", "--mount", "sh", "-c", """
     mkdir -p "$0-disk" && mount -t tmpfs -o "size=$ROOM" tmpfs "$0-disk" && cd "$0-disk" && cp "$0"/* . || exit 99
     "$@"; status=$?; cp ./* "$0"; exit $status"""]
 SMALL_QUOTA = ["sh", "-c", 'cd "$0"; trap "" XFSZ; exec prlimit --fsize="$ROOM" "$@"']
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")} | {"TZ": "UTC"}
 
 
 class Durability:
@@ -90,7 +92,8 @@ class Durability:
         for index, part in enumerate(parts):
             part.write_text(header + "".join(rows[index::WRITERS]))  # Every writer adds to the same jobs.
         report: list[Argument] = ["report", "--by", "all", "--format", "csv"]
-        possible = {(2, b"")}  # There is no archive yet.
+        self._archive.unlink()
+        possible = {self._call(*report)}  # There is no archive yet.
         for count in range(1, WRITERS + 1):
             for some in itertools.combinations(parts, count):
                 self._bench.ingest_anew(self._archive, *some)
@@ -118,7 +121,7 @@ class Durability:
                 room = self._random.randrange(size + 8192, 3 * size)
                 command = [*confine, self._folder, self._bench.program, *change]
                 status = subprocess.run([str(word) for word in command], stdout=subprocess.DEVNULL,
-                                        stderr=subprocess.DEVNULL, env={"ROOM": str(room), "TZ": "UTC"}).returncode
+                                        stderr=subprocess.DEVNULL, env=ENVIRONMENT | {"ROOM": str(room)}).returncode
                 outcome = {(0, "as after"): "had room", (2, "as before"): "refused and unchanged"}
                 outcomes[outcome.get((status, self._state(after)), FAULT)] += 1
         return _tally(measure, outcomes)
@@ -141,15 +144,15 @@ class Durability:
     def _jobs(self) -> bytes:
         return self._bench.effarchive(self._archive, "jobs", "--format", "csv").output.encode()
 
-    def _start(self, *arguments: Argument, stdout: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
+    def _start(self, *arguments: Argument, output: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
         command = [self._bench.program, *arguments, "--archive", self._archive]
-        return subprocess.Popen([str(word) for word in command], stdout=stdout, stderr=subprocess.DEVNULL,
-                                env={"TZ": "UTC"})
+        return subprocess.Popen([str(word) for word in command], stdout=output, stderr=output, env=ENVIRONMENT)
 
     def _call(self, *arguments: Argument) -> tuple[int, bytes]:
-        process = self._start(*arguments, stdout=subprocess.PIPE)
-        output, _ = process.communicate()
-        return process.returncode, output
+        """The status, with the data or else the error."""
+        process = self._start(*arguments, output=subprocess.PIPE)
+        data, messages = process.communicate()
+        return process.returncode, messages if process.returncode == 2 else data
 
 
 def _tally(measure: str, outcomes: Counter[str]) -> Result:

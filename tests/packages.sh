@@ -6,6 +6,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 export TZ=UTC
+umask 022 # Another user runs what is unpacked here.
 
 # main_job ARCHIVE COMMAND...
 main_job() {
