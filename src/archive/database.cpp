@@ -73,6 +73,8 @@ void Database::OpenAndLock(Access access) {
   if (access != Access::kRead && sqlite3_db_readonly(opened, "main") == 1) Check(SQLITE_READONLY);
   const auto pause = [](void* wait, int attempts) -> int { return static_cast<LockWait*>(wait)->Pause(attempts); };
   sqlite3_busy_handler(opened, pause, &wait_);
+  // Else SQLite reads nothing of a file that has lost its end. The checksums tell what is missing.
+  if (access == Access::kRead) sqlite3_db_config(opened, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
   // Shared file systems support neither WAL nor mmap, and both are off by default.
   Execute(access == Access::kRead ? "PRAGMA cache_size = 16; BEGIN"
                                   : "PRAGMA page_size = 16384; PRAGMA secure_delete = OFF; BEGIN IMMEDIATE");

@@ -7,11 +7,13 @@
 #include "cli/options.h"
 #include "model/error.h"
 #include "model/quantity.h"
+#include "query/moments.h"
 
 namespace effarchive {
 namespace {
 
 Unwanted UnwantedOf(const Arguments& arguments, const Archive& archive) {
+  for (const char* option : {"since", "until"}) RefuseLoneM(arguments.Get(option).value_or(""));
   Zone zone = archive.zone();
   Unwanted unwanted{.users = NamesOf(arguments, "user"),
                     .accounts = NamesOf(arguments, "account"),

@@ -24,7 +24,8 @@ void SalvageInto(ArchiveOptions options, const Archive& damaged) {
   Tell(fmt::format("Copied {} of {} to {}.", FormatCount(target.manifest().CountJobs()),
                    Plural(damaged.manifest().CountJobs(), "job"), options.file.string()));
   for (const std::string& loss : losses) Tell("lost", loss);
-  if (!losses.empty()) Tell("hint", "ingest the inputs again, or merge a backup, to make good what is lost");
+  if (!losses.empty())
+    Tell("hint", "ingest the inputs again, or merge a backup, to make good what is lost; then repeat any `forget`");
 }
 
 ExitStatus RunVerify(const Arguments& arguments) {

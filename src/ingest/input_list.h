@@ -12,8 +12,8 @@ struct Input {
   bool is_named = true;  // False if it was found in a folder, where files of no known format are no error.
 };
 
-// The named files, and those in the named folders at any depth, but for hidden ones and the archive itself.
-// Throws an Error for a name that does not exist.
+// The named files, and those in the named folders at any depth and through links, but for hidden ones and the
+// archive itself. Throws an Error for a name that does not exist.
 std::vector<Input> ListInputs(std::span<const std::string> names, const std::filesystem::path& archive);
 
 }  // namespace effarchive

@@ -44,6 +44,7 @@ std::optional<Window> ParseCalendarSpan(std::string_view text) {
 }
 
 Window ParseSpan(std::string_view as_written, Zone& zone, std::int64_t now) {
+  if (Trim(as_written).ends_with('M')) RefuseLoneM(as_written);
   const std::string text = Lowercase(Trim(as_written));
   if (const Number ago = text == "now" ? 0 : ParseAgo(text)) return {now - *ago, now - *ago};
   std::optional<Window> wall = ParseCalendarSpan(text);
@@ -59,6 +60,12 @@ Window ParseSpan(std::string_view as_written, Zone& zone, std::int64_t now) {
 }
 
 }  // namespace
+
+void RefuseLoneM(std::string_view as_written) {
+  const std::string text = Lowercase(Trim(as_written));
+  if (text.size() < 2 || !text.ends_with('m') || !IsDigit(text[text.size() - 2])) return;
+  throw Error(fmt::format("'{}' could be minutes or months", as_written), "write 30min, 540d, or a date");
+}
 
 std::int64_t ParseSince(std::string_view text, Zone& zone, std::int64_t now) {
   return ParseSpan(text, zone, now).since;

@@ -23,4 +23,7 @@ Window ParseQuarter(std::string_view text, Zone& zone, std::int64_t now = std::t
 // The seconds in a unit such as `h`, `min` or `days`.
 Number SecondsIn(std::string_view unit);
 
+// Throws an Error for `18m` or `18M`, which may be meant as months.
+void RefuseLoneM(std::string_view as_written);
+
 }  // namespace effarchive

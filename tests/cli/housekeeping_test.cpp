@@ -144,6 +144,7 @@ TEST(Forget, ShowsWhatWouldGoAndNeedsAYes) {
   EXPECT_THAT(unasked.err, HasSubstr("--yes"));
   EXPECT_EQ(shell.Run("effarchive forget --user u014 --yes --dry-run").status, 0);
   EXPECT_EQ(shell.Run("effarchive forget --yes").status, 2);
+  EXPECT_THAT(shell.Run("effarchive forget --until 18m --yes").err, HasSubstr("minutes or months"));
   EXPECT_EQ(shell.Run("effarchive forget --input nothing --yes").status, 2);
   EXPECT_EQ(shell.Run("effarchive forget --input 1 --user u014 --yes").status, 2);
   EXPECT_TRUE(shell.Read("effarchive.db") == before);
@@ -177,6 +178,15 @@ TEST(Verify, NamesADamagedBlockAndSalvagesTheRest) {
 
   shell.Out("effarchive ingest in --archive new.db && effarchive verify --archive new.db");
   EXPECT_EQ(shell.Out("effarchive jobs --archive new.db --format jobid"), "1\n9000\n");
+}
+
+TEST(Verify, SalvagesAFileThatHasLostItsEnd) {
+  const Shell shell;
+  shell.Out("effarchive ingest sample-data/sacct && truncate --size=-16384 effarchive.db");
+  const Ran ran = shell.Run("effarchive verify --salvage new.db");
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.err, ::testing::ContainsRegex("Copied [1-9]"));
+  EXPECT_THAT(shell.Out("effarchive verify --archive new.db"), HasSubstr("is sound"));
 }
 
 TEST(Verify, TheSpareManifestStandsIn) {

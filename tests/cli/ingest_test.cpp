@@ -83,6 +83,26 @@ TEST(IngestCommand, AFolderSkipsWhatIsUnknownAndWhatWasRead) {
   EXPECT_THAT(shell.Run(ingest).err, HasSubstr("holds 3 jobs (1 new)"));
 }
 
+TEST(IngestCommand, AFolderIsFollowedThroughLinksAndABrokenOneIsNamed) {
+  const Shell shell;
+  shell.Write("elsewhere/dump", kTwoJobDump);
+  shell.Out("mkdir in; ln -s ../elsewhere in/2025; ln -s ../in elsewhere/back; ln -s nowhere in/2024");
+  EXPECT_THAT(shell.Run("effarchive ingest in").err,
+              ::testing::AllOf(HasSubstr("skipped in/2024:"), HasSubstr("from 1 input"), HasSubstr("holds 2 jobs")));
+}
+
+TEST(IngestCommand, ShardsAreReadInTheArchivesZone) {
+  const Shell shell;
+  shell.Write("dump", kTwoJobDump);
+  shell.Write("bin/sbatch", "#!/bin/sh\nSLURM_ARRAY_TASK_ID=0 bash >&2 && echo 1\n");
+  shell.Out(R"(chmod +x bin/sbatch
+      printf 'JobID|State\n9|FAILED\n' | TZ=Asia/Tokyo effarchive ingest -
+      PATH=$PWD/bin:$PATH sample-data/../scripts/effarchive-sharded effarchive.db 1 dump)");
+  shell.Out("effarchive ingest dump --archive plain.db");
+  EXPECT_EQ(shell.Csv("effarchive jobs 1 --columns start"),
+            shell.Csv("effarchive jobs 1 --columns start --archive plain.db"));
+}
+
 TEST(IngestCommand, AFileThatItsFormatRefusesDoesNotStopItsFolder) {
   const Shell shell;
   shell.Write("in/dump", kTwoJobDump);

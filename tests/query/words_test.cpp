@@ -24,7 +24,7 @@ TEST(Moments, SpansCountBackFromNow) {
   EXPECT_EQ(ParseSince("7d", zone, kNow), kNow - 7 * kDay);
   EXPECT_EQ(ParseSince("d=4,h=2", zone, kNow), kNow - 4 * kDay - 2 * kHour);
   EXPECT_EQ(ParseSince("now-12hours", zone, kNow), kNow - 12 * kHour);
-  for (const char* text : {"", "7", "7x", "2025-02-30", "03/04/2025", "2025-03-04T25:00"}) {
+  for (const char* text : {"", "7", "7x", "18M", "2025-02-30", "03/04/2025", "2025-03-04T25:00"}) {
     EXPECT_THROW(ParseSince(text, zone), Error) << text;
   }
 }
