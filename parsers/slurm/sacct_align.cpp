@@ -4,7 +4,7 @@
 
 #include "model/state.h"
 #include "model/strings.h"
-#include "parsers/slurm/sacct_record.h"
+#include "parsers/slurm/sacct_cells.h"
 
 namespace effarchive::sacct {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <tuple>
 
 #include "model/notes.h"
@@ -10,6 +9,7 @@
 #include "model/workload.h"
 #include "parsers/slurm/js1.h"
 #include "parsers/slurm/no_hosts.h"
+#include "parsers/slurm/sacct_cells.h"
 #include "parsers/slurm/usage_lists.h"
 #include "parsers/text/quick_values.h"
 #include "parsers/text/values.h"
@@ -19,54 +19,7 @@ namespace {
 
 using enum Field;
 
-// Slurm prints its "no value" markers, 2^64 less a little, as if they were figures.
-constexpr std::int64_t kLongestCpuTimeMs = std::int64_t{1} << 52;
 constexpr std::int64_t kLongestRunS = 100 * 365 * kDay;
-
-bool IsOutOfRange(std::string_view cell) {
-  const std::size_t digits = std::ranges::find_if_not(cell, IsDigit) - cell.begin();
-  return cell.ends_with('?') || digits > 18 || (digits >= 5 && Contains("-.TPE", cell.substr(digits, 1)));
-}
-
-Number ParseCpuTime(std::string_view cell) {
-  const Number milliseconds = ParseDurationMs(cell);
-  return milliseconds < kLongestCpuTimeMs ? milliseconds : Number();
-}
-
-// A spreadsheet saves a long number as `1.23457E+11`.
-template <Number (*kParse)(std::string_view)>
-Number OrScientific(std::string_view cell) {
-  if (const Number value = kParse(cell)) return value;
-  const Real real = Contains(cell, "+") ? ParseReal(cell) : std::nullopt;
-  return real && *real >= 0 && *real < 1e18 ? Number(std::llround(*real)) : Number();
-}
-
-// Unlike sizes, in powers of 1000.
-Number ParseEnergy(std::string_view cell) {
-  if (cell.empty()) return {};
-  const std::size_t power = std::string_view("KMGTP").find(cell.back()) + 1;
-  const double joules = ParseReal(cell.substr(0, cell.size() - (power > 0))).value_or(0) * std::pow(1000.0, power);
-  return joules >= 1 && joules < 1e18 ? Number(std::llround(joules)) : Number();
-}
-
-// How R writes a missing value. Slurm keeps its own names in lower case.
-bool IsBlankOrNa(std::string_view cell) { return cell.empty() || SameBytes(cell, "NA"); }
-
-// The status and the signal. A spreadsheet takes them for hours and minutes, and saves `0:125` as `2:05`, `02:05:00` or
-// `02:05:00 AM`. sacct itself never gives both.
-std::pair<Number, Number> ParseExitCode(std::string_view cell) {
-  std::string_view rest = cell;
-  Number status = TakeDigits(rest);
-  const bool is_padded = rest.starts_with(":0");
-  Number signal = Consume(rest, ":") ? TakeDigits(rest) : Number();
-  if (!rest.empty()) {
-    const Number seconds = ParseDuration(cell);
-    if (!signal || !seconds || *seconds % kMinute != 0) return {};
-    status = seconds / kHour;
-  }
-  if (status > 0 && signal > 0 && (is_padded || !rest.empty())) return {0, status * 60 + signal};
-  return {status, signal};
-}
 
 bool IsNamedStep(std::string_view name) { return name == "batch" || name == "extern" || name == "interactive"; }
 
@@ -86,12 +39,6 @@ void NameBySnakemakeRule(std::string_view comment, TextPool& texts, Record& job)
 }
 
 }  // namespace
-
-bool MeansUnknown(std::string_view cell) {
-  constexpr std::array kWords{"Unknown", "None", "UNLIMITED", "Partition_Limit", "INVALID", "N/A",
-                              "NA",      "NaN",  "NaT",       "(null)",          "NULL"};
-  return std::ranges::any_of(kWords, [&](std::string_view word) { return EqualsIgnoringCase(cell, word); });
-}
 
 RecordReader::RecordReader(const Layout& layout, StampReader stamps, TextPool& texts)
     : layout_(layout),
@@ -193,11 +140,11 @@ template <RecordReader::Parse kQuick>
 }
 
 [[gnu::always_inline]] inline Number RecordReader::ReadCount(Field field) {
-  return ReadNumber<QuickCount>(field, OrScientific<ParseCount>);
+  return ReadNumber<QuickCount>(field, ParseAnyCount);
 }
 
 [[gnu::always_inline]] inline Number RecordReader::ReadSize(Field field) {
-  return ReadNumber<QuickSize>(field, OrScientific<ParseSize>);
+  return ReadNumber<QuickSize>(field, ParseAnySize);
 }
 
 [[gnu::always_inline]] inline Number RecordReader::ReadDuration(Field field) {

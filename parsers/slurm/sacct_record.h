@@ -14,9 +14,6 @@
 
 namespace effarchive::sacct {
 
-// The words that sacct, or pandas after it, prints for no value.
-bool MeansUnknown(std::string_view cell);
-
 // Turns the cells of rows into records. For one thread, and rows in their order.
 class RecordReader {
  public:
