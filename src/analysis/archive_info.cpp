@@ -111,8 +111,8 @@ std::vector<std::string> DescribeDoubts(const Doubts& doubts) {
       "was written");
   add(doubts.waiting_steps, "step", "had no record of the job above, and will count once that is ingested");
   add(doubts.runs_without_first_steps, "run",
-      "lacked the first steps, and may look idler than is true: sacct leaves out steps that ended before -S, so ingest "
-      "the time before too");
+      "lacked the first steps, so the usage is too low: sacct leaves out steps that ended before -S; ingest the time "
+      "before too");
   return caveats;
 }
 

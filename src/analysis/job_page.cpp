@@ -69,7 +69,8 @@ Section Resources(const Job& job, Zone& zone) {
   return {"resources", "Resources", {facts.Take()}};
 }
 
-Section Efficiency(const Job& job, Zone& zone) {
+Section Efficiency(const JobDetail& detail, Zone& zone) {
+  const Job& job = detail.job;
   const auto of = [](Number part, Number whole, auto format, std::string_view what = "") {
     return part && whole > 0 ? fmt::format("{} of {}{}", format(*part), format(*whole), what) : "";
   };
@@ -89,6 +90,11 @@ Section Efficiency(const Job& job, Zone& zone) {
                     "started over ssh and went uncounted.",
                     *job.nodes),
         Paragraph::Tone::kWarning});
+  }
+  if (std::ranges::any_of(detail.runs, LacksFirstSteps)) {
+    section.blocks.emplace_back(
+        Paragraph{"Its first steps are missing, and their usage with them. Ingest a dump of the time when it started.",
+                  Paragraph::Tone::kWarning});
   }
   return section;
 }
@@ -148,7 +154,7 @@ Table Steps(const JobDetail& detail, Zone& zone) {
 Document JobPage(const JobDetail& detail, Zone zone) {
   const Job& job = detail.job;
   Document page{.title = "Job " + job.id.ToString(),
-                .sections = {Overview(job, zone), Resources(job, zone), Efficiency(job, zone)}};
+                .sections = {Overview(job, zone), Resources(job, zone), Efficiency(detail, zone)}};
   if (detail.runs.size() > 1) page.sections.push_back({"runs", "Runs", {Attempts(detail, zone)}});
   if (Table steps = Steps(detail, zone); !steps.rows.empty())
     page.sections.push_back({"steps", "Steps", {std::move(steps)}});

@@ -142,6 +142,13 @@ TEST(Rules, PiecesThatSacctClippedAreOneWholeRun) {
   }
 }
 
+TEST(Rules, PiecesOfAFewSecondsAreJoinedToo) {
+  Site site;
+  site.Add({TimedDump(TimedRow("7", "u1", "RUNNING", 0, 0, 20, 1, "00:00:00")),
+            TimedDump(TimedRow("7", "u1", "COMPLETED", 0, 10, 29, 1, "00:00:07"))});
+  EXPECT_EQ(site.Jobs().at(0).elapsed_s, 39);
+}
+
 TEST(Rules, AStartThatWasPutOffWhileNodesBootedIsNoClippedPiece) {
   Site site;
   site.Add({TimedDump(TimedRow("7", "u1", "RUNNING", 0, 0, 100, 1, "00:00:00")),

@@ -24,6 +24,12 @@ RecordList PiecesOf(const Run& run) {
   return pieces;
 }
 
+// Two pieces of one length within a minute are one, from which a spreadsheet dropped the seconds.
+bool GoesOnFrom(const Record& earlier, const Record& later) {
+  const bool is_same = earlier.elapsed_s == later.elapsed_s && later.start - earlier.start < kMinute;
+  return later.start > earlier.start && LastMoment(later) > LastMoment(earlier) && !is_same;
+}
+
 // No dump changes what a step that has ended used, though a spreadsheet may round it to tenths of a second.
 bool AreDifferentSteps(const Record& a, const Record& b) {
   const auto differ = [](Number one, Number other, std::int64_t by) {
@@ -65,7 +71,7 @@ void JoinClippedPieces(Run& run, std::deque<Record>& storage) {
     if (!last || piece->start > LastMoment(*last)) {
       first = last = piece;
       elapsed_s = piece->elapsed_s;
-    } else if (piece->start > last->start + kMinute && LastMoment(*piece) > LastMoment(*last)) {
+    } else if (GoesOnFrom(*last, *piece)) {
       elapsed_s = elapsed_s + piece->elapsed_s - (LastMoment(*last) - piece->start);
       last = piece;
     }
