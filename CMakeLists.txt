@@ -21,6 +21,7 @@ add_layer(reports reports USES model LIBRARIES PkgConfig::utf8proc PkgConfig::xl
 embed_text(reports reports/html/page.css reports/html/page.js)
 add_layer(cli src/cli USES ingest analysis housekeeping reports
           LIBRARIES Boost::program_options simdjson::simdjson tomlplusplus::tomlplusplus TBB::tbb)
+inline_more(model parsers archive ingest)
 target_compile_definitions(cli PRIVATE EFFARCHIVE_VERSION="${PROJECT_VERSION}")
 
 add_executable(effarchive src/main.cpp)

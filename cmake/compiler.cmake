@@ -21,6 +21,16 @@ endif()
 set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS")
 set(CMAKE_CXX_FLAGS_FUZZ "${CMAKE_CXX_FLAGS_SANITIZE} -O1 -fsanitize=fuzzer-no-link")  # Needs Clang.
 
+# A whole layer in one source uses up GCC's budget for inlining, which costs an ingest 4% of its instructions.
+function(inline_more)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    foreach(layer IN LISTS ARGN)
+      target_compile_options(${layer} PRIVATE --param=inline-unit-growth=200 --param=large-function-growth=400
+                                              --param=max-inline-insns-auto=100)
+    endforeach()
+  endif()
+endfunction()
+
 # Highway compiles a source once for each instruction set, and xxHash's inlined form renames its functions.
 # Neither can share a translation unit.
 function(keep_out_of_unity_build)
