@@ -138,7 +138,7 @@ std::optional<Layout> ReadHeader(std::string_view text) {
   if (rule.empty()) rule = TakeLine(text);
   std::optional<Layout> best =
       std::ranges::max(ReadTableHeader(header, rule), ReadDelimitedHeader(header, job_id), {}, Merit);
-  if (best && best->columns.size() > kMaxColumns) best.reset();
+  if (!best || best->columns.size() > kMaxColumns) return std::nullopt;
   return best;
 }
 
