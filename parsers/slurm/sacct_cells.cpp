@@ -36,9 +36,15 @@ Number ParseCpuTime(std::string_view cell) {
   return milliseconds < kLongestCpuTimeMs ? milliseconds : Number();
 }
 
-Number ParseAnyCount(std::string_view cell) { return ParseCount(cell).Or(ParseScientific(cell)); }
+Number ParseAnyCount(std::string_view cell) {
+  const Number count = ParseCount(cell);
+  return count ? count : ParseScientific(cell);
+}
 
-Number ParseAnySize(std::string_view cell) { return ParseSize(cell).Or(ParseScientific(cell)); }
+Number ParseAnySize(std::string_view cell) {
+  const Number bytes = ParseSize(cell);
+  return bytes ? bytes : ParseScientific(cell);
+}
 
 // Unlike sizes, in powers of 1000.
 Number ParseEnergy(std::string_view cell) {
