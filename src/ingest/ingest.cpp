@@ -22,7 +22,7 @@ IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const
   const auto route = [&](std::unique_ptr<RecordBatch> batch) {
     const std::lock_guard lock(routing);
     if (on_progress) on_progress(queue.Progress());
-    return router.Route(router.Track(std::move(batch)));
+    return router.Route(std::move(batch));
   };
   // A piece is read, cut and parsed by one thread, so that its text stays in that core's cache.
   RepeatInParallel([&] {

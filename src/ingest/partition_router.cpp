@@ -29,7 +29,8 @@ std::shared_ptr<const RecordBatch> PartitionRouter::Track(std::unique_ptr<Record
           }};
 }
 
-std::vector<PartitionRouter::Parcel> PartitionRouter::Route(const std::shared_ptr<const RecordBatch>& batch) {
+std::vector<PartitionRouter::Parcel> PartitionRouter::Route(std::unique_ptr<RecordBatch> parsed) {
+  const std::shared_ptr<const RecordBatch> batch = Track(std::move(parsed));
   if (batch->records.empty()) return {};
   routed_ += std::ssize(batch->records);
   const std::int64_t& input_clock = routed_by_input_[batch->records.front().inputs.hash()] +=

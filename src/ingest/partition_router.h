@@ -29,10 +29,8 @@ class PartitionRouter {
 
   PartitionRouter(Archive& archive, std::size_t memory_bytes, int threads);
 
-  // A batch whose memory counts against the bound for as long as it lives.
-  std::shared_ptr<const RecordBatch> Track(std::unique_ptr<RecordBatch> batch);
   // Returns the parcels that are now due. For one thread at a time.
-  std::vector<Parcel> Route(const std::shared_ptr<const RecordBatch>& batch);
+  std::vector<Parcel> Route(std::unique_ptr<RecordBatch> parsed);
   // Stores or spills one. For any number of threads.
   void Deliver(Parcel parcel);
   // Stores all that is left.
@@ -45,6 +43,9 @@ class PartitionRouter {
     std::int64_t routed = 0, routed_of_input = 0;
     const std::int64_t* input_clock = nullptr;
   };
+
+  // A batch whose memory counts against the bound for as long as it lives.
+  std::shared_ptr<const RecordBatch> Track(std::unique_ptr<RecordBatch> batch);
 
   Updater updater_;
   SpillFile spill_;
