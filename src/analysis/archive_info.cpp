@@ -21,7 +21,7 @@ Section Contents(const Archive& archive, const std::vector<DaySpan>& days, std::
       {Facts{{
           {{"file", "File"}, archive.file().string()},
           {{"size_bytes", "Size", Unit::kBytes}, static_cast<std::int64_t>(std::filesystem::file_size(archive.file()))},
-          {{"format_version", "Format version", Unit::kCode}, std::int64_t{kFormatVersion}},
+          {{"format_version", "Format version", Unit::kCode}, archive.format_version()},
           {{"timezone", "Time zone"}, manifest.zone},
           {{"jobs", "Jobs", Unit::kCount}, manifest.CountJobs()},
           {{"undated_jobs", "Undated jobs", Unit::kCount}, manifest.CountUndatedJobs()},

@@ -19,9 +19,15 @@ Manifest ReadEitherManifest(Database& database) {
 }  // namespace
 
 Archive::Archive(const ArchiveOptions& options, Access access)
-    : database_(options.file, access, LockWait(options.file, options.patience, options.on_wait)) {
+    : database_(options.file, access, LockWait(options.file, options.patience, options.on_note)) {
   if (!database_.is_new()) {
     manifest_ = ReadEitherManifest(database_);
+    if (manifest_.rules_version > kRulesVersion && options.on_note) {
+      options.on_note(
+          fmt::format("{} was written by a newer effarchive, with version {} of the rules; this one works "
+                      "the jobs out again by version {}, so figures may differ",
+                      options.file.string(), manifest_.rules_version, kRulesVersion));
+    }
     return;
   }
   Zone zone = options.zone.empty() ? Zone::OfSystem() : Zone(options.zone);
@@ -99,8 +105,8 @@ std::vector<std::string> Archive::AttachmentNames(std::string_view prefix) const
 void Archive::CheckStructure() const {
   const std::lock_guard lock(mutex_);
   database_.CheckStructure();
-  Require(database_.ReadManifest(Database::Copy::kFirst) == database_.ReadManifest(Database::Copy::kSpare),
-          "one of the manifest's two copies fails its checksum");
+  if (database_.ReadManifest(Database::Copy::kFirst) != database_.ReadManifest(Database::Copy::kSpare))
+    throw DamageError("one of the manifest's two copies fails its checksum");
 }
 
 void Archive::Commit() {

@@ -15,7 +15,7 @@ struct ArchiveOptions {
   std::filesystem::path file;
   std::string zone;                    // For a new archive; empty for the system's.
   std::chrono::seconds patience{600};  // How long to wait for another process's lock.
-  LockWait::Notify on_wait;            // Told once, when the wait grows long.
+  LockWait::Notify on_note;            // Told what the user should know, such as that a wait grows long.
 };
 
 // One transaction on an archive: it sees one state throughout, and changes nothing unless Commit is reached.
@@ -24,6 +24,7 @@ class Archive {
   Archive(const ArchiveOptions& options, Access access);
 
   const std::filesystem::path& file() const { return database_.file(); }
+  std::int64_t format_version() const { return database_.format_version(); }
   Zone zone() const { return Zone(manifest_.zone); }
   // Not while other threads write.
   const Manifest& manifest() const { return manifest_; }

@@ -3,6 +3,9 @@
 namespace effarchive {
 
 // Out of line, so that the many checks stay small enough to inline.
-void ThrowDamage(const char* what) { throw DamageError(what); }
+void ThrowUnknownLayout(const char* what) {
+  throw NewerError(std::string("a block passes its checksum, but has a layout that this one does not know (") + what +
+                   ")");
+}
 
 }  // namespace effarchive

@@ -5,27 +5,16 @@
 #include <string>
 #include <string_view>
 
-#include "model/error.h"
+#include "archive/errors.h"
 #include "model/number.h"
 
 namespace effarchive {
 
-// The archive does not hold what was written to it.
-class DamageError : public Error {
- public:
-  explicit DamageError(const std::string& what)
-      : Error("the archive is damaged: " + what, "`effarchive verify --salvage NEW` copies out all that is sound"),
-        damage_(what) {}
-  const std::string& damage() const { return damage_; }
+[[noreturn]] void ThrowUnknownLayout(const char* what);
 
- private:
-  std::string damage_;
-};
-
-[[noreturn]] void ThrowDamage(const char* what);
-
+// For decoders. What reaches one has passed its checksum, so it is no damage if it makes no sense.
 inline void Require(bool holds, const char* otherwise) {
-  if (!holds) ThrowDamage(otherwise);
+  if (!holds) ThrowUnknownLayout(otherwise);
 }
 
 class ByteWriter {
@@ -55,7 +44,7 @@ class ByteWriter {
   std::string bytes_;
 };
 
-// Throws a DamageError rather than read past the end.
+// Throws a NewerError rather than read past the end.
 class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
@@ -67,7 +56,7 @@ class ByteReader {
       value |= std::uint64_t{byte & 0x7fU} << shift;
       if (byte < 0x80) return value;
     }
-    ThrowDamage("a number has no end");
+    ThrowUnknownLayout("a number has no end");
   }
   std::string_view Raw(std::size_t size) {
     Require(size <= rest_.size(), "a block ends early");

@@ -91,11 +91,11 @@ void Database::CheckFormat(Access access) {
                                kApplicationId));
   }
   if (application != kApplicationId) throw NotAnArchive(file_);
-  if (const std::int64_t version = QueryNumber("PRAGMA user_version"); version > kFormatVersion) {
-    throw Error(fmt::format("{} has format version {}, and this effarchive reads up to version {}", file_.string(),
-                            version, kFormatVersion),
-                "use a newer effarchive");
-  }
+  format_version_ = QueryNumber("PRAGMA user_version");
+  constexpr std::int64_t kHighestThinkableVersion = 0xffff;
+  if (format_version_ < 0 || format_version_ > kHighestThinkableVersion)
+    throw DamageError("its header gives no format version");
+  CheckFormatVersion(format_version_);
 }
 
 std::string Database::ReadManifest(Copy copy) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "archive/format.h"
 #include "archive/lock_wait.h"
 #include "archive/write_back.h"
 #include "archive/writer_note.h"
@@ -16,8 +17,6 @@ struct sqlite3;
 struct sqlite3_stmt;
 
 namespace effarchive {
-
-inline constexpr int kFormatVersion = 2;
 
 enum class Access {
   kRead,
@@ -38,6 +37,8 @@ class Database {
 
   const std::filesystem::path& file() const { return file_; }
   bool is_new() const { return is_new_; }
+  // As it was found.
+  std::int64_t format_version() const { return format_version_; }
 
   enum class Copy { kFirst = 1, kSpare };
   std::string ReadManifest(Copy copy);
@@ -72,6 +73,7 @@ class Database {
   WriteBack write_back_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
   std::optional<WriterNote> note_;
+  std::int64_t format_version_ = kFormatVersion;
   int last_failure_;
   bool is_new_ = false;
 };

@@ -36,7 +36,7 @@ class JobBlocksEncoder {
 // Whether a block has any of the fields, or of those from which they are guessed.
 bool IsJobBlockNeeded(std::size_t block, FieldSet fields);
 
-// Gives `visit` the `count` jobs a tile at a time. Blocks that are not needed may be empty. Throws a DamageError.
+// Gives `visit` the `count` jobs a tile at a time. Blocks that are not needed may be empty. Throws a NewerError.
 void DecodeJobBlocks(const JobBlocks& blocks, std::size_t count, FieldSet fields, TextPool& texts,
                      const std::function<void(std::span<Job>)>& visit);
 

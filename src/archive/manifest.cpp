@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "archive/bytes.h"
+#include "archive/format.h"
 
 namespace effarchive {
 namespace {
@@ -69,17 +70,27 @@ std::string EncodeManifest(const Manifest& manifest) {
   body.String("");
   for (const auto& [key, partition] : manifest.partitions) CodeBlockRef(body, partition.subtotals);
   for (const auto& [key, partition] : manifest.partitions) body.Field(partition.doubts.runs_without_first_steps);
+  body.Varint(kFormatVersion);  // SQLite's header has it too, but no checksum.
   ByteWriter out;
   out.Varint(Hash(body.bytes()));
   out.Raw(body.bytes());
   return out.Take();
 }
 
-Manifest DecodeManifest(std::string_view bytes) {
-  Require(!bytes.empty(), "its manifest is missing");
+bool IsSoundManifest(std::string_view bytes) {
+  constexpr std::size_t kLongestVarint = 10;
+  const std::string_view head = bytes.substr(0, kLongestVarint);
+  if (std::ranges::none_of(head, [](std::uint8_t byte) { return byte < 0x80; })) return false;
   ByteReader in(bytes);
   const std::uint64_t checksum = in.Varint();
-  Require(checksum == Hash(bytes.substr(bytes.size() - in.size())), "its manifest fails its checksum");
+  return checksum == Hash(in.Raw(in.size()));
+}
+
+Manifest DecodeManifest(std::string_view bytes) {
+  if (bytes.empty()) throw DamageError("its manifest is missing");
+  if (!IsSoundManifest(bytes)) throw DamageError("its manifest fails its checksum");
+  ByteReader in(bytes);
+  in.Varint();
   Manifest manifest;
   CodeTotals(in, manifest);
   for (std::uint64_t left = in.Varint(); left > 0; --left) {
@@ -97,6 +108,8 @@ Manifest DecodeManifest(std::string_view bytes) {
   for (auto& [key, partition] : manifest.partitions) {
     if (!in.empty()) in.Fields(partition.doubts.runs_without_first_steps);
   }
+  if (!in.empty()) CheckFormatVersion(static_cast<std::int64_t>(in.Varint()));
+  Require(in.empty(), "the manifest has more parts");
   return manifest;
 }
 

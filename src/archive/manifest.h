@@ -61,7 +61,9 @@ struct Manifest {
 };
 
 std::string EncodeManifest(const Manifest& manifest);
-// Throws a DamageError.
+// Whether it passes its checksum.
+bool IsSoundManifest(std::string_view bytes);
+// Throws a DamageError or a NewerError.
 Manifest DecodeManifest(std::string_view bytes);
 
 }  // namespace effarchive

@@ -38,7 +38,7 @@ class RecordBlockEncoder {
   std::size_t records_ = 0, allocations_ = 0;
 };
 
-// Appends its `total` records, in no particular order. Throws a DamageError.
+// Appends its `total` records, in no particular order. Throws a NewerError.
 void DecodeRecordBlock(std::string_view block, std::size_t total, RecordBatch& batch);
 
 }  // namespace effarchive

@@ -1,5 +1,7 @@
 #include "archive/row_decoder.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "archive/guesses.h"
@@ -9,7 +11,8 @@ namespace {
 
 // Several share a word, a byte each.
 void DecodeEnumeration(const StoredColumn& stored, const TileValues& codes, TileValues& words) {
-  Require(std::ranges::max(codes) <= stored.highest, "a code has no meaning");
+  if (const std::uint64_t code = std::ranges::max(codes); code > stored.highest)
+    throw NewerError(fmt::format("its column '{}' has the code {}, which this one does not know", stored.name, code));
   const std::size_t shift = 8 * (stored.offset % kWordSize);
   for (std::size_t i = 0; i < kTileSize; ++i)
     words[i] = (words[i] & ~(std::uint64_t{0xff} << shift)) | codes[i] << shift;
@@ -23,7 +26,9 @@ RowDecoder::RowDecoder(const Schema& schema, ByteReader& in, TextPool& texts,
   for (std::string_view name = in.String(); !name.empty(); name = in.String()) {
     ByteReader payload(in.String());
     const auto stored = std::ranges::find(schema, name, &StoredColumn::name);
-    Require(stored != schema.end() && columns_.size() < schema.size(), "a column has an unknown name");
+    if (stored == schema.end())
+      throw NewerError(fmt::format("it has the column '{}', which this one does not know", name));
+    Require(columns_.size() < schema.size(), "a column is there twice");
     if (is_wanted && !is_wanted(*stored)) continue;
     Column& column = columns_.emplace_back(*stored, payload);
     row_words_ |= WordAt(stored->offset);

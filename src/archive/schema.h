@@ -33,7 +33,8 @@ struct StoredColumn {
   std::uint8_t highest = 0;  // Of an enumeration.
 };
 
-// Names and guesses are a part of the format. Columns may be added, since an absent one reads as unknown.
+// Names, guesses and codes are a part of the format. An absent column reads as unknown, so one may be added, but only
+// with a new kFormatVersion: earlier releases cannot read it.
 using Schema = std::vector<StoredColumn>;
 
 // Records are stored kind by kind, in this order, since like values compress best together.

@@ -16,7 +16,7 @@ struct Squeezed {
 
 // The result points into `storage`.
 Squeezed<std::string_view> Squeeze(std::string_view raw, Squeezed<std::string>& storage);
-// Throws a DamageError unless it gives just `size` bytes.
+// Throws a NewerError unless it gives just `size` bytes.
 void Unsqueeze(const Squeezed<std::string_view>& squeezed, std::size_t size, std::string& raw);
 
 }  // namespace effarchive

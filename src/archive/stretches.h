@@ -35,7 +35,7 @@ void FoldStretches(std::vector<Stretch>& stretches);
 
 // Empty for no stretches.
 std::string EncodeStretches(std::span<const Stretch> stretches);
-// Throws a DamageError.
+// Throws a NewerError.
 std::vector<Stretch> DecodeStretches(std::string_view bytes);
 
 }  // namespace effarchive

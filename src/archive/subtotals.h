@@ -33,7 +33,7 @@ class SubtotalsEncoder {
   std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(64);  // Places in both, counting from 1.
 };
 
-// Names that are unknown are empty. Throws a DamageError.
+// Names that are unknown are empty. Throws a NewerError.
 using SubtotalVisitor = std::function<void(std::string_view account, std::string_view user, const Totals& totals)>;
 void DecodeSubtotals(std::string_view block, const SubtotalVisitor& visit);
 

@@ -27,6 +27,8 @@ std::deque<Archive> OpenSources(const std::vector<std::string>& names, const Arc
       sources.emplace_back(options, Access::kRead);
     } catch (const DamageError& damage) {
       throw Error(fmt::format("{}: {}", name, damage.what()));
+    } catch (const NewerError& newer) {
+      throw Error(fmt::format("{}: {}", name, newer.what()), newer.hint());
     }
   }
   return sources;

@@ -57,7 +57,7 @@ ArchiveOptions ArchiveOptionsOf(const Arguments& arguments, const SettingsFile& 
   if (file.empty()) throw Error("--archive names nothing");
   ArchiveOptions options{.file = file,
                          .zone = settings.GetText({"timezone"}).value_or(""),
-                         .on_wait = [](const std::string& message) { Tell("note", message); }};
+                         .on_note = [](const std::string& message) { Tell("note", message); }};
   constexpr std::size_t kLongestWait = 365 * kDay;
   if (const auto wait = arguments.GetCount("wait", 0))
     options.patience = std::chrono::seconds(std::min(*wait, kLongestWait));

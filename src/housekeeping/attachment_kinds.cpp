@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include "archive/errors.h"
 #include "archive/ledger.h"
 #include "archive/node_listings.h"
 #include "archive/series.h"
-#include "model/error.h"
 
 namespace effarchive {
 namespace {
@@ -80,8 +80,7 @@ const AttachmentKind& KindOfAttachment(std::string_view name) {
   for (const AttachmentKind& kind : kAttachmentKinds) {
     if (name.starts_with(kind.prefix)) return kind;
   }
-  throw Error(fmt::format("the archive holds '{}', a kind of data that this effarchive does not know", name),
-              "use a newer effarchive");
+  throw NewerError(fmt::format("it holds '{}', a kind of data that this one does not know", name));
 }
 
 std::vector<std::string> AttachmentsBesideLedger(const Archive& archive) {

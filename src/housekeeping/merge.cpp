@@ -93,6 +93,8 @@ void Merge(Archive& target, std::span<const Archive* const> sources) {
       step();
     } catch (const DamageError& damage) {
       throw Error(fmt::format("{}: {}", source.file().string(), damage.what()), damage.hint());
+    } catch (const NewerError& newer) {
+      throw Error(fmt::format("{}: {}", source.file().string(), newer.what()), newer.hint());
     }
   });
 }

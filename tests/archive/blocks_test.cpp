@@ -56,13 +56,13 @@ RC_GTEST_PROP(RecordBlock, GivesBackEveryField, (std::uint64_t seed)) {
   RC_ASSERT(original.records == decoded.records);
 }
 
-TEST(RecordBlock, OneThatIsCutShortIsDamage) {
+TEST(RecordBlock, OneThatIsCutShortIsRefused) {
   RecordBatch original;
   FillAtRandom(original, 5, 10);
   const std::string block = Encode(original);
   for (std::size_t size = 0; size < block.size(); size += 97) {
     RecordBatch decoded;
-    EXPECT_THROW(DecodeRecordBlock(block.substr(0, size), original.records.size(), decoded), DamageError) << size;
+    EXPECT_THROW(DecodeRecordBlock(block.substr(0, size), original.records.size(), decoded), NewerError) << size;
   }
 }
 
@@ -71,7 +71,7 @@ TEST(RecordBlock, TakesNoMemoryForACountThatTheManifestDoesNotBearOut) {
   block.Varint(4'000'000);
   block.Raw(std::string(1000, '\0'));
   RecordBatch decoded;
-  EXPECT_THROW(DecodeRecordBlock(block.bytes(), 10, decoded), DamageError);
+  EXPECT_THROW(DecodeRecordBlock(block.bytes(), 10, decoded), NewerError);
   EXPECT_EQ(decoded.records.capacity(), 0);
 }
 

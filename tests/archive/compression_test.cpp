@@ -52,14 +52,14 @@ TEST(Squeezing, LeavesOutZerosAndRepeats) {
   EXPECT_LT(Stored(std::string(6400, 'x')).size(), 150);
 }
 
-TEST(Squeezing, AMaskThatClaimsMoreBytesThanWereKeptIsDamage) {
+TEST(Squeezing, AMaskThatClaimsMoreBytesThanWereKeptIsRefused) {
   std::string raw(640, '\0');
   raw[0] = 'x';
   std::string stored = Stored(raw);
   const std::size_t mask = stored.find(std::string("\x01\0\0\0\0\0\0\0", 8));
   ASSERT_NE(mask, std::string::npos);
   stored[mask] = '\xff';
-  EXPECT_THROW(Restored(stored), DamageError);
+  EXPECT_THROW(Restored(stored), NewerError);
 }
 
 }  // namespace

@@ -1,0 +1,29 @@
+// Why an archive cannot be read.
+#pragma once
+
+#include <string>
+
+#include "model/error.h"
+
+namespace effarchive {
+
+// The archive does not hold what was written to it: a checksum fails, or SQLite cannot find its way.
+class DamageError : public Error {
+ public:
+  explicit DamageError(const std::string& what)
+      : Error("the archive is damaged: " + what, "`effarchive verify --salvage NEW` copies out all that is sound"),
+        damage_(what) {}
+  const std::string& damage() const { return damage_; }
+
+ private:
+  std::string damage_;
+};
+
+// The archive holds what was written to it, but this release does not know what that means.
+class NewerError : public Error {
+ public:
+  explicit NewerError(const std::string& what)
+      : Error("the archive was written by a newer effarchive: " + what, "use a newer effarchive") {}
+};
+
+}  // namespace effarchive
