@@ -1,5 +1,6 @@
 // `qstat -f -F json`. Until late 2023 Pro wrote numbers, escapes, quotes and nesting that JSON forbids, so a JSON
-// library would lose whole dumps. It does put each member on a line of its own, and that is what is read here.
+// library would lose whole dumps. A job is read by its punctuation, however it is spaced. Where that is broken, the
+// text is as Pro wrote it, with each member on a line of its own, and is read by lines.
 
 #include <simdjson.h>
 
@@ -48,17 +49,27 @@ std::size_t MeasureJsonJobs(std::string_view text) {
   return 0;
 }
 
-// Lays out JSON that another program has compacted, and so has made valid, as qstat does.
-void PutMembersOnLines(std::string_view compact, std::string& lines) {
-  lines.clear();
-  bool is_in_string = false;
-  bool is_escaped = false;
-  for (const char c : compact) {
-    if (!is_in_string && c == '}') lines += '\n';
-    lines += c;
-    if (!is_in_string && (c == '{' || c == ',' || c == '}')) lines += '\n';
-    if (c == '"' && !is_escaped) is_in_string = !is_in_string;
-    is_escaped = c == '\\' && !is_escaped;
+// Removes a string with its quotes, a bracket, a comma, a colon or a bare value. Empty at the end of the text.
+std::string_view TakeJsonToken(std::string_view& text) {
+  while (!text.empty() && IsBlank(text.front())) text.remove_prefix(1);
+  const auto ends_value = [](char c) { return IsBlank(c) || std::string_view("{}[],:\"").find(c) + 1 != 0; };
+  std::size_t size = 1;
+  if (text.starts_with('"')) {
+    while (size < text.size() && text[size] != '"') size += text[size] == '\\' ? 2 : 1;
+    ++size;
+  } else if (!text.empty() && !ends_value(text.front())) {
+    size = std::ranges::find_if(text, ends_value) - text.begin();
+  }
+  const std::string_view token = text.substr(0, size);
+  text.remove_prefix(token.size());
+  return token;
+}
+
+// Removes the rest of a list or an object.
+void SkipNested(std::string_view& text) {
+  for (int depth = 1; depth > 0 && !text.empty();) {
+    const std::string_view token = TakeJsonToken(text);
+    depth += (token == "{" || token == "[") - (token == "}" || token == "]");
   }
 }
 
@@ -70,8 +81,9 @@ class QstatJsonParser {
     for (std::optional<JsonJobKey> key = FirstJobKey(text); key;) {
       const std::optional<JsonJobKey> next = FirstJobKey(text, key->brace + 1);
       const std::string_view members = text.substr(0, next ? next->start : text.size()).substr(key->brace + 1);
-      const bool is_closed = ReadMembers(members, reader_.Begin(key->id, key->id));
-      if (is_closed || next || !is_last) {
+      Ending ending = ReadObject(members, reader_.Begin(key->id, key->id));
+      if (ending == Ending::kBroken) ending = ReadLines(members, reader_.Begin(key->id, key->id));
+      if (ending == Ending::kClosed || next || !is_last) {
         reader_.AcceptListed();
       } else {
         sink_.Reject(key->id, "the file ends in the middle of this job");
@@ -81,17 +93,46 @@ class QstatJsonParser {
   }
 
  private:
+  enum class Ending { kClosed, kOpen, kBroken };
   struct OpenObject {
     std::string_view name;
     std::size_t indent;
   };
 
-  // Says whether it came to the brace that closes the job.
-  bool ReadMembers(std::string_view text, PbsAttributes& attributes) {
-    if (std::string_view first = text; !Trim(TakeLine(first)).empty()) {
-      PutMembersOnLines(text, lines_);
-      text = lines_;
+  // `text` follows the job's opening brace.
+  Ending ReadObject(std::string_view text, PbsAttributes& attributes) {
+    std::optional<std::string_view> parent;
+    for (std::string_view token = TakeJsonToken(text);;) {
+      if (token == "}") {
+        if (!parent) return Ending::kClosed;
+        parent.reset();
+      } else {
+        const bool is_member = token.size() >= 2 && token.starts_with('"') && TakeJsonToken(text) == ":";
+        const std::string_view value = TakeJsonToken(text);
+        if (text.empty()) return Ending::kOpen;
+        if (!is_member || Contains(value, "\n")) return Ending::kBroken;
+        const std::string_view name = token.substr(1, token.size() - 2);
+        if (value == "{" && !parent) {
+          parent = name;
+          token = TakeJsonToken(text);
+          continue;
+        }
+        if (value == "{" || value == "[") {
+          SkipNested(text);
+        } else {
+          AddMember(parent, name, value, attributes);
+        }
+      }
+      token = TakeJsonToken(text);
+      if (token == ",") {
+        token = TakeJsonToken(text);
+      } else if (token != "}") {
+        return token.empty() ? Ending::kOpen : Ending::kBroken;
+      }
     }
+  }
+
+  Ending ReadLines(std::string_view text, PbsAttributes& attributes) {
     open_.clear();
     while (!text.empty()) {
       const std::string_view line = TakeLine(text);
@@ -99,27 +140,30 @@ class QstatJsonParser {
       std::string_view member = Trim(line);
       if (member.ends_with(',')) member.remove_suffix(1);
       if (member != "}") {
-        ReadMember(member, indent, attributes);
+        ReadLine(member, indent, attributes);
       } else if (open_.empty()) {
-        return true;
+        return Ending::kClosed;
       } else if (indent == open_.back().indent) {  // A shell function in the environment has braces of its own.
         open_.pop_back();
       }
     }
-    return false;
+    return Ending::kOpen;
   }
 
-  void ReadMember(std::string_view member, std::size_t indent, PbsAttributes& attributes) {
+  void ReadLine(std::string_view member, std::size_t indent, PbsAttributes& attributes) {
     if (!Consume(member, "\"")) return;
-    std::string_view name = TakeUntil(member, '"');
+    const std::string_view name = TakeUntil(member, '"');
     TakeUntil(member, ':');
     const std::string_view value = Trim(member);
     if (value == "{") return open_.push_back({name, indent});
-    if (value == "null" || open_.size() > 1) return;
-    if (!open_.empty()) {
-      if (open_.front().name == "Variable_List") return;
-      name = dotted_name_.assign(open_.front().name).append(".").append(name);
-    }
+    if (open_.size() > 1) return;
+    AddMember(open_.empty() ? std::nullopt : std::optional(open_.front().name), name, value, attributes);
+  }
+
+  void AddMember(std::optional<std::string_view> parent, std::string_view name, std::string_view value,
+                 PbsAttributes& attributes) {
+    if (value == "null" || parent == "Variable_List") return;
+    if (parent) name = dotted_name_.assign(*parent).append(".").append(name);
 
     const bool is_string = value.size() >= 2 && value.front() == '"' && value.back() == '"';
     const std::optional<PbsAttribute> attribute =
@@ -139,7 +183,7 @@ class QstatJsonParser {
   PbsJobReader reader_;
   RecordSink& sink_;
   std::vector<OpenObject> open_;
-  std::string lines_, dotted_name_;
+  std::string dotted_name_;
   simdjson::dom::parser strings_;
 };
 
