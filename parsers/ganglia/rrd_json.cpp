@@ -14,6 +14,7 @@ constexpr std::string_view kJsonQuotes = "\"'";
 // The text from the value of the first member called `key`; its empty end if there is none.
 std::string_view FromJsonMember(std::string_view text, std::string_view key) {
   for (std::size_t at = text.find(key); at != std::string_view::npos; at = text.find(key, at + 1)) {
+    if (at > 0 && IsLetter(text[at - 1])) continue;  // `legend` is not `end`.
     std::string_view rest = text.substr(at + key.size());
     Consume(rest, "\"");
     if (rest = Trim(rest); Consume(rest, ":")) return Trim(rest);
@@ -54,19 +55,32 @@ std::vector<std::string> JsonStringsMember(std::string_view text, std::string_vi
   return strings;
 }
 
+// Removes a row from within an array of arrays, and returns what its brackets hold.
+std::optional<std::string_view> TakeJsonRow(std::string_view& text) {
+  SkipJsonSeparators(text);
+  if (!text.starts_with('[') || !Contains(text, "]")) return std::nullopt;
+  return TakeUntil(text, ']').substr(1);
+}
+
+// Unknown if the array is cut short.
+Number CountJsonRows(std::string_view text) {
+  std::int64_t rows = 0;
+  for (Consume(text, "["); TakeJsonRow(text);) ++rows;
+  return text.starts_with(']') ? Number(rows) : Number();
+}
+
 // Calls `use(cells, where)` for each row of the array of arrays at the front of `text`, with quotes taken off.
 void ForEachJsonRow(std::string_view text, RecordSink& sink, auto use) {
   std::vector<std::string_view> cells;
   Consume(text, "[");
-  for (SkipJsonSeparators(text); text.starts_with('[') && Contains(text, "]"); SkipJsonSeparators(text)) {
-    const std::string_view where = text;
+  while (const std::optional<std::string_view> where = TakeJsonRow(text)) {
     cells.clear();
-    for (std::string_view row = TakeUntil(text, ']').substr(1); !row.empty();) {
+    for (std::string_view row = Trim(*where); !row.empty();) {
       std::string_view cell = Trim(TakeUntil(row, ','));
       cells.push_back(TakeJsonString(cell).value_or(cell));
       CheckSeriesCount(cells.size());
     }
-    use(std::span<const std::string_view>(cells), where);
+    use(std::span<const std::string_view>(cells), *where);
   }
   if (!text.starts_with(']')) sink.Reject(text, "the JSON is cut short or damaged: a row such as [1.5] should be here");
 }
@@ -79,6 +93,7 @@ void ReadXportJson(std::string_view text, const SeriesNamer& namer, const ParseO
 
   SampleTable table(labels.size(), step_s);
   const std::string_view rows = FromJsonMember(text, "data");
+  stamp = FirstXportStamp(stamp, JsonNumberMember(text, "end"), step_s, CountJsonRows(rows));
   ForEachJsonRow(rows, sink, [&](std::span<const std::string_view> cells, std::string_view where) {
     const bool shows_time = cells.size() == labels.size() + 1;
     table.AddRow(shows_time ? ParseInteger(cells.front()) : stamp, cells.subspan(shows_time ? 1 : 0), where, sink);

@@ -5,10 +5,10 @@
 #include "model/strings.h"
 #include "parsers/ganglia/formats.h"
 #include "parsers/ganglia/samples.h"
-#include "parsers/site/amounts.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/opening.h"
+#include "parsers/text/thousands.h"
 
 namespace effarchive {
 namespace {
@@ -112,6 +112,12 @@ bool RecogniseGangliaCsv(const InputHead& head) {
   return csv && FromOpeningLine(text, is_row);
 }
 
+// Of the two moments at which the clock showed a stamp, the one that lies next to the row above.
+Number BesidePreviousRow(Number first, Number repeat_s, Number previous) {
+  if (!repeat_s || !previous || previous == first + repeat_s) return first;
+  return previous == first || (previous - first) * 2 >= repeat_s ? first + repeat_s : first;
+}
+
 void ReadGangliaCsv(std::string_view text, const SeriesNamer& namer, const ParseOptions& options, RecordSink& sink) {
   std::string_view rows = FromOpeningLine(text, GangliaCsv::OfHeader).value_or(text);
   const std::string_view header = TakeLine(rows);
@@ -125,12 +131,14 @@ void ReadGangliaCsv(std::string_view text, const SeriesNamer& namer, const Parse
   };
 
   SampleTable table(labels.size());
-  while (!rows.empty()) {
+  for (Number previous; !rows.empty();) {
     const std::string_view line = TakeLine(rows);
     if (IsEmptyRow(line) || line == header) continue;
     const std::span cells = csv.Split(line);
     const std::string_view time = Trim(cells.front());
-    const Number stamp = stamps.Read(time);
+    const Number first = stamps.Read(time);
+    const Number stamp = BesidePreviousRow(first, stamps.RepeatOf(first), previous);
+    previous = stamp.Or(previous);
     if (!stamp && StampReader(Zone(), DateOrder::kDayFirst).Read(time)) {
       sink.Reject(line, "the row's day or its month may come first (say which with --date-order)");
     } else if (std::ranges::any_of(cells.subspan(1), may_be_grouped)) {

@@ -109,7 +109,10 @@ void ReadXportXml(std::string_view text, const SeriesNamer& namer, const ParseOp
     }
 
     SampleTable table(labels.size(), step_s);
-    for (const pugi::xml_node row : xport.child("data").children("row")) {
+    const auto rows = xport.child("data").children("row");
+    const Number count = ParseInteger(meta.child_value("rows")).Or(std::distance(rows.begin(), rows.end()));
+    stamp = FirstXportStamp(stamp, ParseInteger(meta.child_value("end")), step_s, count);
+    for (const pugi::xml_node row : rows) {
       document.AddRow(row, stamp, table);
       stamp = stamp + step_s;
     }

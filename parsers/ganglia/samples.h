@@ -21,6 +21,11 @@ std::optional<double> ParseSample(std::string_view text);
 inline constexpr std::size_t kMaxSeriesInExport = 100'000;
 void CheckSeriesCount(std::size_t count);
 
+// The stamp of an xport's first row. That is its `start`, but in rrdtool 1.5.0 to 1.7.0 the row only begins there.
+constexpr Number FirstXportStamp(Number start, Number end, Number step_s, Number rows) {
+  return end && start + rows * step_s == end ? start + step_s : start;
+}
+
 class SampleTable {
  public:
   // Where the export states no step, it is the shortest time between two rows.

@@ -67,6 +67,7 @@ class LogFindings final : public ForwardingSink {
       is_in_own_log_ = layout->kind == LogLayout::Kind::kFooter || layout->kind == LogLayout::Kind::kVerdict;
       for (std::string_view rest = PlainText(); SkipToSummary(rest, *layout);) layout->read(rest, log);
     }
+    for (Found& found : found_) stamps.NoteRepeats(found.record, texts());
   }
 
   bool IsEmpty() const { return found_.empty() && !has_rejected_; }

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "model/notes.h"
 #include "model/strings.h"
 #include "parsers/pbs/formats.h"
 #include "parsers/pbs/job_reader.h"
@@ -84,7 +85,7 @@ void ReadPairs(std::string_view message, PbsAttributes& attributes) {
 // a line with both shows the zone's offset. That is used if the zone that was given does not agree with it.
 class AccountingClock {
  public:
-  AccountingClock(std::string_view head, Zone zone) : zone_(std::move(zone)) {
+  AccountingClock(std::string_view head, Zone zone) : stamps_(zone, DateOrder::kMonthFirst) {
     constexpr std::int64_t kOffsetUnit = 15 * kMinute;
     while (!head.empty()) {
       const std::optional<AccountingEvent> event = ParseAccountingLine(TakeLine(head));
@@ -95,20 +96,20 @@ class AccountingClock {
       const Number lead = Wall(event->stamp) - epoch;
       if (!lead || std::abs(*lead) > 15 * kHour) continue;
       const std::int64_t offset = (*lead + kDay + kOffsetUnit / 2) / kOffsetUnit * kOffsetUnit - kDay;
-      if (zone_.ToWall(*epoch) - *epoch != offset) offset_ = offset;
+      if (zone.ToWall(*epoch) - *epoch != offset) offset_ = offset;
       return;
     }
   }
 
-  Number Read(std::string_view stamp) {
-    const Number wall = Wall(stamp);
-    return offset_ || !wall ? wall - offset_ : Number(zone_.ToEpoch(*wall));
+  void ReadEnd(std::string_view stamp, TextPool& texts, Record& record) {
+    record.end = offset_ ? Wall(stamp) - offset_ : stamps_.Read(stamp);
+    record.notes = WithNote(record.notes, note::kEndTwice, stamps_.RepeatOf(record.end), texts);
   }
 
  private:
   static Number Wall(std::string_view stamp) { return StampReader(Zone(), DateOrder::kMonthFirst).Read(stamp); }
 
-  Zone zone_;
+  StampReader stamps_;
   Number offset_;
 };
 
@@ -173,14 +174,16 @@ class AccountingParser {
     }
     std::optional<Record> record = reader_.Finish(state);
     if (!record) return;
-    if (state != State::kRunning && !record->end) record->end = clock_.Read(event.stamp);
+    if (state != State::kRunning && !record->end) clock_.ReadEnd(event.stamp, sink_.texts(), *record);
     sink_.Accept(*record);
   }
 
   void ReadMark(const AccountingEvent& event, State state) {
     const std::optional<JobId> id = ParsePbsId(event.id);
     if (!id || IsArrayParent(*id)) return;  // Reservations are deleted too.
-    sink_.Accept(Record{.id = *id, .source = Source::kPbsMark, .state = state, .end = clock_.Read(event.stamp)});
+    Record mark{.id = *id, .source = Source::kPbsMark, .state = state};
+    clock_.ReadEnd(event.stamp, sink_.texts(), mark);
+    sink_.Accept(mark);
   }
 
   AccountingClock clock_;

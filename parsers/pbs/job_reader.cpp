@@ -55,6 +55,7 @@ std::optional<Record> PbsJobReader::Finish(State state) {
     ReadHosts(record);
   }
   ReadResources(record);
+  stamps_.NoteRepeats(record, sink_.texts());
   if (!IsLive(state)) ReadEnding(record);
 
   if (fault_.empty()) return record;
@@ -153,12 +154,18 @@ void PbsJobReader::ReadResources(Record& record) {
 void PbsJobReader::ReadEnding(Record& record) {
   using enum PbsAttribute;
   record.exit_code = ReadCount(kExitStatus);
-  record.end = ReadStamp(kEnd).Or(record.start + record.elapsed_s);
+  const Number stated_end = ReadStamp(kEnd);
+  record.end = stated_end.Or(record.start + record.elapsed_s);
+  // An end that is worked out from the start moves with it.
+  const Number repeat_s = stamps_.RepeatOf(stated_end.Or(record.start));
+  if (record.end) record.notes = WithNote(record.notes, note::kEndTwice, repeat_s, sink_.texts());
   // A job whose launch failed went back to the queue, where it may have waited for days before it was deleted.
   if (record.exit_code == kLaunchFailedStatus && record.start && !record.node_list) {
     record.elapsed_s = record.elapsed_s.Or(0);
   }
-  if (record.end >= record.start) record.elapsed_s = record.elapsed_s.Or(record.end - record.start);
+  if (record.end >= record.start && !repeat_s && !stamps_.RepeatOf(record.start)) {
+    record.elapsed_s = record.elapsed_s.Or(record.end - record.start);
+  }
 
   const bool shows_no_run = !attributes_.Has(kStart) && !record.exit_code && !record.elapsed_s;
   const bool tells_of_runs = source_ == Source::kPbsAccounting || source_ == Source::kQstat;

@@ -3,45 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <string>
 
 #include "model/error.h"
 #include "model/strings.h"
+#include "parsers/text/thousands.h"
 
 namespace effarchive {
-namespace {
-
-// Spreadsheets also group digits with apostrophes and with spaces of several widths. The last two are as Excel's plain
-// CSV has them, in Windows-1252.
-std::string WithoutSpacing(std::string_view text) {
-  constexpr std::array kSpacings{" ", "'", "_", "’", "\u00A0", "\u202F", "\x92", "\xA0"};
-  std::string digits;
-  while (!text.empty()) {
-    const auto skips = [&](std::string_view mark) { return Consume(text, mark); };
-    if (std::ranges::any_of(kSpacings, skips)) continue;
-    digits += text.front();
-    text.remove_prefix(1);
-  }
-  return digits;
-}
-
-}  // namespace
-
-bool IsGroupedBy(std::string_view number, char mark) {
-  const std::string_view digits = number.substr(0, number.find(mark == ',' ? '.' : ','));
-  const std::size_t first = digits.find(mark);
-  if (first == 0 || first > 3 || digits.front() == '0' || (digits.size() - first) % 4 != 0) return false;
-  for (std::size_t i = 0; i < digits.size(); ++i) {
-    const bool is_at_mark = i >= first && (i - first) % 4 == 0;
-    if (is_at_mark ? digits[i] != mark : !IsDigit(digits[i])) return false;
-  }
-  return true;
-}
 
 double ParseAmount(std::string_view text, bool has_decimal_comma) {
-  std::string digits = WithoutSpacing(text);
+  std::string digits = WithPlainSpacing(text);
+  std::erase_if(digits, [](char c) { return c == ' ' || c == '_'; });
   double factor = 1;
   if (digits.ends_with('k') || digits.ends_with('K') || digits.ends_with('M')) {
     factor = digits.back() == 'M' ? 1e6 : 1e3;

@@ -15,6 +15,7 @@
 #include "parsers/text/lines.h"
 #include "parsers/text/plain_text.h"
 #include "parsers/text/stamps.h"
+#include "parsers/text/thousands.h"
 
 namespace effarchive {
 namespace {
@@ -122,6 +123,15 @@ std::string FirstDayOf(std::string_view date) {
   const bool is_named_month =
       year > 0 && year != std::string_view::npos && year + 4 == date.size() && ParseInteger(date.substr(year));
   return is_named_month ? fmt::format("1 {}", date) : std::string(date);
+}
+
+// A spreadsheet saves a date that lost its format as the days since 1899, such as 45931. Only those of this century.
+Number MidnightOfSerial(std::string_view text) {
+  constexpr std::int64_t kOf1970 = 25'569, kOf2000 = 36'526, kOf2100 = 73'051;
+  std::string digits = WithoutThousands(text, '.', /*is_whole=*/true);
+  std::ranges::replace(digits, ',', '.');
+  const Real days = ParseReal(digits);
+  return days >= kOf2000 && days < kOf2100 ? (static_cast<std::int64_t>(*days) - kOf1970) * kDay : Number();
 }
 
 class BudgetSheet {
@@ -256,7 +266,7 @@ class BudgetSheet {
     }
     const std::string day = FirstDayOf(text);
     const bool is_month = day.size() > text.size();
-    const Number stamp = ParseInteger(text) ? Number() : stamps_.Read(day);
+    const Number stamp = MidnightOfSerial(text).Or(ParseInteger(text) ? Number() : stamps_.Read(day));
     if (stamp) {
       const std::int64_t midnight = *stamp - *stamp % kDay;
       return {midnight, is_month ? StartOfMonth(midnight, 1) : midnight + kDay};

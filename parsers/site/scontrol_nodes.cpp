@@ -1,4 +1,5 @@
 #include "parsers/site/formats.h"
+#include "parsers/site/threads.h"
 #include "parsers/slurm/tres.h"
 #include "parsers/text/opening.h"
 #include "parsers/text/screen_format.h"
@@ -28,12 +29,14 @@ void ReadScontrolNode(std::string_view entry, RecordSink& sink) {
     return;
   }
   const Number reserved = ParseInteger(NodeSetting(entry, "MemSpecLimit=")).OrZero();
+  const auto count = [&](std::string_view key) { return ParseInteger(NodeSetting(entry, key)).IfPositive(); };
+  const Number cores = count("Sockets=") * count("CoresPerSocket=");
   ListedNode node{.host = std::string(NodeSetting(entry, "NodeName=")),
                   .cpus = cpus,
                   // RealMemory is 1 where the site does not schedule memory.
                   .mem_bytes = mebibytes > 1 ? ((mebibytes - reserved) * kMiB).IfPositive() : Number(),
                   .gpus = CountGresGpus(NodeSetting(entry, "Gres=")).OrZero(),
-                  .threads_per_core = ParseInteger(NodeSetting(entry, "ThreadsPerCore=")).IfPositive()};
+                  .threads_per_core = CpusPerCore(count("CPUTot=").Or(cpus), cores, count("ThreadsPerCore="))};
   for (const std::string_view partition : SplitList(NodeSetting(entry, "Partitions="))) {
     node.partition = partition;
     sink.AcceptNode(node);

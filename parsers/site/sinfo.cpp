@@ -7,6 +7,7 @@
 #include "model/host_list.h"
 #include "model/quantity.h"
 #include "parsers/site/formats.h"
+#include "parsers/site/threads.h"
 #include "parsers/slurm/tres.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/opening.h"
@@ -16,7 +17,7 @@
 namespace effarchive {
 namespace {
 
-constexpr std::string_view kSinfoHint = "run: sinfo -N -o '%N|%R|%c|%m|%Z|%G'";
+constexpr std::string_view kSinfoHint = "run: sinfo -N -o '%N|%R|%c|%m|%z|%G'";
 
 class SinfoLayout {
  public:
@@ -81,6 +82,21 @@ bool IsSinfoHeader(std::string_view line) {
          !layout.Has("NAME");
 }
 
+Number ReadCpusPerCore(const SinfoLayout& layout, const Cells& cells, RecordSink& sink) {
+  std::string_view shape = layout.Get(cells, "S:C:T");
+  const auto take = [&](std::string_view column) {
+    return ParseSinfoNumber(layout.Get(cells, column)).Or(ParseSinfoNumber(TakeUntil(shape, ':')));
+  };
+  const Number sockets = take("SOCKETS"), cores_per_socket = take("CORES"), threads = take("THREADS");
+  const Number cores = sockets * cores_per_socket;
+  const Number cpus_per_core = CpusPerCore(ParseSinfoNumber(layout.Get(cells, "CPUS")), cores, threads);
+  if (cpus_per_core > 1 && !cores) {
+    sink.Warn(
+        fmt::format("it does not say whether CPUS counts cores or threads, so threads are assumed; {}", kSinfoHint));
+  }
+  return cpus_per_core;
+}
+
 // `room` is the number of hosts that the listing may still name.
 void ReadSinfoRow(const SinfoLayout& layout, std::string_view line, std::int64_t& room, RecordSink& sink) {
   std::string storage;
@@ -109,16 +125,13 @@ void ReadSinfoRow(const SinfoLayout& layout, std::string_view line, std::int64_t
   }
   room -= *listed;
 
-  const std::string_view shape = layout.Get(cells, "S:C:T");
   const Number mebibytes = ParseSinfoNumber(memory);
   if (partition.ends_with('*')) partition.remove_suffix(1);
-  ListedNode node{
-      .partition = std::string(partition),
-      .cpus = ParseSinfoNumber(cpus),
-      .mem_bytes = mebibytes > 1 ? mebibytes * kMiB : Number(),
-      .gpus = layout.Has("GRES") ? Number(CountGresGpus(layout.Get(cells, "GRES")).OrZero()) : Number(),
-      .threads_per_core =
-          ParseSinfoNumber(layout.Get(cells, "THREADS")).Or(ParseSinfoNumber(shape.substr(shape.rfind(':') + 1)))};
+  ListedNode node{.partition = std::string(partition),
+                  .cpus = ParseSinfoNumber(cpus),
+                  .mem_bytes = mebibytes > 1 ? mebibytes * kMiB : Number(),
+                  .gpus = layout.Has("GRES") ? Number(CountGresGpus(layout.Get(cells, "GRES")).OrZero()) : Number(),
+                  .threads_per_core = ReadCpusPerCore(layout, cells, sink)};
   for (const std::string& host : *hosts) {
     node.host = host;
     sink.AcceptNode(node);

@@ -42,7 +42,8 @@ Record ReadJobcompJob(NamedValues& values, StampReader& stamps, TextPool& texts)
   record.cluster = texts.Intern(values.Plain("Cluster"));
   record.time_limit_s = values.Count("TimeLimit") * kMinute;
   record.elapsed_s = record.node_list ? record.end - record.start : 0;
-  if (record.elapsed_s < 0) record.elapsed_s = {};
+  const bool awaits_its_hour = record.node_list && (stamps.RepeatOf(record.start) || stamps.RepeatOf(record.end));
+  if (record.elapsed_s < 0 || awaits_its_hour) record.elapsed_s = {};
   ReadJobcompResources(values, texts, record);
   return record;
 }

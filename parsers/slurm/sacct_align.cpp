@@ -1,5 +1,6 @@
 #include "parsers/slurm/sacct_align.h"
 
+#include <array>
 #include <span>
 
 #include "model/state.h"
@@ -46,6 +47,25 @@ bool HasOpenBracket(std::string_view cell) { return cell.rfind('[') + 1 > cell.r
 
 std::string_view TresName(std::string_view item) { return item.substr(0, item.find('=')); }
 
+// A resource that Slurm does not know, as in `lr=0.1`, is more likely a part of the free text beside the list.
+int StrangenessOfTres(std::string_view item) {
+  constexpr std::array kTypes{
+      "billing=", "cpu=", "energy=", "mem=", "node=", "pages=", "vmem=", "bb/", "fs/", "ic/", "license/", "gres/"};
+  return std::ranges::any_of(kTypes, [&](const char* type) { return Trim(item).starts_with(type); }) ? 0 : 3;
+}
+
+bool LooksLikeHost(std::string_view piece) {
+  return IsLetter(piece.front()) && piece.find_first_of("0123456789") + 1 && !Contains(piece, " ");
+}
+
+// What it costs to assume that a cell of this column starts with `piece`.
+int OpeningCost(std::string_view piece, const Column& column) {
+  if (piece.empty()) return column.shape == Shape::kStamp ? 1 : 0;  // sacct prints Unknown or None.
+  // A column without a name is the empty one after the last delimiter of `sacct -p`, or a user's own.
+  if (column.name.empty()) return 1;
+  return column.shape == Shape::kTres && Contains(piece, "=") ? StrangenessOfTres(piece) : 0;
+}
+
 // What it costs to assume that the last of `pieces` continues the cell that the others began.
 int JoiningCost(std::span<const std::string_view> pieces, Shape shape, std::string_view delimiter) {
   const std::string_view last = pieces.back();
@@ -65,11 +85,13 @@ int JoiningCost(std::span<const std::string_view> pieces, Shape shape, std::stri
       return HasOpenBracket(so_far) ? 0 : kMisfit;
     case Shape::kHosts:
       if (HasOpenBracket(so_far)) return 0;
-      return IsLetter(last.front()) && last.find_first_of("0123456789") + 1 && !Contains(last, " ") ? 1 : kMisfit;
+      if (!LooksLikeHost(last)) return kMisfit;
+      return pieces.size() > 2 || LooksLikeHost(previous) ? 1 : 3;
     case Shape::kTres: {
       const auto repeats = [&](std::string_view item) { return TresName(item) == TresName(last); };
-      if (!Contains(last, "=") || std::ranges::any_of(pieces.first(pieces.size() - 1), repeats)) return kMisfit;
-      return TresName(last) < TresName(previous) ? 1 : 0;  // Slurm usually sorts them.
+      const bool are_items = Contains(previous, "=") && Contains(last, "=");
+      if (!are_items || std::ranges::any_of(pieces.first(pieces.size() - 1), repeats)) return kMisfit;
+      return StrangenessOfTres(last) + (TresName(last) < TresName(previous) ? 1 : 0);  // Slurm usually sorts them.
     }
     case Shape::kWords:
       return Contains(last, "=") ? kMisfit : 3;
@@ -134,9 +156,7 @@ void Aligner::Extend(const Cells& pieces, std::size_t column, std::size_t start)
     }
     const std::string_view cell = Trim(Spanning(pieces[start], pieces[end - 1]));
     const bool is_unfinished = (about.shape == Shape::kHosts || about.shape == Shape::kId) && HasOpenBracket(cell);
-    // A column without a name is the empty one after the last delimiter of `sacct -p`, or a user's own.
-    const int stray_cost = about.name.empty() && !cell.empty() ? 1 : 0;
-    if (!is_unfinished && HasShape(cell, about.shape)) offer(end, cost + stray_cost);
+    if (!is_unfinished && HasShape(cell, about.shape)) offer(end, cost + OpeningCost(Trim(pieces[start]), about));
   }
 }
 

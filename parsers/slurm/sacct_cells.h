@@ -11,7 +11,7 @@ namespace effarchive::sacct {
 
 // The words that sacct, or pandas after it, prints for no value.
 bool MeansUnknown(std::string_view cell);
-// `NA` is how R writes a missing value. Slurm keeps its own names in lower case.
+// `NA` is how R writes a missing value.
 inline bool IsBlankOrNa(std::string_view cell) { return cell.empty() || SameBytes(cell, "NA"); }
 // A figure that is too large to be real.
 bool IsOutOfRange(std::string_view cell);

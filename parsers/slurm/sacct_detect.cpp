@@ -131,8 +131,9 @@ std::optional<Header> FindHeader(std::string_view text, const Layout* last) {
 std::optional<Layout> DetectLayout(const InputHead& head) {
   std::optional<Header> header = FindHeader(head.text);
   const Cells above = FirstLines(head.text.substr(0, header ? header->start : head.text.size()));
-  if (!head.options.fields.empty()) {
-    if (std::optional<Layout> layout = LayoutOfFields(head.options.fields, above)) return layout;
+  for (const std::string_view fields : {std::string_view(head.options.fields), FormerFieldList(head.options.fields)}) {
+    if (fields.empty()) break;
+    if (std::optional<Layout> layout = LayoutOfFields(fields, above)) return layout;
   }
   if (header && IsTitle(above)) {
     const std::string_view below = head.text.substr(header->end);

@@ -99,20 +99,26 @@ constexpr auto kIgnoredColumns = std::to_array<IgnoredColumns>({
      "TRESUsageOutMinTask"},
 });
 
+// Each free text stands between columns of fixed shapes, so a delimiter in one cannot be taken for another's.
 constexpr std::string_view kRecommendedCommand =
     "SLURM_TIME_FORMAT=%s SLURM_BITSTR_LEN=0 sacct -a -D -P --noconvert -S now-30days -E now -o "
-    "JobID,JobIDRaw,Cluster,User,Group,Account,Partition,QOS,State,ExitCode,Submit,Eligible,Start,End,ElapsedRaw,"
-    "Timelimit,NNodes,AllocCPUS,NTasks,NodeList,ReqMem,ReqTRES,AllocTRES,TotalCPU,UserCPU,SystemCPU,AveCPU,MinCPU,"
-    "MaxRSS,AveRSS,AveDiskRead,AveDiskWrite,ConsumedEnergyRaw,TRESUsageInTot,TRESUsageInMax,TRESUsageOutTot,"
-    "AdminComment,JobName";
+    "JobID,JobIDRaw,Cluster,User,Group,Account,Partition,QOS,State,ExitCode,Comment,Submit,Eligible,Start,End,"
+    "ElapsedRaw,Timelimit,AdminComment,NNodes,AllocCPUS,NTasks,NodeList,ReqMem,ReqTRES,AllocTRES,TotalCPU,UserCPU,"
+    "SystemCPU,AveCPU,MinCPU,MaxRSS,AveRSS,AveDiskRead,AveDiskWrite,ConsumedEnergyRaw,TRESUsageInTot,TRESUsageInMax,"
+    "TRESUsageOutTot,JobName";
 
 struct Preset {
   std::string_view name;
   std::string_view fields;
+  std::string_view former_fields;  // What an earlier release meant by it, of which people keep dumps.
 };
 
 constexpr auto kPresets = std::to_array<Preset>({
-    {"effarchive", kRecommendedCommand.substr(kRecommendedCommand.rfind(' ') + 1)},
+    {"effarchive", kRecommendedCommand.substr(kRecommendedCommand.rfind(' ') + 1),
+     "JobID,JobIDRaw,Cluster,User,Group,Account,Partition,QOS,State,ExitCode,Submit,Eligible,Start,End,ElapsedRaw,"
+     "Timelimit,NNodes,AllocCPUS,NTasks,NodeList,ReqMem,ReqTRES,AllocTRES,TotalCPU,UserCPU,SystemCPU,AveCPU,MinCPU,"
+     "MaxRSS,AveRSS,AveDiskRead,AveDiskWrite,ConsumedEnergyRaw,TRESUsageInTot,TRESUsageInMax,TRESUsageOutTot,"
+     "AdminComment,JobName"},
     {"default", "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode"},
     {"brief", "JobID,State,ExitCode"},
     {"xdmod",
@@ -190,6 +196,13 @@ std::vector<Column> ParseFieldList(std::string_view list) {
   }
   if (std::ranges::count(columns, Shape::kId, &Column::shape) == 0) throw Error("--fields needs JobID or JobIDRaw");
   return columns;
+}
+
+std::string_view FormerFieldList(std::string_view list) {
+  for (const Preset& preset : kPresets) {
+    if (EqualsIgnoringCase(preset.name, list)) return preset.former_fields;
+  }
+  return {};
 }
 
 bool IsStateName(std::string_view cell) { return cell.size() > 3 && ParseState(cell) != State::kUnknown; }

@@ -58,6 +58,8 @@ std::string_view FieldName(Field field);
 
 // The columns of a `--fields` list or preset. Throws an Error for an unknown name.
 std::vector<Column> ParseFieldList(std::string_view list);
+// The list that a preset stood for in an earlier release; empty if there is none.
+std::string_view FormerFieldList(std::string_view list);
 std::vector<std::string_view> PresetNames();
 
 // A state's full name. Its code, such as `R` or `TO`, is too common a word to tell a row by.

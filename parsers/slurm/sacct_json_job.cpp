@@ -13,6 +13,7 @@
 #include "parsers/slurm/no_hosts.h"
 #include "parsers/slurm/task_mask.h"
 #include "parsers/slurm/tres.h"
+#include "parsers/slurm/workflow_rule.h"
 
 namespace effarchive {
 namespace {
@@ -252,6 +253,7 @@ Record ReadJsonJob(const SlurmJson& json, RecordSink& sink) {
   DropStartIfNeverRun(job);
   ReadJsonResources(json, texts, job);
   if (!ReadJs1(json["comment"]["administrator"].text(), texts, job)) WarnOfUnusableJs1(sink);
+  NameByWorkflowRule(json["comment"]["job"].text(), texts, job);
   return job;
 }
 

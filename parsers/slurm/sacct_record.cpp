@@ -6,12 +6,13 @@
 
 #include "model/notes.h"
 #include "model/strings.h"
-#include "model/workload.h"
 #include "parsers/slurm/js1.h"
 #include "parsers/slurm/no_hosts.h"
 #include "parsers/slurm/sacct_cells.h"
 #include "parsers/slurm/usage_lists.h"
+#include "parsers/slurm/workflow_rule.h"
 #include "parsers/text/quick_values.h"
+#include "parsers/text/thousands.h"
 #include "parsers/text/values.h"
 
 namespace effarchive::sacct {
@@ -21,21 +22,13 @@ using enum Field;
 
 constexpr std::int64_t kLongestRunS = 100 * 365 * kDay;
 
+bool IsNameField(Field field) { return field >= kCluster && field <= kQos; }
+
 bool IsNamedStep(std::string_view name) { return name == "batch" || name == "extern" || name == "interactive"; }
 
 bool IsStepSuffix(std::string_view suffix) {
   if (suffix.empty() || !IsDigit(suffix.front())) return IsNamedStep(suffix) || suffix == "TBD";
   return TakeDigits(suffix) && (suffix.empty() || (Consume(suffix, "+") && TakeDigits(suffix) && suffix.empty()));
-}
-
-// Snakemake's Slurm plugin names all jobs by their run's UUID, with `rule_NAME_wildcards_...` as the comment.
-// Nothing else of a comment is kept, since it may hold secrets.
-void NameBySnakemakeRule(std::string_view comment, TextPool& texts, Record& job) {
-  const std::string_view rule = comment.substr(0, comment.find("_wildcards_"));
-  const bool is_identifier = std::ranges::all_of(rule, [](char c) { return IsLetter(c) || IsDigit(c) || c == '_'; });
-  if (rule.starts_with("rule_") && is_identifier && EndsWithUuid(job.name.view())) {
-    job.name = texts.Intern(fmt::format("{} ({})", rule, job.name.view()));
-  }
 }
 
 }  // namespace
@@ -44,12 +37,14 @@ RecordReader::RecordReader(const Layout& layout, StampReader stamps, TextPool& t
     : layout_(layout),
       position_(layout.position),
       is_table_(layout.delimiter.empty()),
+      has_decimal_comma_(layout.delimiter == ";"),
       stamps_(std::move(stamps)),
       texts_(texts),
       copy_(layout.columns.size()),
       batch_(texts.Intern("batch")),
       extern_(texts.Intern("extern")) {
   for (const Column& column : layout.columns) has_rare_fields_ |= column.field >= kEnergy && column.field != kIgnored;
+  is_unusual_ = has_rare_fields_ || is_table_ || has_decimal_comma_;
 }
 
 bool RecordReader::Read(std::span<const std::string_view> cells, Record& record) {
@@ -63,6 +58,7 @@ bool RecordReader::Read(PackedCells cells, Record& record) {
   record = Record();
   if (!ReadId(record)) {
     faulty_ = layout_.Has(kJobId) ? kJobId : kJobIdRaw;
+    if (ReadUngrouped(record)) return true;
     last_job_.reset();  // The steps below may be this row's.
     return false;
   }
@@ -79,9 +75,42 @@ bool RecordReader::Read(PackedCells cells, Record& record) {
   ReadTimes(record);
   ReadAllocation(record);
   ReadUsage(record);
+  if (is_unusual_ || stamps_.has_repeats()) ReadUnusualParts(record);
+  return !faulty_ || ReadUngrouped(record);
+}
+
+[[gnu::noinline]] void RecordReader::ReadUnusualParts(Record& record) {
   if (has_rare_fields_) ReadRareFields(record);
   if (is_table_ && record.IsStep()) NoteCutUsage(record);
-  return !faulty_;
+  if (has_decimal_comma_ && HasIdWithThousandsPoint(record)) faulty_ = kJobId;
+  if (!stamps_.has_repeats()) return;
+  stamps_.NoteRepeats(record, texts_);
+  stamps_.ForgetRepeats();
+}
+
+// `123.456` is a step, unless the row is plainly a job's.
+bool RecordReader::HasIdWithThousandsPoint(const Record& record) const {
+  const bool is_job = !record.IsStep() || (!IsBlankOrNa(Cell(kUser)) && !HasStepUsage());
+  const auto has_point = [&](Field id) { return IsGroupedBy(Cell(id), '.') && !Contains(Cell(id), ","); };
+  return has_decimal_comma_ && is_job && (has_point(kJobId) || has_point(kJobIdRaw));
+}
+
+std::string RecordReader::Ungrouped(std::string_view cell, bool is_whole) const {
+  return WithoutThousands(cell, has_decimal_comma_ ? ',' : '.', is_whole);
+}
+
+// Tries a row that was at fault once more, without any thousands separators.
+[[gnu::cold, gnu::noinline]] bool RecordReader::ReadUngrouped(Record& record) {
+  std::vector<std::string> plain;
+  bool has_changed = false;
+  for (const Column& column : layout_.columns) {
+    const std::string_view cell = cells_[plain.size()];
+    const bool is_figure = column.shape == Shape::kNumber || column.shape == Shape::kStamp;
+    const bool is_id = column.shape == Shape::kId && (!ParseReal(cell) || HasIdWithThousandsPoint(record));
+    plain.push_back(is_figure || is_id ? Ungrouped(cell, column.field <= kTasks) : std::string(cell));
+    has_changed |= plain.back() != cell;
+  }
+  return has_changed && Read(std::vector<std::string_view>(plain.begin(), plain.end()), record);
 }
 
 std::string RecordReader::Fault() const {
@@ -106,6 +135,9 @@ std::string RecordReader::Fault() const {
     case Shape::kTres:
       return fmt::format("{} is not a list such as cpu=4,mem=8G", name);
     default:
+      if (IsGroupedBy(Cell(field), ',') || IsGroupedBy(Cell(field), '.')) {
+        return fmt::format("{} could have decimals or thousands (save it without thousands separators)", name);
+      }
       return fmt::format("{} is not a number or a size", name);
   }
 }
@@ -168,16 +200,32 @@ template <RecordReader::Parse kQuick>
   return stamp || cell == "0" ? Number() : Unreadable(field);
 }
 
-[[gnu::noinline]] Text RecordReader::InternCell(Field field) {
+// R writes NA for a missing value, and an account may be called so. R leaves other traces: quotes or row numbers in
+// the header, NA where no name can stand, or commas and not one empty cell.
+[[gnu::cold]] bool RecordReader::IsNaAName() const {
+  if (Contains(layout_.header_line, "\"")) return false;
+  const bool is_step = Contains(cells_[layout_.IdPosition()], ".");
+  bool has_empty_cell = false;
+  for (std::size_t i = 0; i < layout_.columns.size(); ++i) {
+    const Column& column = layout_.columns[i];
+    const bool may_be_name = IsNameField(column.field) && !(is_step && column.filled_in == FilledIn::kJobRows);
+    if (cells_[i] == "NA" && !may_be_name && column.shape != Shape::kFreeText) return false;
+    has_empty_cell |= cells_[i].empty();
+  }
+  return has_empty_cell || (layout_.delimiter != "," && layout_.delimiter != ";" && layout_.delimiter != "\t");
+}
+
+[[gnu::noinline]] Text RecordReader::InternCell(Field field, Text& previous) {
   saw_cut_cells_ |= IsCut(field);
-  if (field == kJobName) return texts_.Intern(Cell(field));
-  return IsBlankOrNa(Cell(field)) ? Text() : texts_.Intern(Trim(Cell(field)));
+  if (field == kJobName) return previous = texts_.Intern(Cell(field));
+  const std::string_view cell = Trim(Cell(field));
+  if (SameBytes(cell, "NA")) return IsNameField(field) && IsNaAName() ? texts_.Intern(cell) : Text();
+  return previous = texts_.Intern(cell);
 }
 
 [[gnu::always_inline]] inline Text RecordReader::ReadText(Field field, Text& previous) {
   if (Cell(field).empty()) return {};
-  if (!SameBytes(previous.view(), Cell(field))) previous = InternCell(field);
-  return previous;
+  return SameBytes(previous.view(), Cell(field)) ? previous : InternCell(field, previous);
 }
 
 [[gnu::always_inline]] inline Text RecordReader::ReadText(Field field) {
@@ -213,10 +261,16 @@ std::string_view RecordReader::WholeItems(Field field) {
   return &tres_lists_.emplace_back(*tres);
 }
 
+// Without JobID the whole row is at fault, and is tried again.
+[[gnu::cold, gnu::noinline]] Number RecordReader::ReadGroupedRawId() const {
+  const std::string plain = layout_.Has(kJobId) ? Ungrouped(Cell(kJobIdRaw), true) : "";
+  return ParseInteger(std::string_view(plain).substr(0, plain.find('.'))).IfPositive();
+}
+
 [[gnu::always_inline]] inline bool RecordReader::ReadId(Record& record) {
   std::string_view raw = Cell(kJobIdRaw);
   record.raw_id = TakeDigits(raw);
-  if (!raw.empty() && raw.front() != '.') record.raw_id = Number();
+  if (!raw.empty() && raw.front() != '.') record.raw_id = ReadGroupedRawId();
 
   std::string_view suffix = Cell(kJobId);
   if (IsCut(kJobId) || (suffix.empty() && IsCut(kJobIdRaw))) return ReadCutId(record);
@@ -398,9 +452,14 @@ void RecordReader::NoteCutUsage(Record& step) {
   note_if_cut(note::kCutDisk, {kMaxDiskRead, kAveDiskRead, kMaxDiskWrite, kAveDiskWrite});
 }
 
+Number RecordReader::ReadEnergy(Field field) const {
+  if (const Number joules = ParseInteger(Cell(field)); joules || Cell(field).empty()) return joules.IfPositive();
+  return ParseEnergy(Ungrouped(Cell(field), true));
+}
+
 void RecordReader::ReadRareFields(Record& record) {
   if (!Cell(kEnergyRaw).empty() || !Cell(kEnergy).empty()) {
-    record.energy_joules = ParseEnergy(Cell(kEnergyRaw)).Or(ParseEnergy(Cell(kEnergy)));
+    record.energy_joules = ReadEnergy(kEnergyRaw).Or(ReadEnergy(kEnergy));
   }
   if (!record.max_rss_bytes && !Cell(kUsageInMax).empty()) {
     Record largest;
@@ -409,7 +468,7 @@ void RecordReader::ReadRareFields(Record& record) {
   if (!Cell(kAdminComment).empty() && !IsCut(kAdminComment)) {
     saw_bad_js1_ |= !ReadJs1(Cell(kAdminComment), texts_, record);
   }
-  if (!Cell(kComment).empty() && !IsCut(kComment)) NameBySnakemakeRule(Cell(kComment), texts_, record);
+  if (!Cell(kComment).empty() && !IsCut(kComment)) NameByWorkflowRule(Cell(kComment), texts_, record);
 
   constexpr std::array<std::pair<Field, std::string_view>, 6> kNotes{{{kMinCpuTask, note::kMinCpuTask},
                                                                       {kMaxRssTask, note::kMaxRssTask},

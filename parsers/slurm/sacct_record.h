@@ -33,6 +33,9 @@ class RecordReader {
   [[gnu::always_inline]] std::string_view Cell(Field field) const {
     return cells_[position_[static_cast<std::size_t>(field)]];
   }
+  bool HasIdWithThousandsPoint(const Record& record) const;
+  bool ReadUngrouped(Record& record);
+  std::string Ungrouped(std::string_view cell, bool is_whole) const;
   bool IsCut(Field field) const;
   Number Unreadable(Field field);
 
@@ -46,14 +49,17 @@ class RecordReader {
   Number ReadCpuTime(Field field);
   Number ReadMemory(Field field, Record& record);
   Number ReadStamp(Field field);
+  Number ReadEnergy(Field field) const;
   Text ReadText(Field field);
   Text ReadText(Field field, Text& previous);
-  Text InternCell(Field field);
+  Text InternCell(Field field, Text& previous);
+  bool IsNaAName() const;
   std::string_view WholeItems(Field field);
   const Tres* ReadTres(Field field, Text text, Text& list);
   const Tres* ReadNewTres(Field field, Text text);
 
   bool ReadId(Record& record);
+  Number ReadGroupedRawId() const;
   Text ReadStep(std::string_view suffix);
   bool ReadCutId(Record& record);
   bool HasStepUsage() const;
@@ -64,16 +70,18 @@ class RecordReader {
   void ReadUsage(Record& record);
   void NoteCutUsage(Record& step);
   void ReadRareFields(Record& record);
+  void ReadUnusualParts(Record& record);
 
   const Layout& layout_;
   const decltype(Layout::position) position_;  // A copy saves a load for each cell.
   const bool is_table_;
+  const bool has_decimal_comma_;  // Spreadsheets that write one part their cells with semicolons.
   StampReader stamps_;
   TextPool& texts_;
   PackedCells cells_;
   PackedRow copy_;
   std::optional<Field> faulty_;
-  bool has_rare_fields_ = false, saw_cut_cells_ = false, saw_bad_js1_ = false;
+  bool has_rare_fields_ = false, is_unusual_ = false, saw_cut_cells_ = false, saw_bad_js1_ = false;
 
   // Rows repeat their neighbours, so comparing is cheaper than looking up.
   std::array<Text, kFieldCount> previous_texts_;

@@ -7,6 +7,7 @@
 #include "parsers/slurm/js1.h"
 #include "parsers/slurm/key_values.h"
 #include "parsers/slurm/tres.h"
+#include "parsers/slurm/workflow_rule.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/opening.h"
 #include "parsers/text/screen_format.h"
@@ -55,6 +56,15 @@ void ReadScontrolResources(NamedValues& values, TextPool& texts, Record& record)
   if (record.req_mem_bytes) record.req_mem_scope = is_per_cpu ? MemoryScope::kPerCpu : MemoryScope::kPerNode;
 }
 
+// With -o, these stand between the name and the user.
+std::string_view WithoutTrailingIds(std::string_view name) {
+  constexpr std::array kKeys{"HetJobIdSet=", "PackJobIdSet=", "SLUID=", "OriginalSLUID="};
+  for (std::size_t blank = 0; (blank = name.rfind(' ')) != std::string_view::npos; name = name.substr(0, blank)) {
+    if (std::ranges::none_of(kKeys, [&](const char* key) { return name.substr(blank + 1).starts_with(key); })) break;
+  }
+  return name;
+}
+
 Record ReadScontrolJob(NamedValues& values, StampReader& stamps, RecordSink& sink) {
   TextPool& texts = sink.texts();
   Record record = ReadControllerJob(values, stamps, texts);
@@ -69,10 +79,8 @@ Record ReadScontrolJob(NamedValues& values, StampReader& stamps, RecordSink& sin
   record.time_limit_s = values.Seconds("TimeLimit");
   ReadScontrolResources(values, texts, record);
   if (!ReadJs1(values.Raw("AdminComment"), texts, record)) WarnOfUnusableJs1(sink);
-
-  // The leader of a heterogeneous job lists its components between the name and the user.
-  const std::string_view name = record.name.view();
-  record.name = texts.Intern(name.substr(0, std::min(name.rfind(" HetJobIdSet="), name.rfind(" PackJobIdSet="))));
+  record.name = texts.Intern(WithoutTrailingIds(record.name.view()));
+  NameByWorkflowRule(values.Raw("Comment"), texts, record);
   return record;
 }
 

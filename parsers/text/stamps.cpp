@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "model/calendar.h"
+#include "model/rules/repeated_hour.h"
 #include "model/strings.h"
 
 namespace effarchive {
@@ -32,6 +33,7 @@ class StampParts {
 
   Number wall() const { return StartOfDay(*year_, *month_, *day_) + clock_.OrZero(); }
   Number offset() const { return offset_; }
+  const std::string& zone_name() const { return zone_name_; }
 
  private:
   bool TakeNumeric(std::string_view& text) {
@@ -101,6 +103,7 @@ class StampParts {
       offset_ = 0;
     } else {
       const bool names_zone = clock_ && word.size() >= 3 && word.size() <= 5;
+      if (names_zone) zone_name_ = word;
       return names_zone || word == "t" || word == "at" ||
              is_among(" monday tuesday wednesday thursday friday saturday sunday");
     }
@@ -111,6 +114,7 @@ class StampParts {
 
   DateOrder order_;
   Number year_, month_, day_, clock_, offset_;
+  std::string zone_name_;
 };
 
 }  // namespace
@@ -144,9 +148,12 @@ Number StampReader::ReadOnNewDay(std::string_view text) {
   const auto part = [&](std::size_t at, std::size_t size) { return FewDigits(&text[at], size); };
   const Number wall = StartOfDay(part(0, 4), part(5, 2), part(8, 2));
   day.midnight = wall ? Number(zone_.ToEpoch(*wall)) : Number();
-  if (wall && zone_.ToEpoch(*wall + kDay - 1) != *day.midnight + kDay - 1) day.midnight = Number();
+  if (const Number last = wall + (kDay - 1);
+      last && (zone_.ToEpoch(*last) != *day.midnight + kDay - 1 || zone_.RepeatOf(*last))) {
+    day.midnight = Number();
+  }
   const std::int64_t clock = ClockSeconds(LoadWord<std::uint64_t>(&text[kIsoDateSize]));
-  return wall && clock >= 0 ? Number(zone_.ToEpoch(*wall + clock)) : ReadAnyForm(text);
+  return wall && clock >= 0 ? Number(Place(*wall + clock)) : ReadAnyForm(text);
 }
 
 Number StampReader::ReadAnyForm(std::string_view text) {
@@ -157,7 +164,29 @@ Number StampReader::ReadAnyForm(std::string_view text) {
   }
   StampParts parts(order_);
   if (!parts.Read(text) || !parts.wall()) return {};
-  return parts.offset() ? parts.wall() - parts.offset() : Number(zone_.ToEpoch(*parts.wall()));
+  return parts.offset() ? parts.wall() - parts.offset() : Number(Place(*parts.wall(), parts.zone_name()));
+}
+
+std::int64_t StampReader::Place(std::int64_t wall, std::string_view zone_name) {
+  const std::int64_t first = zone_.ToEpoch(wall);
+  const std::optional<Zone::Repeat> repeat = zone_.RepeatOf(wall);
+  if (!repeat) return first;
+  const bool names_first = EqualsIgnoringCase(zone_name, repeat->first_abbreviation);
+  const bool names_second = EqualsIgnoringCase(zone_name, repeat->second_abbreviation);
+  if (names_first == names_second) repeats_[first] = repeat->after_s;
+  return names_second && !names_first ? first + repeat->after_s : first;
+}
+
+Number StampReader::RepeatOf(Number stamp) const {
+  const auto found = repeats_.find(stamp);
+  return found == repeats_.end() ? Number() : found->second;
+}
+
+void StampReader::NoteRepeats(Record& record, TextPool& texts) const {
+  if (!has_repeats()) return;
+  for (const auto& [member, name] : kRepeatableStamps) {
+    record.notes = WithNote(record.notes, name, RepeatOf(record.*member), texts);
+  }
 }
 
 }  // namespace effarchive

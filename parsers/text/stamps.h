@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string_view>
 
 #include "model/number.h"
+#include "model/record.h"
 #include "model/zone.h"
 #include "parsers/text/quick_values.h"
 
@@ -23,7 +25,8 @@ DateOrder ProvenDateOrder(std::string_view text);
 //   Tue Mar  4 01:56:00 2025                        Tue Mar 4, 2025 at 1:56 AM
 //
 // Any may carry `Z`, `UTC` or an offset such as `+01:00`. Other names of zones (`CET`) are not unique, so such a
-// stamp is read in the given zone.
+// stamp is read in the given zone. There the name can tell which of two hours is meant when the clocks go back.
+// Without one, the first is given, and remembered for NoteRepeats.
 class StampReader {
  public:
   explicit StampReader(Zone zone, DateOrder order = DateOrder::kUnknown) : zone_(std::move(zone)), order_(order) {}
@@ -37,6 +40,14 @@ class StampReader {
     return is_of_day && day.midnight && clock >= 0 ? Number(*day.midnight + clock) : ReadOnNewDay(text);
   }
 
+  // Whether any stamp since ForgetRepeats was one that the clock showed twice.
+  bool has_repeats() const { return !repeats_.empty(); }
+  // The seconds until the clock showed such a stamp again; unknown for any other.
+  Number RepeatOf(Number stamp) const;
+  // Says in the record which of its stamps are such: see model/rules/repeated_hour.h.
+  void NoteRepeats(Record& record, TextPool& texts) const;
+  void ForgetRepeats() { repeats_.clear(); }
+
  private:
   static constexpr std::size_t kIsoSize = 19, kIsoDateSize = 11;  // 2025-03-04T01:56:00, and up to its T.
   struct Day {
@@ -46,11 +57,13 @@ class StampReader {
 
   [[gnu::cold]] Number ReadOnNewDay(std::string_view text);
   Number ReadAnyForm(std::string_view text);
+  std::int64_t Place(std::int64_t wall, std::string_view zone_name = {});
 
   Zone zone_;
   DateOrder order_;
   // Neighbouring stamps in a dump fall on a few days, so their midnights are kept, by the date's last digit.
   std::array<Day, 16> days_;
+  std::map<Number, Number> repeats_;
 };
 
 }  // namespace effarchive

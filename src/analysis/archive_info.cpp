@@ -113,6 +113,9 @@ std::vector<std::string> DescribeDoubts(const Doubts& doubts) {
   add(doubts.runs_without_first_steps, "run",
       "lacked the first steps, so the usage is too low: sacct leaves out steps that ended before -S; ingest the time "
       "before too");
+  add(doubts.records_of_either_hour, "record",
+      "could be of either pass through the hour that clocks repeat, so hours or usage may be wrong: export that night "
+      "with SLURM_TIME_FORMAT=%s");
   return caveats;
 }
 

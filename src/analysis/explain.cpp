@@ -91,7 +91,7 @@ void AddDerivedFigures(const Job& job, Explainer& explainer) {
                          "the mean of Ganglia's load_one over its nodes, while no other job ran there");
   }
   if (job.idle_nodes) explainer.AddDerived("idle_nodes", "by each node's busy CPUs, from jobstats, else from Ganglia");
-  if (job.gpus.OrZero() == 0 && !job.gpu_eff_milli) return;
+  if (!IsGpuJob(job) && !job.gpu_eff_milli && !job.gpu_peak_milli) return;
   explainer.AddDerived("gpu_eff", "the mean over its GPUs of their use over time, from jobstats or from node metrics");
   explainer.AddDerived("gpu_peak", "the highest of the steps' gres/gpuutil in TRESUsageInTot, per GPU");
 }
@@ -128,8 +128,12 @@ Section Explain(const JobDetail& detail, const Archive& archive) {
                      is_pbs ? "Resource_List or the host list" : "AllocCPUS, else cpu in AllocTRES");
   explainer.AddField("nodes", held, &Record::nodes,
                      is_pbs ? "the host list, else nodect" : "node in AllocTRES, else NNodes");
-  explainer.AddField("gpus", held, &Record::gpus,
-                     is_pbs ? "Resource_List or exec_gpus" : "gres/gpu in AllocTRES, else its typed entries");
+  if (SharesGpu(detail.job)) {
+    explainer.AddDerived("gpus", "it had a share of a GPU, whose size accounting does not give");
+  } else {
+    explainer.AddField("gpus", held, &Record::gpus,
+                       is_pbs ? "Resource_List or exec_gpus" : "gres/gpu in AllocTRES, else its typed entries");
+  }
   explainer.AddField("time_limit_s", *runs.back(), &Record::time_limit_s,
                      is_pbs ? "Resource_List.walltime" : "Timelimit");
   AddDerivedFigures(detail.job, explainer);

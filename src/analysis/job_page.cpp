@@ -60,7 +60,7 @@ Section Resources(const Job& job, Zone& zone) {
   facts.Add("cpus", job.nodes > 1 && job.cpus > 0
                         ? fmt::format("{:.4g} per node", *Divide(job.cpus, static_cast<double>(*job.nodes)))
                         : "");
-  if (job.gpus > 0) facts.AddIfKnown("gpus,gpu_type,gpu_hours");
+  if (IsGpuJob(job)) facts.AddIfKnown("gpus,gpu_type,gpu_hours");
   const Real per_core = job.cpus > 1 ? Divide(job.mem_alloc_bytes, static_cast<double>(*job.cpus)) : std::nullopt;
   facts.Add("mem_alloc_bytes", per_core ? FormatBytes(*per_core) + " per core" : "");
   facts.AddIfKnown("time_limit_s");

@@ -71,6 +71,7 @@ std::string EncodeManifest(const Manifest& manifest) {
   for (const auto& [key, partition] : manifest.partitions) CodeBlockRef(body, partition.subtotals);
   for (const auto& [key, partition] : manifest.partitions) body.Field(partition.doubts.runs_without_first_steps);
   body.Varint(kFormatVersion);  // SQLite's header has it too, but no checksum.
+  for (const auto& [key, partition] : manifest.partitions) body.Field(partition.doubts.records_of_either_hour);
   ByteWriter out;
   out.Varint(Hash(body.bytes()));
   out.Raw(body.bytes());
@@ -109,6 +110,9 @@ Manifest DecodeManifest(std::string_view bytes) {
     if (!in.empty()) in.Fields(partition.doubts.runs_without_first_steps);
   }
   if (!in.empty()) CheckFormatVersion(static_cast<std::int64_t>(in.Varint()));
+  for (auto& [key, partition] : manifest.partitions) {
+    if (!in.empty()) in.Fields(partition.doubts.records_of_either_hour);
+  }
   Require(in.empty(), "the manifest has more parts");
   return manifest;
 }

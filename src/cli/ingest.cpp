@@ -31,7 +31,8 @@ std::vector<std::string> NewNodesWithoutJobs(const Archive& archive, const Manif
 void WarnOfNewDoubts(const Doubts& now, const Doubts& before) {
   const Doubts added{now.ambiguous_records - before.ambiguous_records, now.shifted_runs - before.shifted_runs,
                      now.waiting_steps - before.waiting_steps,
-                     now.runs_without_first_steps - before.runs_without_first_steps};
+                     now.runs_without_first_steps - before.runs_without_first_steps,
+                     now.records_of_either_hour - before.records_of_either_hour};
   for (const std::string& doubt : DescribeDoubts(added)) Warn(doubt);
 }
 

@@ -36,7 +36,7 @@ bool IsDoubtful(const Job& job) {
   const Real of_one_node = Percent(job.cpu_ms * job.nodes, job.measured_core_s * 1000);
   if (!of_one_node || *of_one_node < 75 || *of_one_node > 102) return false;
   const auto is_measured = [](const NodeUsage& node) { return node.cpu_ms || node.cpu_eff_milli; };
-  return std::ranges::none_of(DecodeNodeUsage(job.node_usage), is_measured);
+  return std::ranges::count_if(DecodeNodeUsage(job.node_usage), is_measured) < job.nodes;
 }
 
 Text EncodeRuns(std::span<const RunShare> runs, TextPool& texts) {

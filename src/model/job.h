@@ -58,6 +58,10 @@ inline Number IdleCoreMs(const Job& job) {
   return idle ? std::max<Number>(idle, 0) : idle;
 }
 
+// Only a share of a GPU, as with Slurm's shard and mps. Its `gpus` is unknown, and `gpu_type` says what it held.
+inline bool SharesGpu(const Job& job) { return !job.gpus && job.gpu_type; }
+inline bool IsGpuJob(const Job& job) { return job.gpus > 0 || SharesGpu(job); }
+
 // On several nodes, with about one node's worth of CPU time: the others may have worked unseen, started over ssh.
 bool IsDoubtful(const Job& job);
 

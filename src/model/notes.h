@@ -22,6 +22,10 @@ inline constexpr std::string_view kCutCpu = "cut_cpu", kCutMemory = "cut_memory"
 inline constexpr std::string_view kJs1 = "js1";              // The jobstats blob as it was printed.
 inline constexpr std::string_view kExclusive = "exclusive";  // 1 if no other job could share its nodes.
 inline constexpr std::string_view kExecGpus = "exec_gpus";   // The GPUs that Torque gave it: `n1-gpu/0+n1-gpu/1`.
+// For a stamp that the clock showed twice, and that is given as the first: the seconds until the second.
+inline constexpr std::string_view kTwice = "twice_";
+inline constexpr std::string_view kSubmitTwice = "twice_submit", kEligibleTwice = "twice_eligible";
+inline constexpr std::string_view kStartTwice = "twice_start", kEndTwice = "twice_end";
 }  // namespace note
 
 // Empty if there is no such note.

@@ -8,7 +8,42 @@
 #include "model/error.h"
 #include "model/strings.h"
 
+// ptz.h, written before C++20, would not know which of two such classes it means.
+namespace Posix {
+using date::hh_mm_ss;
+}
+#include <date/ptz.h>
+
 namespace effarchive {
+namespace {
+
+// What follows the first abbreviation of a POSIX zone: `JST`, or `<+09>`.
+std::string_view FromPosixOffset(std::string_view name) {
+  return name.substr(name.starts_with('<') ? name.find('>') + 1
+                                           : std::ranges::find_if_not(name, IsLetter) - name.begin());
+}
+
+// POSIX counts hours westwards, so whoever types `UTC+2` or `JST+9` is likely to mean the opposite.
+bool InvitesWrongSign(std::string_view name) {
+  const std::string_view offset = FromPosixOffset(name);
+  const bool is_of_utc = Lowercase(name).starts_with("utc") || Lowercase(name).starts_with("gmt");
+  return !name.starts_with('<') && (offset.starts_with('+') || (is_of_utc && offset.starts_with('-')));
+}
+
+// Null if the name is none, or leaves it to each system when its summer time begins, as `CET-1CEST` does.
+std::shared_ptr<const Posix::time_zone> ReadPosixZone(const std::string& name) {
+  const bool has_one_offset = FromPosixOffset(name).find_first_not_of("+-:0123456789") == std::string_view::npos;
+  if (!has_one_offset && !Contains(name, ",")) return nullptr;
+  try {
+    return std::make_shared<Posix::time_zone>(name);
+  } catch (const std::runtime_error&) {
+    return nullptr;
+  }
+}
+
+date::local_seconds OnClock(std::int64_t wall) { return date::local_seconds(std::chrono::seconds(wall)); }
+
+}  // namespace
 
 Zone::Zone(std::string name) : name_(std::move(name)) {
   if (name_ != "UTC" && name_ != "Etc/UTC") until_ = from_;
@@ -21,17 +56,35 @@ Zone Zone::OfSystem() {
   if (variable && (name.empty() || name == "UTC0")) return {};
   if (!variable || name == "/etc/localtime") return Zone(date::current_zone()->name());
   Consume(name, "/usr/share/zoneinfo/");
-  return Zone(std::string(name));
+  // Here the sign is POSIX's beyond doubt, and the brackets say so.
+  const std::string_view offset = FromPosixOffset(name);
+  Zone zone(InvitesWrongSign(name) ? fmt::format("<{}>{}", name.substr(0, name.size() - offset.size()), offset)
+                                   : std::string(name));
+  zone.is_from_variable_ = true;
+  return zone;
+}
+
+void Zone::Load() {
+  try {
+    named_rules_ = date::locate_zone(name_);
+    return;
+  } catch (const std::runtime_error&) {
+    posix_rules_ = InvitesWrongSign(name_) ? nullptr : ReadPosixZone(name_);
+  }
+  if (posix_rules_) return;
+  throw Error(
+      fmt::format("unknown time zone '{}'{}", name_, is_from_variable_ ? " in the environment variable TZ" : ""),
+      "name a zone such as Europe/Oslo, America/Denver or UTC");
+}
+
+auto Zone::InfoAt(auto moment) const {
+  return named_rules_ ? named_rules_->get_info(moment) : posix_rules_->get_info(moment);
 }
 
 void Zone::LookUp(std::int64_t epoch) {
   if (until_ == kForever) return;
-  try {
-    if (!rules_) rules_ = date::locate_zone(name_);
-  } catch (const std::runtime_error&) {
-    throw Error(fmt::format("unknown time zone '{}'", name_), "name a zone such as Europe/Oslo, America/Denver or UTC");
-  }
-  const date::sys_info period = rules_->get_info(date::sys_seconds(std::chrono::seconds(epoch)));
+  if (!named_rules_ && !posix_rules_) Load();
+  const date::sys_info period = InfoAt(date::sys_seconds(std::chrono::seconds(epoch)));
   from_ = period.begin.time_since_epoch().count();
   until_ = period.end.time_since_epoch().count();
   offset_ = period.offset.count();
@@ -39,8 +92,15 @@ void Zone::LookUp(std::int64_t epoch) {
 
 std::int64_t Zone::Resolve(std::int64_t wall) {
   LookUp(wall);
-  if (!rules_) return wall;
-  return wall - rules_->get_info(date::local_seconds(std::chrono::seconds(wall))).first.offset.count();
+  return until_ == kForever ? wall : wall - InfoAt(OnClock(wall)).first.offset.count();
+}
+
+std::optional<Zone::Repeat> Zone::FindRepeat(std::int64_t wall) {
+  LookUp(wall);
+  if (until_ == kForever) return std::nullopt;
+  const date::local_info info = InfoAt(OnClock(wall));
+  if (info.result != date::local_info::ambiguous) return std::nullopt;
+  return Repeat{(info.first.offset - info.second.offset).count(), info.first.abbrev, info.second.abbrev};
 }
 
 }  // namespace effarchive

@@ -40,7 +40,7 @@ Number ReclaimableCoreSeconds(const Job& job, const PartitionProfile& partition)
   const Real by_cpus = NeededByCpus(job, partition);
   if (!by_cpus) return {};
   const Real by_memory = NeededByMemory(job, partition, *by_cpus);
-  const bool has_gpus = job.gpus > 0;
+  const bool has_gpus = IsGpuJob(job);
   const Real by_gpus = has_gpus ? NeededByGpus(job) : std::nullopt;
 
   const double needed = std::max({*by_cpus, by_memory.value_or(0), by_gpus.value_or(0)});
@@ -56,6 +56,7 @@ Enricher ReclaimableEnricher(std::function<const Site&()> site) {
                        &Job::nodes,
                        &Job::cpus,
                        &Job::gpus,
+                       &Job::gpu_type,
                        &Job::core_s,
                        &Job::measured_core_s,
                        &Job::cpu_ms,

@@ -38,7 +38,8 @@ class MemoryPerCpuEstimate {
   std::map<std::int64_t, __int128> core_s_by_mebibytes_;
 };
 
-// Each host once, with the larger value where listings disagree.
+// Each host once, with the larger value where listings disagree. For threads it is the smaller, since a listing that
+// lacks the cores cannot show that they are what counts as CPUs.
 std::map<std::string, ListedNode> ListedNodesOf(std::span<const NodeListing> listings, std::string_view cluster,
                                                 std::string_view partition) {
   std::map<std::string, ListedNode> nodes;
@@ -46,11 +47,11 @@ std::map<std::string, ListedNode> ListedNodesOf(std::span<const NodeListing> lis
     if (!listing.cluster.empty() && !cluster.empty() && listing.cluster != cluster) continue;
     for (const ListedNode& node : listing.nodes) {
       if (node.partition != partition) continue;
-      for (const auto field :
-           {&ListedNode::cpus, &ListedNode::mem_bytes, &ListedNode::gpus, &ListedNode::threads_per_core}) {
-        Number& kept = nodes[node.host].*field;
-        kept = std::max(kept, node.*field);
+      ListedNode& kept = nodes[node.host];
+      for (const auto field : {&ListedNode::cpus, &ListedNode::mem_bytes, &ListedNode::gpus}) {
+        kept.*field = std::max(kept.*field, node.*field);
       }
+      kept.threads_per_core = MinKnown(kept.threads_per_core, node.threads_per_core);
     }
   }
   return nodes;

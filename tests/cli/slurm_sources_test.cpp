@@ -61,5 +61,28 @@ TEST_F(SlurmSources, ACutFileNamesItsLineAndKeepsTheRest) {
   EXPECT_EQ(Csv("effarchive jobs").size(), 6);
 }
 
+TEST_F(SlurmSources, TzMayBeAPosixRuleAndIsNamedIfItIsUnusable) {
+  Write("dump", "JobID|Start\n5|1740988800\n");
+  for (const auto& [zone, start] :
+       {std::pair("JST-9", "2025-03-03T17:00:00"), std::pair("UTC+2", "2025-03-03T06:00:00")}) {
+    Out(std::string("rm -f effarchive.db; TZ=") + zone + " effarchive ingest dump");
+    EXPECT_EQ(Csv("effarchive jobs --columns start").at(0).at("start"), start);
+  }
+  EXPECT_THAT(Shell::Run("rm effarchive.db; TZ=Mars/Olympus effarchive ingest dump").err,
+              ::testing::HasSubstr("'Mars/Olympus' in the environment variable TZ"));
+}
+
+TEST_F(SlurmSources, AListingWithCoresCorrectsOneWithout) {
+  Write("dump",
+        "JobID|Partition|State|ElapsedRaw|AllocTRES|TotalCPU|MaxRSS\n1|p|FAILED|3600|cpu=10,mem=10G|5:00:00|1M\n");
+  const auto reclaimable = [&](const std::string& listing) {
+    Write("nodes", listing);
+    return std::stod(
+        Out("effarchive ingest dump nodes && effarchive jobs --columns reclaimable_core_hours --format csv | sed 1d"));
+  };
+  EXPECT_EQ(reclaimable("NODELIST|PARTITION|CPUS|THREADS\nn1|p|32|2\n"), 0);
+  EXPECT_EQ(reclaimable("NODELIST|PARTITION|CPUS|S:C:T\nn1|p|32|2:16:2\n"), 5);
+}
+
 }  // namespace
 }  // namespace effarchive

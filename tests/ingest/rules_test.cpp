@@ -291,5 +291,58 @@ TEST(Rules, ATaskIsFoundByItsRawIdInAnotherPartition) {
   EXPECT_EQ(site.Jobs().at(0).cpus, 4);
 }
 
+TEST(Rules, AnIdThatComesRoundAgainIsAnotherJobWhateverTheEarlierState) {
+  constexpr int kLater = 400 * kDay;
+  for (const char* state : {"PREEMPTED", "NODE_FAIL", "REQUEUED", "RESIZING", "RUNNING"}) {
+    Site site;
+    site.Add({TimedDump(TimedRow("7", "u1", state, 0, 10, 100, 1, "00:00:00") +
+                        TimedRow("7", "u1", "COMPLETED", kLater, kLater, 100, 1, "00:01:00") +
+                        TimedRow("7.batch", "", "COMPLETED", kLater, kLater, 100, 1, "00:01:00", "1M"))});
+    ASSERT_EQ(site.Jobs().size(), 2) << state;
+    EXPECT_EQ(site.Jobs()[1].mem_peak_bytes, kMiB) << state;
+  }
+  Site site;
+  site.Add({TimedDump(TimedRow("7", "u1", "PREEMPTED", 0, 10, 100, 1, "00:00:00") +
+                      TimedRow("7", "u1", "COMPLETED", 59 * kDay, 90 * kDay, 100, 1, "00:01:00") +
+                      TimedRow("8_[1-2]", "u1", "CANCELLED", 0, 0, 0, 1, "00:00:00") +
+                      TimedRow("8_1", "u1", "COMPLETED", kLater, kLater, 100, 1, "00:01:00"))});
+  EXPECT_EQ(site.Jobs().at(0).attempts, 2);
+  EXPECT_EQ(site.Jobs().at(2).id.ToString(), "8_[1-2]");
+}
+
+TEST(Rules, AWorkflowsRuleOutlastsADumpWithoutComments) {
+  const std::string name = "wf_0b0c1d2e-1111-4222-8333-444455556666";
+  Site site;
+  site.Add({"JobID|State|Comment|JobName\n1|RUNNING|rule_sort_wildcards_secret|" + name + "\n",
+            "JobID|State|JobName\n1|COMPLETED|" + name + "\n"});
+  EXPECT_EQ(site.Jobs().at(0).name.view(), "rule_sort (" + name + ")");
+}
+
+TEST(Rules, AJs1SummaryCountsOnlyIfItHasEveryNode) {
+  // {"nodes":{"n1":{"cpus":8,"total_time":1}}}
+  const std::string blob = "JS1:H4sIAAAAAAACA6tWystPSS1WsqpWyjMEkckFpUCehY5SSX5JYk58SWZuqpKVYW1tLQCP5sm8KgAAAA==";
+  Site site;
+  site.Add({"JobID|State|NNodes|NodeList|NCPUS|ElapsedRaw|TotalCPU|AdminComment\n1|COMPLETED|1||8|10|01:20|" + blob +
+            "\n2|COMPLETED|2||16|10|01:20|" + blob + "\n3|COMPLETED||n[1-2]|16|10|01:20|" + blob +
+            "\n4|COMPLETED|||16|10|01:20|" + blob + "\n5|COMPLETED|2||16|10|00:00|" + blob + "\n"});
+  const std::vector<Job>& jobs = site.Jobs();
+  EXPECT_EQ(jobs.at(0).cpu_ms, 1000);
+  for (const int partial : {1, 2, 3}) EXPECT_EQ(jobs.at(partial).cpu_ms, 80'000) << partial;
+  EXPECT_TRUE(IsDoubtful(jobs.at(1)));
+  EXPECT_FALSE(jobs.at(4).cpu_ms);
+}
+
+TEST(Rules, EnergyIsAlsoAnAllocatedResource) {
+  Site site;
+  site.Add(
+      {"JobID|State|AllocTRES|ConsumedEnergy\n1|FAILED|cpu=1,energy=7204321|7.20M\n2|FAILED|cpu=1|5K\n"
+       "3|FAILED|cpu=1,energy=18446744073709551614|\n4|FAILED|cpu=1,energy=0|\n",
+       R"({"job_id": 5, "allocation_nodes": 1, "state": {"current": "FAILED"}, "time": {"elapsed": 1},)"
+       R"("tres": {"allocated": [{"type": "energy", "count": 720}]}})"});
+  std::vector<Number> joules;
+  for (const Job& job : site.Jobs()) joules.push_back(job.energy_joules);
+  EXPECT_EQ(joules, (std::vector<Number>{7'204'321, 5000, {}, {}, 720}));
+}
+
 }  // namespace
 }  // namespace effarchive

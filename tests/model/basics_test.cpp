@@ -67,5 +67,21 @@ TEST(UnknownName, SuggestsOnlyWhatIsNear) {
   EXPECT_EQ(UnknownName("key", "weather", known).hint(), "choose from: account, user");
 }
 
+TEST(Zone, APosixRuleGivesWhatItsNamedZoneDoes) {
+  for (const auto& [rule, name] : {std::pair("JST-9", "Asia/Tokyo"), std::pair("<+0545>-5:45", "Asia/Kathmandu"),
+                                   std::pair("CET-1CEST,M3.5.0,M10.5.0/3", "Europe/Oslo"),
+                                   std::pair("AEST-10AEDT,M10.1.0,M4.1.0/3", "Australia/Sydney")}) {
+    Zone posix(rule), named(name);
+    for (std::int64_t time = *StartOfDay(2024, 12, 1); time < *StartOfDay(2026, 2, 1); time += kHour) {
+      ASSERT_EQ(posix.ToWall(time), named.ToWall(time)) << rule;
+      ASSERT_EQ(posix.ToEpoch(time), named.ToEpoch(time)) << rule;
+      ASSERT_EQ(posix.RepeatOf(time).has_value(), named.RepeatOf(time).has_value()) << rule;
+    }
+  }
+  for (const char* doubtful : {"CET-1CEST", "UTC+2", "gmt-5", "JST+9", "<x", ""}) {
+    EXPECT_THROW(Zone(doubtful).Check(), Error) << doubtful;
+  }
+}
+
 }  // namespace
 }  // namespace effarchive

@@ -37,6 +37,8 @@ TEST(Budgets, ReadTheSameHoweverTheyAreSaved) {
            "account;core_hours;start;end\nphysics;250\240"
            "000;2025-10;2026-3\nGrand total;250000\n",
            "account,core_hours,start,end\nphysics\u00A0,250000,2025-10-01T00:00:00+02:00,2026-03-31 23:00:00-05:00\n",
+           "account,core_hours,start,end\nphysics,250000,45931,46112\n",
+           "account;core_hours;start;end\nphysics;250000;45.931;46112,75\n",
        }) {
     EXPECT_THAT(ParseBudgets(text), ElementsAre(kPhysicsBudget)) << text;
   }
@@ -61,7 +63,7 @@ TEST(Budgets, AFaultIsNamedWithItsLine) {
   EXPECT_THAT(BudgetsRefusal(both + "9000,2,500"), HasSubstr("one number or two"));
   EXPECT_EQ(BudgetsRefusal(both + "250,500"), "accepted");
   EXPECT_THAT(BudgetsRefusal(header + "a,1,01/02/2025,03/04/2025"), HasSubstr("day or month first"));
-  EXPECT_THAT(BudgetsRefusal(header + "a,1,45931,46112"), HasSubstr("not a date"));
+  EXPECT_THAT(BudgetsRefusal(header + "a,1,2025,2026"), HasSubstr("not a date"));
   EXPECT_THAT(BudgetsRefusal(header + "a,250,000,2025-01,2025-12"), HasSubstr("more cells"));
   EXPECT_THAT(BudgetsRefusal(header + "a,1,2025-06,2025-01"), HasSubstr("ends before"));
   EXPECT_THAT(BudgetsRefusal(header + "a,1,2025-01,2025-06\nA,1,2025-06,2025-09"), HasSubstr("already has"));

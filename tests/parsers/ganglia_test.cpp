@@ -172,5 +172,26 @@ TEST(Ganglia, AnAmbiguousDateNamesTheOptionThatSettlesIt) {
   EXPECT_THAT(Parsed("Timestamp,n1 load_one\n03/04/2025 08:00,1\n").rejections, RejectedAt(2, "--date-order"));
 }
 
+TEST(Ganglia, AnXportsStartMayBeWhereItsFirstRowBegins) {
+  for (const int start : {0, 60}) {
+    const Parsed parsed(
+        fmt::format("<xport><meta><start>{}</start><end>{}</end><step>60</step><legend><entry>n1 "
+                    "load_one</entry></legend></meta><data><row><v>1</v></row><row><v>2</v></row>"
+                    "</data></xport>",
+                    kMarch3At8 + start, kMarch3At8 + 120));
+    EXPECT_THAT(SeriesAsText(parsed), ElementsAre("n1 load_one from 0 by 60: 1 2")) << start;
+  }
+}
+
+TEST(Ganglia, TheOrderOfRowsTellsTheHourThatClocksRepeat) {
+  std::string csv = "Timestamp,n1 load_one\n";
+  for (const char* time : {"01:40", "02:00", "02:20", "02:40", "02:00", "02:20", "02:40", "03:00"}) {
+    csv += fmt::format("2025-10-26 {},1\n", time);
+  }
+  const Parsed parsed(csv, {.options = {.zone = Zone("Europe/Oslo")}});
+  ASSERT_EQ(parsed.series.size(), 1);
+  EXPECT_EQ(parsed.series[0].samples.size(), 8);
+}
+
 }  // namespace
 }  // namespace effarchive::testing

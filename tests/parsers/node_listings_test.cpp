@@ -81,5 +81,22 @@ TEST(NodeListings, ARowOfSinfoThatLostItsEndDoesNotSayThereAreNoGpus) {
   EXPECT_EQ(parsed.rejections.size(), 1);
 }
 
+TEST(NodeListings, ThreadsShareACoreOnlyWhereTheyAreTheCpus) {
+  for (const auto& [cpus, sharing] : {std::pair("64", 2), std::pair("32", 1)}) {
+    for (const std::string& text :
+         {"NodeName=n1 CoresPerSocket=16 RealMemory=9 Sockets=2 ThreadsPerCore=2 Partitions=p CPUTot=" +
+              std::string(cpus),
+          "NODELIST|PARTITION|S:C:T|CPUS\nn1|p|2:16:2|" + std::string(cpus),
+          "NODELIST|PARTITION|SOCKETS|CORES|THREADS|CPUS\nn1|p|2|16|2|" + std::string(cpus)}) {
+      const Parsed parsed(text + "\n");
+      EXPECT_EQ(parsed.nodes.at(0).threads_per_core, sharing) << text;
+      EXPECT_THAT(parsed.warnings, ::testing::IsEmpty()) << text;
+    }
+  }
+  const Parsed without_cores("NODELIST|PARTITION|THREADS|CPUS\nn1|p|2|32\n");
+  EXPECT_EQ(without_cores.nodes.at(0).threads_per_core, 2);
+  EXPECT_THAT(without_cores.warnings, ElementsAre(::testing::HasSubstr("%z")));
+}
+
 }  // namespace
 }  // namespace effarchive::testing

@@ -166,5 +166,12 @@ TEST(Sstat, TheSameColumnsUnderAJobsRowAreSaccts) {
   EXPECT_EQ(Parsed("JobID|NTasks|MaxRSS\n124||\n124.0|2|900M\n").format, "sacct");
 }
 
+TEST(Scontrol, IdsBetweenTheNameAndTheUserAreNoPartOfTheName) {
+  for (const char* ids : {"", " SLUID=s8FJ5W3QJ2M400", " HetJobIdSet=7-8 SLUID=s8FJ5W3QJ2M400"}) {
+    const Parsed parsed(fmt::format("JobId=7 JobName=relax n=2{} UserId=u(1) JobState=FAILED NumNodes=1\n", ids));
+    EXPECT_EQ(parsed.records.at(0).name.view(), "relax n=2") << ids;
+  }
+}
+
 }  // namespace
 }  // namespace effarchive::testing

@@ -36,7 +36,7 @@ void WorkloadHistory::Add(const Job& job, const Share& /*share*/) {
   runs.push_back({.submit = job.submit.Or(job.start),
                   .id = job.id.number,
                   .index = job.id.index,
-                  .shape = {job.scheduler, job.nodes, job.cpus, job.gpus.IfPositive()},
+                  .shape = {job.scheduler, job.nodes, job.cpus, SharesGpu(job) ? 1 : job.gpus.IfPositive()},
                   .state = job.state,
                   .has_ranks = bool{job.task_balance_milli},
                   .elapsed_s = last.elapsed_s,
@@ -55,7 +55,7 @@ WorkloadHistory& WorkloadHistory::operator+=(const WorkloadHistory& other) {
 FieldSet WorkloadHistory::Fields() {
   return RunFields() | FieldSet(&Job::id, &Job::submit, &Job::scheduler, &Job::state, &Job::nodes, &Job::cpus,
                                 &Job::gpus, &Job::time_limit_s, &Job::measured_core_s, &Job::task_balance_milli,
-                                &Job::mem_alloc_bytes, &Job::mem_peak_bytes, &Job::mem_peak_nodes);
+                                &Job::mem_alloc_bytes, &Job::mem_peak_bytes, &Job::mem_peak_nodes, &Job::gpu_type);
 }
 
 void WorkloadHistory::KeepLatestShape() {

@@ -48,6 +48,7 @@ Evidence EvidenceOf(const Job& job, const Peers& peers, const Thresholds& thresh
   const ArrayNorm array = peers.ArrayOf(job);
   return {
       .state = job.state,
+      .is_gpu_job = IsGpuJob(job),
       .elapsed_s = elapsed_s,
       .time_limit_s = OrNan(job.time_limit_s),
       // The run times of several attempts add up, while the limit is each one's.
@@ -67,9 +68,9 @@ Evidence EvidenceOf(const Job& job, const Peers& peers, const Thresholds& thresh
       .mem_peak_bytes = measured(OrNan(job.mem_alloc_bytes) * OrNan(MemoryEfficiency(job)) / 100),
       .mem_eff = measured(OrNan(MemoryEfficiency(job))),
       .gpus = OrNan(job.gpus),
-      .idle_gpus = job.gpus == 0 ? 0 : measured(CountIdleGpus(job, thresholds.idle_gpu_eff)),
+      .idle_gpus = job.gpus == 0 || SharesGpu(job) ? 0 : measured(CountIdleGpus(job, thresholds.idle_gpu_eff)),
       .gpu_eff = measured(OrNan(job.gpu_eff_milli, kMilli)),
-      .gpu_mem_eff = measured(OrNan(job.gpu_mem_eff_milli, kMilli)),
+      .gpu_mem_eff = SharesGpu(job) ? kNoEvidence : measured(OrNan(job.gpu_mem_eff_milli, kMilli)),
       .array_tasks = OrNan(array.completed_tasks, 1),
       .array_median_s = OrNan(array.median_elapsed_s),
       .failures_in_a_row = OrNan(peers.FailuresInARow(job), 1),
@@ -82,7 +83,7 @@ FieldSet EvidenceFields() {
   const FieldSet cpu{&Job::cpu_ms, &Job::system_cpu_ms, &Job::task_balance_milli, &Job::printed_cpu_eff_milli,
                      &Job::reclaimable_core_s};
   const FieldSet memory{&Job::mem_alloc_bytes, &Job::mem_peak_bytes, &Job::printed_mem_eff_milli};
-  const FieldSet gpu{&Job::gpu_eff_milli, &Job::gpu_mem_eff_milli, &Job::gpu_peak_milli};
+  const FieldSet gpu{&Job::gpu_type, &Job::gpu_eff_milli, &Job::gpu_mem_eff_milli, &Job::gpu_peak_milli};
   const FieldSet node{&Job::node_usage, &Job::avg_node_load_milli, &Job::idle_nodes};
   const FieldSet disk{&Job::disk_read_bytes, &Job::disk_write_bytes};
   return time | held | cpu | memory | gpu | node | disk | Peers::Fields();

@@ -10,6 +10,7 @@ namespace effarchive {
 // every comparison, so a rule without its evidence stays silent.
 struct Evidence {
   State state;
+  bool is_gpu_job;
   double elapsed_s, time_limit_s, time_eff;
   double nodes, cpus, core_hours;
 
@@ -22,7 +23,7 @@ struct Evidence {
   double array_tasks, array_median_s, failures_in_a_row;
 
   double Hours() const { return elapsed_s / kHour; }
-  bool HasGpus() const { return gpus > 0; }
+  bool HasGpus() const { return is_gpu_job; }
   // Only then are its peak and its run time what the work needs, and not a lower bound.
   bool IsComplete() const { return state == State::kCompleted; }
 };

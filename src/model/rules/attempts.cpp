@@ -6,8 +6,8 @@
 #include "model/node_usage.h"
 #include "model/notes.h"
 #include "model/rules/pbs.h"
+#include "model/rules/resources.h"
 #include "model/rules/usage.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {
@@ -79,12 +79,10 @@ void AddStepFigures(const Run& run, Job& job) {
   job.disk_read_bytes = SumKnown(job.disk_read_bytes, TotalOver(run, BytesRead));
   job.disk_write_bytes = SumKnown(job.disk_write_bytes, TotalOver(run, BytesWritten));
   Number system_ms, busiest_ms;
+  bool has_gpu_peak = bool{run.united->sum_gpu_peak_milli};
   for (const Record* step : run.steps) {
     system_ms = SumKnown(system_ms, step->system_cpu_ms);
-    if (step->sum_gpu_peak_milli) {
-      job.gpu_peak_milli =
-          std::max(job.gpu_peak_milli, step->sum_gpu_peak_milli / step->gpus.IfPositive().Or(run.united->gpus));
-    }
+    has_gpu_peak |= bool{step->sum_gpu_peak_milli};
     if (step->tasks > 1 && step->min_cpu_ms && step->ave_cpu_ms * step->tasks > busiest_ms) {
       busiest_ms = step->ave_cpu_ms * step->tasks;
       // A killed step can have a mean below its minimum, which means nothing.
@@ -93,7 +91,15 @@ void AddStepFigures(const Run& run, Job& job) {
     }
   }
   job.system_cpu_ms = SumKnown(job.system_cpu_ms, std::max(system_ms, run.united->system_cpu_ms));
-  job.energy_joules = SumKnown(job.energy_joules, run.united->energy_joules);
+  if (has_gpu_peak) job.gpu_peak_milli = std::max(job.gpu_peak_milli, GpuPeakMilli(run));
+}
+
+// How much of a GPU a share is, accounting does not say.
+void AddGpuShare(const Run& held, TextPool& texts, Job& job) {
+  job.gpu_type = texts.Intern(GpuShareOf(held));
+  if (!job.gpu_type) return;
+  job.gpus = Number();
+  job.gpu_s = job.gpu_s.IfPositive();
 }
 
 // The mean use over the GPUs that have one, and their peak memory over its size.
@@ -123,16 +129,6 @@ void AddPrintedPercentages(Text notes, Job& job) {
   if (!FindNote(notes, note::kJs1).empty()) return;
   job.gpu_eff_milli = FindNumberNote(notes, note::kGpuEff).Or(job.gpu_eff_milli);
   job.gpu_mem_eff_milli = FindNumberNote(notes, note::kGpuMemEff).Or(job.gpu_mem_eff_milli);
-}
-
-// `a100`, or `a100+l40` for a mixture.
-Text GpuType(Text tres, TextPool& texts) {
-  std::string types;
-  for (std::string_view rest = tres.view(); !rest.empty();) {
-    std::string_view item = TakeUntil(rest, ',');
-    if (Consume(item, "gres/gpu:")) types.append(types.empty() ? "" : "+").append(TakeUntil(item, '='));
-  }
-  return texts.Intern(types);
 }
 
 void NameJob(std::span<const Run* const> runs, Job& job) {
@@ -177,7 +173,8 @@ Job AddUp(std::span<const Run* const> runs, TextPool& texts) {
   job.attempts = 1 + std::ranges::count_if(runs.first(runs.size() - 1),
                                            [](const Run* run) { return run->united->state != State::kResizing; });
 
-  const Record& held = *RepresentativeRun(runs).united;
+  const Run& held_run = RepresentativeRun(runs);
+  const Record& held = *held_run.united;
   job.node_list = held.node_list;
   job.nodes = held.nodes;
   job.cpus = held.cpus;
@@ -185,7 +182,7 @@ Job AddUp(std::span<const Run* const> runs, TextPool& texts) {
   job.billing = held.billing;
   job.mem_alloc_bytes = AllocatedMemory(held).value;
   job.node_usage = held.node_usage;
-  if (held.gpus > 0) job.gpu_type = GpuType(held.alloc_tres, texts);
+  if (held.gpus > 0) job.gpu_type = GpuType(held, texts);
   if (held.node_usage) AddGpuFigures(job);
   if (held.notes && !held.node_usage) job.node_usage = GpusGivenByTorque(held.notes, texts);
   if (held.notes) AddPrintedPercentages(held.notes, job);
@@ -197,7 +194,13 @@ Job AddUp(std::span<const Run* const> runs, TextPool& texts) {
     for (const RunShare& share : shares) AddShare(share, job);
     job.runs = EncodeRuns(shares, texts);
   }
-  for (const Run* run : runs) AddStepFigures(*run, job);
+  const bool has_rare_resources = runs.size() > 1 || HasRareResources(held.alloc_tres.Or(held.req_tres));
+  for (const Run* run : runs) {
+    AddStepFigures(*run, job);
+    const Record& record = *run->united;
+    job.energy_joules = SumKnown(job.energy_joules, has_rare_resources ? EnergyJoules(record) : record.energy_joules);
+  }
+  if (held.gpus <= 0 && (has_rare_resources || job.gpu_peak_milli)) AddGpuShare(held_run, texts, job);
   if (!job.cpu_ms) job.system_cpu_ms = Number();
   return job;
 }

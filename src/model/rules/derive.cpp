@@ -6,6 +6,7 @@
 #include "model/rules/attempts.h"
 #include "model/rules/ranges.h"
 #include "model/rules/raw_ids.h"
+#include "model/rules/repeated_hour.h"
 
 namespace effarchive {
 namespace {
@@ -48,6 +49,7 @@ DerivedJobs DeriveJobs(RecordList records, TextPool& texts, NumberSpan wanted, c
   std::deque<Record> resolved;
   ResolveRawIds(records, resolved, derived.doubts);
   derived.jobs.reserve(records.size() - std::ranges::count_if(records, &Record::IsStep));
+  const bool has_notes = std::ranges::any_of(records, [](const Record* record) { return bool{record->notes}; });
 
   RunFinder finder(texts);
   std::vector<const Run*> waiting, attempts;
@@ -57,6 +59,7 @@ DerivedJobs DeriveJobs(RecordList records, TextPool& texts, NumberSpan wanted, c
     last = std::find_if(first + 1, records.end(), [&](const Record* record) { return record->id != id; });
     if (!wanted.Holds(id.number)) continue;
     has_ranges |= id.form == IdForm::kArrayRange;
+    if (has_notes) SettleRepeatedHour(std::span(first, last), resolved, derived.doubts);
     for (const Run& run : finder.Find(std::span(first, last), derived.doubts)) waiting.push_back(&run);
     if (waiting.size() > 1) DropRevokedSiblings(waiting);
     while (!waiting.empty()) {

@@ -52,8 +52,13 @@ Fit FitBySubmit(const Record& allocation, const Record& run, Zones zones) {
   return RunAtOnce(allocation, run) ? Fit::kDuring : Fit::kNone;
 }
 
+// For a run whose end is unknown. Without a run time, a record does not say when the run was last seen.
+bool MayGoOnUntil(const Record& run, Number moment) {
+  return moment - LastMoment(run) <= (run.elapsed_s ? kLongestSilenceS : kLongestSilenceS + run.time_limit_s.OrZero());
+}
+
 bool Holds(const Record& run, Number moment) {
-  return moment >= FirstMoment(run) && (!run.end || moment <= run.end + kCleanUpS);
+  return moment >= FirstMoment(run) && (run.end ? moment <= run.end + kCleanUpS : MayGoOnUntil(run, moment));
 }
 
 Fit FitByOtherStamps(const Record& allocation, const Record& run, Zones zones) {
@@ -126,7 +131,7 @@ Fit StepFit(const Record& step, const Record& run) {
     return IsSnapshot(step) == IsSnapshot(run) ? Fit::kSameState : Fit::kPossible;
   }
   const Number start = run.start.Or(run.end - run.elapsed_s);
-  if (start && moment >= start && (!run.end || moment <= run.end)) return Fit::kDuring;
+  if (start && moment >= start && (run.end ? moment <= run.end : MayGoOnUntil(run, moment))) return Fit::kDuring;
   const bool has_only_end = !run.submit && !run.start;
   return Holds(run, moment) || (has_only_end && moment <= run.end) || IsWithin(moment, start, kMinute) ? Fit::kPossible
                                                                                                        : Fit::kNone;

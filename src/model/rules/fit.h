@@ -24,6 +24,9 @@ constexpr Number LastMoment(const Record& record) {
   return record.end.Or(record.start + record.elapsed_s).Or(record.start).Or(record.submit);
 }
 
+// A job that has not ended is heard of again within this time. An id that turns up later has come round again.
+inline constexpr std::int64_t kLongestSilenceS = 60 * kDay;
+
 // Whether the records of one id may be copies of each other, written in different time zones.
 enum class Zones { kMayDiffer, kAlike };
 Zones ZonesOf(std::span<const Record* const> allocations);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "model/rules/fit.h"
 #include "model/rules/task_set.h"
 #include "model/rules/unite.h"
 #include "model/strings.h"
@@ -19,7 +20,8 @@ struct Range {
 };
 
 bool AreOfOneArray(const Job& a, const Job& b) {
-  return NamesAgree(a.cluster, b.cluster) && NamesAgree(a.user, b.user);
+  const bool has_id_wrapped = std::max(a.submit - b.submit, b.submit - a.submit) > kLongestSilenceS;
+  return NamesAgree(a.cluster, b.cluster) && NamesAgree(a.user, b.user) && !has_id_wrapped;
 }
 
 // The last task to start takes over the array's own raw id. Without raw ids, the list's first task has to tell.

@@ -71,6 +71,7 @@ Doubts& Doubts::operator+=(const Doubts& other) {
   shifted_runs += other.shifted_runs;
   waiting_steps += other.waiting_steps;
   runs_without_first_steps += other.runs_without_first_steps;
+  records_of_either_hour += other.records_of_either_hour;
   return *this;
 }
 
@@ -79,11 +80,9 @@ bool IsFurtherAttempt(const Record& earlier, const Record& later) {
   if (IsPbs(earlier) && earlier.submit && later.submit) {
     return std::abs(*later.submit - *earlier.submit) <= kDay;  // The same, but for a zone that was given wrongly.
   }
-  if (IsRequeueing(earlier.state) || earlier.state == State::kResizing) return true;
-  // A snapshot does not show when the run ended, but no job waits or runs until its id comes round again.
-  const std::int64_t longest_gap = IsSnapshot(earlier) ? 60 * kDay : kDay;
   const Number gap = FirstMoment(later) - LastMoment(earlier);
-  return gap && gap <= longest_gap;
+  if (IsRequeueing(earlier.state) || earlier.state == State::kResizing) return gap <= kLongestSilenceS;  // Or unknown.
+  return gap && gap <= (IsSnapshot(earlier) ? kLongestSilenceS : kDay);
 }
 
 // A step that could not be launched takes a number too, but the next one then follows soon.

@@ -18,6 +18,7 @@ struct Doubts {
   std::int64_t shifted_runs = 0;       // Seen with stamps of two time zones.
   std::int64_t waiting_steps = 0;      // Their job's own record is missing.
   std::int64_t runs_without_first_steps = 0;
+  std::int64_t records_of_either_hour = 0;  // Their length or their run depends on the hour that clocks repeat.
 
   Doubts& operator+=(const Doubts& other);
 };

@@ -15,6 +15,14 @@ bool IsCutFrom(Text cut, Text whole) {
   return cut.view().ends_with('+') && whole.view().size() > cut.view().size() && whole.view().starts_with(kept);
 }
 
+// A source with the job's comment puts a workflow's rule before the name: `rule_align (NAME)`.
+bool AddsRuleTo(Text name, Text fuller) {
+  std::string_view rest = fuller.view();
+  if (!Consume(rest, "rule_")) return false;
+  TakeUntil(rest, '(');
+  return Consume(rest, name.view()) && rest == ")";
+}
+
 int Progress(const Record& record) {
   if (record.state == State::kPending) return 1;
   if (IsSnapshot(record)) return 2;
@@ -56,6 +64,7 @@ Record Unite(std::span<const Record* const> records, TextPool& texts) {
     for (const auto field : kRecordTexts) {
       if (!(united.*field) || IsCutFrom(united.*field, other->*field)) united.*field = other->*field;
     }
+    if (AddsRuleTo(united.name, other->name)) united.name = other->name;
     if (is_outdated) {
       united.elapsed_s = elapsed_s;
       continue;

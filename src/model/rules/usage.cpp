@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/host_list.h"
 #include "model/node_usage.h"
 #include "model/notes.h"
 #include "model/rules/pbs.h"
@@ -49,11 +50,21 @@ bool LacksTheWork(const Run& run, Number cpu_ms) {
   return unmeasured_s > 0 && cpu_ms < unmeasured_s * 10 && unmeasured_s * 2 > run.united->elapsed_s;
 }
 
+// jobstats lists only the nodes that Prometheus answered for.
+bool LacksNodes(const Record& run, std::span<const NodeUsage> nodes) {
+  if (const Number held = run.nodes.Or(CountHosts(run.node_list.view()).IfPositive())) return std::ssize(nodes) < held;
+  Number cpus = 0;
+  for (const NodeUsage& node : nodes) cpus = cpus + node.cpus;
+  return cpus && cpus < run.cpus;
+}
+
 // Unknown unless every node has the figure.
 Number SumOverNodes(const Record& run, Number NodeUsage::*figure) {
   if (!run.node_usage) return {};
+  const std::vector<NodeUsage> nodes = DecodeNodeUsage(run.node_usage);
+  if (LacksNodes(run, nodes)) return {};
   Number sum = 0;
-  for (const NodeUsage& node : DecodeNodeUsage(run.node_usage)) sum = sum + node.*figure;
+  for (const NodeUsage& node : nodes) sum = sum + node.*figure;
   return sum;
 }
 
