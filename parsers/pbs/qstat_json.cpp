@@ -49,19 +49,32 @@ std::size_t MeasureJsonJobs(std::string_view text) {
   return 0;
 }
 
-// Removes a string with its quotes, a bracket, a comma, a colon or a bare value. Empty at the end of the text.
+// With its quotes. One that is not closed takes the whole text.
+std::size_t JsonStringSize(std::string_view text) {
+  for (std::size_t quote = text.find('"', 1); quote != std::string_view::npos; quote = text.find('"', quote + 1)) {
+    std::size_t backslashes = 0;
+    while (text[quote - 1 - backslashes] == '\\') ++backslashes;
+    if (backslashes % 2 == 0) return quote + 1;
+  }
+  return text.size();
+}
+
+constexpr bool IsJsonPunctuation(char c) {
+  return c == ',' || c == ':' || c == '{' || c == '}' || c == '[' || c == ']';
+}
+
+// Removes a string with its quotes, a mark of punctuation or a bare value. Empty at the end of the text.
 std::string_view TakeJsonToken(std::string_view& text) {
   while (!text.empty() && IsBlank(text.front())) text.remove_prefix(1);
-  const auto ends_value = [](char c) { return IsBlank(c) || std::string_view("{}[],:\"").find(c) + 1 != 0; };
+  if (text.empty()) return text;
   std::size_t size = 1;
-  if (text.starts_with('"')) {
-    while (size < text.size() && text[size] != '"') size += text[size] == '\\' ? 2 : 1;
-    ++size;
-  } else if (!text.empty() && !ends_value(text.front())) {
-    size = std::ranges::find_if(text, ends_value) - text.begin();
+  if (text.front() == '"') {
+    size = JsonStringSize(text);
+  } else if (!IsJsonPunctuation(text.front())) {
+    size = std::ranges::find_if(text, [](char c) { return IsBlank(c) || IsJsonPunctuation(c); }) - text.begin();
   }
-  const std::string_view token = text.substr(0, size);
-  text.remove_prefix(token.size());
+  const std::string_view token(text.data(), size);
+  text.remove_prefix(size);
   return token;
 }
 
@@ -81,7 +94,8 @@ class QstatJsonParser {
     for (std::optional<JsonJobKey> key = FirstJobKey(text); key;) {
       const std::optional<JsonJobKey> next = FirstJobKey(text, key->brace + 1);
       const std::string_view members = text.substr(0, next ? next->start : text.size()).substr(key->brace + 1);
-      Ending ending = ReadObject(members, reader_.Begin(key->id, key->id));
+      std::string_view rest = members;
+      Ending ending = TakeObject(rest, std::nullopt, reader_.Begin(key->id, key->id));
       if (ending == Ending::kBroken) ending = ReadLines(members, reader_.Begin(key->id, key->id));
       if (ending == Ending::kClosed || next || !is_last) {
         reader_.AcceptListed();
@@ -99,37 +113,34 @@ class QstatJsonParser {
     std::size_t indent;
   };
 
-  // `text` follows the job's opening brace.
-  Ending ReadObject(std::string_view text, PbsAttributes& attributes) {
-    std::optional<std::string_view> parent;
-    for (std::string_view token = TakeJsonToken(text);;) {
-      if (token == "}") {
-        if (!parent) return Ending::kClosed;
-        parent.reset();
-      } else {
-        const bool is_member = token.size() >= 2 && token.starts_with('"') && TakeJsonToken(text) == ":";
-        const std::string_view value = TakeJsonToken(text);
-        if (text.empty()) return Ending::kOpen;
-        if (!is_member || Contains(value, "\n")) return Ending::kBroken;
-        const std::string_view name = token.substr(1, token.size() - 2);
-        if (value == "{" && !parent) {
-          parent = name;
-          token = TakeJsonToken(text);
-          continue;
-        }
-        if (value == "{" || value == "[") {
-          SkipNested(text);
-        } else {
-          AddMember(parent, name, value, attributes);
-        }
-      }
+  // Removes what follows an opening brace: the job's, or that of its member `parent`.
+  Ending TakeObject(std::string_view& text, std::optional<std::string_view> parent, PbsAttributes& attributes) {
+    for (std::string_view token = TakeJsonToken(text); token != "}";) {
+      const bool is_member = token.size() >= 2 && token.starts_with('"') && TakeJsonToken(text) == ":";
+      const std::string_view value = TakeJsonToken(text);
+      if (text.empty()) return Ending::kOpen;
+      if (!is_member || Contains(value, "\n")) return Ending::kBroken;
+      const Ending ending = TakeValue(text, parent, token.substr(1, token.size() - 2), value, attributes);
+      if (ending != Ending::kClosed) return ending;
+
       token = TakeJsonToken(text);
-      if (token == ",") {
-        token = TakeJsonToken(text);
-      } else if (token != "}") {
-        return token.empty() ? Ending::kOpen : Ending::kBroken;
-      }
+      if (token.empty()) return Ending::kOpen;
+      if (token != "," && token != "}") return Ending::kBroken;
+      if (token == ",") token = TakeJsonToken(text);
     }
+    return Ending::kClosed;
+  }
+
+  // `first` is the value's first token, which has been removed already.
+  Ending TakeValue(std::string_view& text, std::optional<std::string_view> parent, std::string_view name,
+                   std::string_view first, PbsAttributes& attributes) {
+    if (first == "{" && !parent) return TakeObject(text, name, attributes);
+    if (first == "{" || first == "[") {
+      SkipNested(text);
+    } else {
+      AddMember(parent, name, first, attributes);
+    }
+    return Ending::kClosed;
   }
 
   Ending ReadLines(std::string_view text, PbsAttributes& attributes) {

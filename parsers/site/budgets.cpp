@@ -200,7 +200,7 @@ class BudgetSheet {
   }
 
   void ReadRow(std::string_view record) {
-    if (Trim(record).starts_with('#')) return;
+    if (Trim(record).starts_with('#') || record.starts_with("```")) return;
     if (!SplitQuotedCells(WithoutBlanksAroundQuotes(record), delimiter_, storage_, cells_))
       throw Error("a quote is not closed");
     const auto is_filled = [](std::string_view cell) { return !Trim(cell).empty(); };

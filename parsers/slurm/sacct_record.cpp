@@ -125,6 +125,9 @@ std::string RecordReader::Fault() const {
           StampReader(Zone(), DateOrder::kMonthFirst).Read(Cell(field))) {
         return fmt::format("{} is ambiguous: its day or its month may come first (say which with --date-order)", name);
       }
+      if (ParseReal(Cell(field)) >= 1e9) {
+        return fmt::format("{} was rounded or is out of range (in a spreadsheet, show all its digits)", name);
+      }
       return fmt::format("{} is not a full date and time (export with SLURM_TIME_FORMAT=%s)", name);
     case Shape::kDuration:
       return fmt::format("{} is not a duration such as 1-02:03:04", name);

@@ -117,6 +117,13 @@ class StampParts {
   std::string zone_name_;
 };
 
+// A spreadsheet may save `1.761900834E+09`, and drop zeros at the end. With only a few decimals it has rounded.
+Number ScientificEpoch(std::string_view text) {
+  constexpr std::size_t kFewestDecimals = 7;
+  const Real seconds = text.find_first_of("eE") >= 2 + kFewestDecimals ? ParseReal(text) : std::nullopt;
+  return seconds >= 1e9 && seconds < 1e10 ? Number(static_cast<std::int64_t>(*seconds)) : Number();
+}
+
 }  // namespace
 
 DateOrder ProvenDateOrder(std::string_view text) {
@@ -163,7 +170,7 @@ Number StampReader::ReadAnyForm(std::string_view text) {
     return epoch >= 100'000'000 && epoch < 10'000'000'000 ? epoch : Number();
   }
   StampParts parts(order_);
-  if (!parts.Read(text) || !parts.wall()) return {};
+  if (!parts.Read(text) || !parts.wall()) return ScientificEpoch(text);
   return parts.offset() ? parts.wall() - parts.offset() : Number(Place(*parts.wall(), parts.zone_name()));
 }
 

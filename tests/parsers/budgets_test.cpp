@@ -37,6 +37,7 @@ TEST(Budgets, ReadTheSameHoweverTheyAreSaved) {
            "account;core_hours;start;end\nphysics;250\240"
            "000;2025-10;2026-3\nGrand total;250000\n",
            "account,core_hours,start,end\nphysics\u00A0,250000,2025-10-01T00:00:00+02:00,2026-03-31 23:00:00-05:00\n",
+           "```csv\naccount,core_hours,start,end\nphysics,250000,2025-10,2026-03\n```\n",
            "account,core_hours,start,end\nphysics,250000,45931,46112\n",
            "account;core_hours;start;end\nphysics;250000;45.931;46112,75\n",
        }) {

@@ -129,5 +129,11 @@ TEST(SacctCells, ThousandsMayBeSetApart) {
   EXPECT_THAT(Parsed("JobID|NCPUS\n1|10,24\n").rejections, RejectedAt(2, "not a number"));
 }
 
+TEST(SacctCells, AStampInScientificFormCountsUnlessItWasRounded) {
+  EXPECT_EQ(Parsed("JobID,Start\n1,1.761900834E+09\n").records.at(0).start, 1'761'900'834);
+  EXPECT_EQ(Parsed("JobID,Start\n1,1.76190083e+09\n").records.at(0).start, 1'761'900'830);
+  EXPECT_THAT(Parsed("JobID,Start\n1,1.7619E+09\n").rejections, RejectedAt(2, "rounded"));
+}
+
 }  // namespace
 }  // namespace effarchive::testing
