@@ -10,14 +10,15 @@ include(cmake/layers.cmake)
 
 # files -> parsers -> ingest -> archive -> query -> analysis -> reports
 add_layer(model src/model USES fmt::fmt LIBRARIES date::date-tz PkgConfig::xxhash)
+add_layer(system src/system USES model LIBRARIES PkgConfig::sodium Threads::Threads)
 add_layer(parsers parsers USES model
           LIBRARIES Boost::iostreams Boost::regex simdjson::simdjson pugixml::pugixml ZLIB::ZLIB)
-add_layer(archive src/archive USES model LIBRARIES SQLite::SQLite3 PkgConfig::zstd TBB::tbb)
+add_layer(archive src/archive USES system LIBRARIES SQLite::SQLite3 PkgConfig::zstd TBB::tbb)
 add_layer(ingest src/ingest USES parsers archive LIBRARIES Boost::iostreams TBB::tbb PkgConfig::xxhash)
 add_layer(query src/query USES archive LIBRARIES Boost::regex SQLite::SQLite3 TBB::tbb)
 add_layer(analysis src/analysis USES query LIBRARIES Boost::regex simdjson::simdjson TBB::tbb)
 add_layer(housekeeping src/housekeeping USES query LIBRARIES TBB::tbb)
-add_layer(reports reports USES model LIBRARIES PkgConfig::utf8proc PkgConfig::xlsxwriter SQLite::SQLite3)
+add_layer(reports reports USES system LIBRARIES PkgConfig::utf8proc PkgConfig::xlsxwriter SQLite::SQLite3 ZLIB::ZLIB)
 embed_text(reports reports/html/page.css reports/html/page.js)
 add_layer(cli src/cli USES ingest analysis housekeeping reports
           LIBRARIES Boost::program_options simdjson::simdjson tomlplusplus::tomlplusplus TBB::tbb)

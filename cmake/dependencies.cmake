@@ -1,11 +1,12 @@
 # Every library comes from the system; scripts/install-packages names Debian's packages.
 set(Boost_USE_STATIC_LIBS ON)  # The shared Boost.Regex loads ICU, which doubles start-up time.
 find_package(Boost REQUIRED CONFIG COMPONENTS iostreams program_options regex)
-foreach(package IN ITEMS BZip2 date fmt hwy LibLZMA pugixml simdjson SQLite3 TBB tomlplusplus ZLIB)
+foreach(package IN ITEMS BZip2 date fmt hwy LibLZMA pugixml simdjson SQLite3 TBB Threads tomlplusplus ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)

@@ -12,36 +12,22 @@
 #include <utility>
 
 #include "model/error.h"
+#include "system/protection.h"
+#include "system/stall.h"
 
 namespace effarchive {
-namespace {
 
 namespace fs = std::filesystem;
 
-// The file that a new one must replace; empty if `file` is a stream, which can only be written in place.
-fs::path ReplaceableTarget(fs::path file) {
-  constexpr int kMostLinks = 40;
-  std::error_code ignored;  // Opening the file reports it.
-  for (int links = 0; links < kMostLinks; ++links) {
-    const fs::path folder = fs::weakly_canonical(fs::absolute(file).parent_path(), ignored);
-    // /dev/stdout leads through /proc, and may end at a regular file that the shell holds open.
-    if (folder.native().starts_with("/proc/")) return {};
-    const fs::file_status status = fs::symlink_status(file, ignored);
-    if (!fs::is_symlink(status)) return fs::exists(status) && !fs::is_regular_file(status) ? fs::path() : file;
-    file = folder / fs::read_symlink(file, ignored);
-  }
-  return {};
-}
-
-}  // namespace
-
 Output::Output(const fs::path& file) : file_(file), descriptor_(STDOUT_FILENO) {
+  RefuseIfProtected(file.empty() ? "/dev/stdout" : file);
   if (file.empty()) {
     std::fflush(stdout);  // What a command has printed comes first.
     return;
   }
   target_ = ReplaceableTarget(file);
   if (target_.empty()) {
+    const Stall stall;  // A named pipe opens only once it has a reader.
     descriptor_ = open(file.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (descriptor_ < 0) Fail();
   } else {
@@ -51,7 +37,6 @@ Output::Output(const fs::path& file) : file_(file), descriptor_(STDOUT_FILENO) {
 
 Output::~Output() {
   if (!file_.empty() && descriptor_ >= 0) close(descriptor_);
-  if (!draft_.empty()) unlink(draft_.c_str());
 }
 
 void Output::OpenDraft() {
@@ -59,13 +44,19 @@ void Output::OpenDraft() {
   const bool is_replacing = stat(target_.c_str(), &replaced) == 0;
   if (is_replacing && access(target_.c_str(), W_OK) != 0) Fail();
 
+  const Uninterrupted step;
   draft_ = target_.parent_path() / fmt::format(".effarchive-{:08x}.part", std::random_device()());
   descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
   if (descriptor_ < 0) Fail();
+  removal_.emplace([this](bool) {
+    if (!draft_.empty()) unlink(draft_.c_str());
+  });
   if (is_replacing) fchmod(descriptor_, replaced.st_mode & ACCESSPERMS);
 }
 
 void Output::Flush() {
+  std::optional<Stall> stall;
+  if (draft_.empty()) stall.emplace();
   for (std::string_view rest = buffer_; !rest.empty();) {
     const ssize_t written = write(descriptor_, rest.data(), rest.size());
     if (written < 0 && errno != EINTR) Fail();
@@ -81,7 +72,10 @@ void Output::Commit() {
   if (!draft_.empty() && fdatasync(descriptor_) != 0) Fail();
   // A network file system may report a full quota only now.
   if (close(std::exchange(descriptor_, -1)) != 0) Fail();
-  if (!draft_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0) Fail();
+  if (draft_.empty()) return;
+  const Uninterrupted step;
+  EndIfInterrupted();  // The same signal may have cut an input short.
+  if (std::rename(draft_.c_str(), target_.c_str()) != 0) Fail();
   draft_.clear();
 }
 

@@ -1,15 +1,18 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "system/interruption.h"
 
 namespace effarchive {
 
 // Buffered bytes on their way to a file or to standard output. Any failure is thrown as an Error.
 //
 // A file is written under another name and takes its own in Commit, so it appears whole or not at all. A symbolic link
-// is followed; a device, a pipe or /dev/stdout is written in place.
+// is followed; a device, a pipe or /dev/stdout is written in place. A file that system/protection.h covers is refused.
 class Output {
  public:
   // An empty path is standard output.
@@ -45,6 +48,7 @@ class Output {
   std::filesystem::path draft_;   // Empty when writing in place.
   int descriptor_ = -1;
   std::string buffer_;
+  std::optional<Cleanup> removal_;
 };
 
 // Writes `bytes` as a whole file.

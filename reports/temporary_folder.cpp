@@ -12,6 +12,7 @@
 namespace effarchive {
 
 TemporaryFolder::TemporaryFolder() {
+  const Uninterrupted step;
   std::error_code failure;
   std::string pattern = std::filesystem::temp_directory_path(failure) / "effarchive-XXXXXX";
   if (!failure && !mkdtemp(pattern.data())) failure.assign(errno, std::generic_category());
@@ -20,11 +21,13 @@ TemporaryFolder::TemporaryFolder() {
                 "set TMPDIR to a folder that you may write to");
   }
   path_ = pattern;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
+  removal_.emplace([this](bool) {
+    // Under a signal, another thread may still be making and removing files in it.
+    constexpr int kMostAttempts = 100;
+    std::error_code problem;
+    for (int attempt = 0; attempt < kMostAttempts && std::filesystem::exists(path_, problem); ++attempt)
+      std::filesystem::remove_all(path_, problem);
+  });
 }
 
 }  // namespace effarchive

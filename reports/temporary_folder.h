@@ -1,6 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+
+#include "system/interruption.h"
 
 namespace effarchive {
 
@@ -9,14 +12,12 @@ class TemporaryFolder {
  public:
   // Throws an Error if it cannot be made.
   TemporaryFolder();
-  ~TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
 
   const std::filesystem::path& path() const { return path_; }
 
  private:
   std::filesystem::path path_;
+  std::optional<Cleanup> removal_;
 };
 
 }  // namespace effarchive

@@ -10,11 +10,14 @@
 #include "model/error.h"
 #include "model/strings.h"
 #include "reports/text/unicode.h"
+#include "reports/xlsx/wholeness.h"
 
 namespace effarchive {
 namespace {
 
 constexpr std::string_view kScratchHint = "a workbook is assembled in the folder that TMPDIR names; is there room?";
+
+Error CutShort() { return Error("cannot write the workbook: a part of it was cut short", std::string(kScratchHint)); }
 
 void ApplyRole(lxw_format* format, CellStyle::Role role) {
   using Role = CellStyle::Role;
@@ -100,6 +103,7 @@ lxw_worksheet* Workbook::AddSheet(std::string_view title) {
   }
   lxw_worksheet* sheet = workbook_add_worksheet(book_, name.c_str());
   if (!sheet) CheckXlsx(LXW_ERROR_CREATING_TMPFILE);
+  if (sheet->optimize_tmpfile) streamed_rows_.push_back(sheet->optimize_tmpfile);
   return sheet;
 }
 
@@ -115,7 +119,11 @@ lxw_format* Workbook::Format(const CellStyle& style) {
 }
 
 void Workbook::Close() {
+  // Rows that were lost while the disk was full for a moment would leave no other sign.
+  const auto has_lost_rows = [](std::FILE* rows) { return std::fflush(rows) != 0 || std::ferror(rows) != 0; };
+  if (std::ranges::any_of(streamed_rows_, has_lost_rows)) throw CutShort();
   CheckXlsx(workbook_close(std::exchange(book_, nullptr)));
+  if (!IsWholeWorkbook(folder_.path() / "book.xlsx")) throw CutShort();
   std::ifstream file(folder_.path() / "book.xlsx", std::ios::binary);
   std::array<char, 1 << 16> bytes{};
   while (file.read(bytes.data(), bytes.size()).gcount() > 0) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "model/table.h"
 #include "reports/output.h"
@@ -56,6 +57,7 @@ class Workbook {
   Output& output_;
   TemporaryFolder folder_;  // libxlsxwriter writes only to a file that it opens itself.
   lxw_workbook* book_ = nullptr;
+  std::vector<std::FILE*> streamed_rows_;  // The library's own file of each sheet.
   std::set<std::string> lowercase_names_;
   std::map<CellStyle, lxw_format*> formats_;
 };

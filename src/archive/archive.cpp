@@ -19,9 +19,11 @@ Manifest ReadEitherManifest(Database& database) {
 }  // namespace
 
 Archive::Archive(const ArchiveOptions& options, Access access)
-    : database_(options.file, access, LockWait(options.file, options.patience, options.on_note)) {
-  if (!database_.is_new()) {
-    manifest_ = ReadEitherManifest(database_);
+    : file_(options.file),
+      database_(std::make_unique<Database>(file_, access, LockWait(file_, options.patience, options.on_note))),
+      find_([this](BlockRef block) { return database_->ReadBlob(block.row); }) {
+  if (!database_->is_new()) {
+    manifest_ = ReadEitherManifest(*database_);
     if (manifest_.rules_version > kRulesVersion && options.on_note) {
       options.on_note(
           fmt::format("{} was written by a newer effarchive, with version {} of the rules; this one works "
@@ -39,7 +41,7 @@ std::string Archive::Read(BlockRef block, std::string_view what) const {
   std::unique_lock lock(mutex_);
   std::string bytes;
   try {
-    bytes = database_.ReadBlob(block.row);
+    bytes = find_(block);
   } catch (const DamageError&) {
     throw DamageError(fmt::format("block {}, which holds {}, cannot be read", block.row, what));
   }
@@ -49,12 +51,13 @@ std::string Archive::Read(BlockRef block, std::string_view what) const {
   return bytes;
 }
 
-void Archive::Replace(BlockRef& block, std::string_view bytes) {
+void Archive::Replace(BlockRef& block, std::string_view bytes, BlockLabel label) {
   const std::uint64_t hash = Hash(bytes);
   if (block.row != 0 && block.hash == hash) return;
   const std::lock_guard lock(mutex_);
-  if (block.row != 0) database_.RemoveBlob(block.row);
-  block = bytes.empty() ? BlockRef() : BlockRef{database_.AddBlob(bytes), hash};
+  if (block.row != 0) database_->RemoveBlob(block.row);
+  label.zone = manifest_.zone;
+  block = bytes.empty() ? BlockRef() : BlockRef{database_->AddBlob(bytes, EncodeLabel(label, hash)), hash};
 }
 
 Partition Archive::FindPartition(PartitionKey key) const {
@@ -88,7 +91,7 @@ void Archive::WriteAttachment(const std::string& name, std::string_view bytes) {
   ByteWriter stored;
   if (!bytes.empty()) WriteCompressed(stored, bytes);
   const std::lock_guard lock(mutex_);
-  Replace(manifest_.attachments[name], stored.bytes());
+  Replace(manifest_.attachments[name], stored.bytes(), {BlockLabel::Kind::kAttachment, name});
   if (bytes.empty()) manifest_.attachments.erase(name);
 }
 
@@ -102,16 +105,21 @@ std::vector<std::string> Archive::AttachmentNames(std::string_view prefix) const
   return names;
 }
 
+bool Archive::MoveToPrivateCopy() {
+  const std::lock_guard lock(mutex_);
+  return database_->MoveToPrivateCopy();
+}
+
 void Archive::CheckStructure() const {
   const std::lock_guard lock(mutex_);
-  database_.CheckStructure();
-  if (database_.ReadManifest(Database::Copy::kFirst) != database_.ReadManifest(Database::Copy::kSpare))
+  database_->CheckStructure();
+  if (database_->ReadManifest(Database::Copy::kFirst) != database_->ReadManifest(Database::Copy::kSpare))
     throw DamageError("one of the manifest's two copies fails its checksum");
 }
 
 void Archive::Commit() {
   const std::lock_guard lock(mutex_);
-  database_.Commit(EncodeManifest(manifest_));
+  database_->Commit(EncodeManifest(manifest_));
 }
 
 }  // namespace effarchive

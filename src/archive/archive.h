@@ -1,11 +1,14 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "archive/database.h"
+#include "archive/label.h"
 #include "archive/manifest.h"
 #include "model/zone.h"
 
@@ -22,9 +25,13 @@ struct ArchiveOptions {
 class Archive {
  public:
   Archive(const ArchiveOptions& options, Access access);
+  // Of what is left of a damaged file: only blocks and attachments can be read. `find` throws a DamageError.
+  using BlockFinder = std::function<std::string(BlockRef)>;
+  Archive(std::filesystem::path file, Manifest manifest, BlockFinder find)
+      : file_(std::move(file)), find_(std::move(find)), manifest_(std::move(manifest)) {}
 
-  const std::filesystem::path& file() const { return database_.file(); }
-  std::int64_t format_version() const { return database_.format_version(); }
+  const std::filesystem::path& file() const { return file_; }
+  std::int64_t format_version() const { return database_->format_version(); }
   Zone zone() const { return Zone(manifest_.zone); }
   // Not while other threads write.
   const Manifest& manifest() const { return manifest_; }
@@ -35,7 +42,7 @@ class Archive {
   // Throws a DamageError that names `what` unless the block is as it was written.
   std::string Read(BlockRef block, std::string_view what) const;
   // Stores `bytes` in place of `block`; empty bytes only remove it.
-  void Replace(BlockRef& block, std::string_view bytes);
+  void Replace(BlockRef& block, std::string_view bytes, BlockLabel label = {});
 
   // An empty Partition if there is none.
   Partition FindPartition(PartitionKey key) const;
@@ -46,18 +53,23 @@ class Archive {
   void WriteAttachment(const std::string& name, std::string_view bytes);
   std::vector<std::string> AttachmentNames(std::string_view prefix) const;
 
+  // For a reader that is kept waiting: lets writers in, and goes on seeing the same state. False if there is no room.
+  bool MoveToPrivateCopy();
+
   // Just before Commit, and on one thread: leaves in the file nothing that was ever removed from it.
-  void Wipe() { database_.Wipe(); }
+  void Wipe() { database_->Wipe(); }
   void Commit();
   // After Commit: makes the file no larger than it need be.
-  void Compact() { database_.Compact(); }
+  void Compact() { database_->Compact(); }
 
   // Throws a DamageError for damage to the file that reading its blocks would not show.
   void CheckStructure() const;
 
  private:
   mutable std::recursive_mutex mutex_;
-  mutable Database database_;
+  std::filesystem::path file_;
+  std::unique_ptr<Database> database_;
+  BlockFinder find_;
   Manifest manifest_;
 };
 

@@ -19,6 +19,13 @@ class DamageError : public Error {
   std::string damage_;
 };
 
+// The file does not start as an archive does, which may be damage too.
+class NotAnArchiveError : public Error {
+ public:
+  explicit NotAnArchiveError(const std::string& file)
+      : Error(file + " is not an effarchive archive", "name another file with --archive") {}
+};
+
 // The archive holds what was written to it, but this release does not know what that means.
 class NewerError : public Error {
  public:

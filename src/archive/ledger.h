@@ -34,6 +34,7 @@ struct LedgerEntry {
 };
 
 // What stands for the path and options of an input that named someone who is forgotten.
+inline constexpr std::string_view kForgottenPathPrefix = "forgotten:";
 std::string ForgottenPath(std::string_view path, std::string_view options);
 
 // The ledger is kept in attachments, one for each ingest.

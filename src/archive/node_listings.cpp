@@ -21,8 +21,11 @@ void WriteNodeListing(Archive& archive, const NodeListing& listing) {
 }
 
 NodeListing ReadNodeListing(const Archive& archive, std::string_view name) {
-  const std::string bytes = archive.ReadAttachment(name);
-  ByteReader in(bytes);
+  return DecodeNodeListing(archive.ReadAttachment(name));
+}
+
+NodeListing DecodeNodeListing(std::string_view attachment) {
+  ByteReader in(attachment);
   NodeListing listing;
   in.Fields(listing.input, listing.cluster);
   while (!in.empty()) ListedNodeFields(in, listing.nodes.emplace_back());

@@ -21,6 +21,7 @@ struct NodeListing {
 void WriteNodeListing(Archive& archive, const NodeListing& listing);
 // By its attachment's name.
 NodeListing ReadNodeListing(const Archive& archive, std::string_view name);
+NodeListing DecodeNodeListing(std::string_view attachment);
 std::vector<NodeListing> ReadNodeListings(const Archive& archive);
 
 }  // namespace effarchive

@@ -83,7 +83,8 @@ void WritePartition(Archive& archive, PartitionKey key, NumberedRecords records)
     encoder.Add(slice);
   }
   partition.record_count = std::ssize(distinct);
-  archive.Replace(partition.records, records.empty() ? "" : encoder.Finish());
+  archive.Replace(partition.records, records.empty() ? "" : encoder.Finish(),
+                  {BlockLabel::Kind::kRecords, std::to_string(key)});
 
   if (partition.has_raw_only) {
     // A raw id may stand for a task of any array, so these cannot be derived slice by slice.

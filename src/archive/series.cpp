@@ -19,6 +19,10 @@ void CodeSeriesBlock(auto& coder, auto& key, auto& block) {
   coder.Fields(key.metric, key.step_s, key.period, block.stored.row, block.stored.hash, block.from, block.until);
 }
 
+void CodeSamplesLabel(auto& coder, auto& key, auto& block) {
+  coder.Fields(key.metric, key.step_s, key.period, block.from, block.until);
+}
+
 // Changes one node's blocks.
 class NodeSeriesEditor {
  public:
@@ -35,20 +39,20 @@ class NodeSeriesEditor {
   void Replace(const SeriesKey& key, std::vector<Stretch> stretches) {
     FoldStretches(stretches);
     SeriesBlock& block = blocks_[key];
-    archive_.Replace(block.stored, EncodeStretches(stretches));
     if (stretches.empty()) {
+      archive_.Replace(block.stored, "");
       blocks_.erase(key);
       return;
     }
     block.from = std::ranges::min_element(stretches, {}, &Stretch::start)->start;
     block.until = std::ranges::max_element(stretches, {}, &Stretch::end)->end();
+    ByteWriter name;
+    name.Field(node_);
+    CodeSamplesLabel(name, key, block);
+    archive_.Replace(block.stored, EncodeStretches(stretches), {BlockLabel::Kind::kSamples, name.Take()});
   }
 
-  void Finish() {
-    ByteWriter out;
-    for (const auto& [key, block] : blocks_) CodeSeriesBlock(out, key, block);
-    archive_.WriteAttachment(SeriesAttachment(node_), out.bytes());
-  }
+  void Finish() { archive_.WriteAttachment(SeriesAttachment(node_), EncodeSeriesBlocks(blocks_)); }
 
  private:
   Archive& archive_;
@@ -98,6 +102,21 @@ SeriesBlocks ListSeriesBlocks(const Archive& archive, const std::string& node) {
     blocks.emplace_hint(blocks.end(), std::move(key), block);
   }
   return blocks;
+}
+
+std::string EncodeSeriesBlocks(const SeriesBlocks& blocks) {
+  ByteWriter out;
+  for (const auto& [key, block] : blocks) CodeSeriesBlock(out, key, block);
+  return out.Take();
+}
+
+void ListByLabel(const BlockLabel& label, BlockRef stored, std::map<std::string, SeriesBlocks>& by_node) {
+  ByteReader in(label.name);
+  SeriesBlocks& blocks = by_node[std::string(in.String())];
+  SeriesKey key;
+  SeriesBlock block{stored};
+  CodeSamplesLabel(in, key, block);
+  blocks.emplace(key, block);
 }
 
 std::vector<Stretch> ReadSeriesBlock(const Archive& archive, const std::string& node, const SeriesBlock& block) {

@@ -39,6 +39,10 @@ using SeriesBlocks = std::map<SeriesKey, SeriesBlock>;
 SeriesBlocks ListSeriesBlocks(const Archive& archive, const std::string& node);
 std::vector<Stretch> ReadSeriesBlock(const Archive& archive, const std::string& node, const SeriesBlock& block);
 
+// For salvaging: the bytes of a node's attachment, and a block's place in it as its label gives it.
+std::string EncodeSeriesBlocks(const SeriesBlocks& blocks);
+void ListByLabel(const BlockLabel& label, BlockRef stored, std::map<std::string, SeriesBlocks>& by_node);
+
 // Stores series as they come, so that an ingest holds no more of them than one input's. For any number of threads.
 class SeriesWriter {
  public:

@@ -9,6 +9,7 @@
 
 #include "archive/bytes.h"
 #include "archive/schema.h"
+#include "system/interruption.h"
 
 namespace effarchive {
 namespace {
@@ -64,6 +65,7 @@ SpillFile::~SpillFile() {
 
 SpillFile::Extent SpillFile::Write(const NumberedRecords& records) {
   std::call_once(is_open_, [&] {
+    const Uninterrupted step;
     std::string name = folder_ / ".effarchive-XXXXXX";
     descriptor_ = mkstemp(name.data());
     if (descriptor_ < 0) throw SpillFailure(folder_, errno);

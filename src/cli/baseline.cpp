@@ -20,7 +20,7 @@ Baseline StartingBaseline(const Arguments& arguments, const std::string& file) {
   if (arguments.Has("add")) {
     if (arguments.Has("stage") || arguments.Has("metrics"))
       throw Error("--add keeps the stages and metrics of the file");
-    return ReadBaselineFile(file);
+    return ReadBaselineFile(file, ReadFor::kRewriting);
   }
   Baseline baseline{.stage_pattern = arguments.Get("stage").value_or("")};
   if (const auto names = arguments.Get("metrics")) {
@@ -38,8 +38,9 @@ ExitStatus RunBaseline(const Arguments& arguments) {
   const StageNamer stage_of = StageNamerOf(baseline.stage_pattern);
   std::vector<std::optional<std::string>> inputs(arguments.operands().begin(), arguments.operands().end());
   if (inputs.empty()) inputs.emplace_back();
+  std::optional<PipelineRun> latest;  // It protects the archive's inputs until the baseline is written.
   for (const std::optional<std::string>& input : inputs) {
-    const PipelineRun run(arguments, settings, input, FootprintFields());
+    const PipelineRun& run = latest.emplace(arguments, settings, input, FootprintFields());
     if (run.rejected_lines > 0) {
       throw Error(
           fmt::format("{} cannot be a baseline: {} could not be read", run.name, Plural(run.rejected_lines, "line")));

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/small_file.h"
 #include "model/error.h"
 #include "reports/text/json.h"
 
@@ -109,12 +108,12 @@ std::string FormatBaseline(const Baseline& baseline) {
                      baseline.runs, FormatStage(baseline.total, "  "), fmt::join(stages, ",\n"));
 }
 
-Baseline ReadBaselineFile(const std::string& file) {
+Baseline ReadBaselineFile(const std::string& file, ReadFor purpose) {
   if (!std::filesystem::exists(file)) throw Error(fmt::format("there is no baseline at {}", file), kRecordHint);
   const auto refusal = [&](std::string_view reason) {
     return Error(fmt::format("{} is not a valid baseline: {}", file, reason), kRecordHint);
   };
-  std::string text = ReadSmallFile(file, /*most_mebibytes=*/64);
+  std::string text = ReadSmallFile(file, /*most_mebibytes=*/64, purpose);
   if (text.starts_with("\uFEFF")) text.erase(0, 3);
 
   simdjson::dom::parser parser;

@@ -4,12 +4,13 @@
 #include <string>
 
 #include "analysis/gate/baseline.h"
+#include "cli/small_file.h"
 
 namespace effarchive {
 
 std::string FormatBaseline(const Baseline& baseline);
 
 // Throws an Error for a file that is missing, malformed, or of a newer version.
-Baseline ReadBaselineFile(const std::string& file);
+Baseline ReadBaselineFile(const std::string& file, ReadFor purpose = ReadFor::kUse);
 
 }  // namespace effarchive

@@ -11,6 +11,7 @@
 
 #include "model/strings.h"
 #include "reports/text/unicode.h"
+#include "system/stall.h"
 
 namespace effarchive {
 namespace {
@@ -19,7 +20,10 @@ using namespace std::chrono_literals;
 constexpr std::string_view kEraseLine = "\r\x1b[K";
 
 // There is nowhere to report that standard error failed.
-void WriteToConsole(std::string_view text) { std::ignore = std::fwrite(text.data(), 1, text.size(), stderr); }
+void WriteToConsole(std::string_view text) {
+  const Stall stall;
+  std::ignore = std::fwrite(text.data(), 1, text.size(), stderr);
+}
 
 }  // namespace
 

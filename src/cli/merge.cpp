@@ -36,22 +36,26 @@ std::deque<Archive> OpenSources(const std::vector<std::string>& names, const Arc
 
 ExitStatus RunMerge(const Arguments& arguments) {
   ArchiveOptions options = ArchiveOptionsOf(arguments, SettingsFile(arguments));
-  const std::deque<Archive> sources = OpenSources(arguments.operands(), options);
+  std::deque<Archive> sources = OpenSources(arguments.operands(), options);
   if (options.zone.empty()) options.zone = sources.front().manifest().zone;
   Archive target(options, Access::kCreate);
-  const std::int64_t jobs_before = target.manifest().CountJobs();
+  const Manifest before = target.manifest();
 
   std::vector<const Archive*> pointers;
+  std::vector<std::string> notes;
   for (const Archive& source : sources) {
     pointers.push_back(&source);
     if (source.manifest().zone == target.manifest().zone) continue;
-    Tell("note", fmt::format("{} has the zone {}; its jobs keep their instants, and are shown in {}",
-                             source.file().string(), source.manifest().zone, target.manifest().zone));
+    notes.push_back(fmt::format("{} has the zone {}; its jobs keep their instants, and are shown in {}",
+                                source.file().string(), source.manifest().zone, target.manifest().zone));
   }
   Merge(target, pointers);
+  sources.clear();  // No lock is held while anything is printed.
   target.Commit();
 
-  Tell(fmt::format("Merged {}. {}", Plural(std::ssize(sources), "archive"), DescribeGrowth(target, jobs_before)));
+  for (const std::string& note : notes) Tell("note", note);
+  Tell(fmt::format("Merged {}. {}", Plural(std::ssize(arguments.operands()), "archive"),
+                   DescribeGrowth(target, before.CountJobs())));
   return kDone;
 }
 

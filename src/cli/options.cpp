@@ -50,10 +50,13 @@ OptionGroup CommonOptions() {
            {"help", "", "show this help", 'h'}}};
 }
 
-ArchiveOptions ArchiveOptionsOf(const Arguments& arguments, const SettingsFile& settings) {
+std::string ArchiveFileOf(const Arguments& arguments) {
   const std::string_view from_environment = Environment("EFFARCHIVE_ARCHIVE");
-  const std::string file =
-      arguments.Get("archive").value_or(std::string(from_environment.empty() ? "effarchive.db" : from_environment));
+  return arguments.Get("archive").value_or(std::string(from_environment.empty() ? "effarchive.db" : from_environment));
+}
+
+ArchiveOptions ArchiveOptionsOf(const Arguments& arguments, const SettingsFile& settings) {
+  const std::string file = ArchiveFileOf(arguments);
   if (file.empty()) throw Error("--archive names nothing");
   ArchiveOptions options{.file = file,
                          .zone = settings.GetText({"timezone"}).value_or(""),
@@ -116,14 +119,6 @@ OptionGroup OutputOptions() {
             "table, csv, json, jsonl, markdown, xlsx or html (default: by the extension of -o, else table)"},
            {"output", "FILE", "write to a file, which appears whole or not at all", 'o'},
            {"color", "WHEN", "auto, always or never"}}};
-}
-
-void RefuseToOverwriteArchives(const Arguments& arguments) {
-  for (const std::string_view option : {"output", "junit", "markdown"}) {
-    const std::string file = arguments.Get(option).value_or("");
-    if (!IsArchiveFile(file)) continue;
-    throw Error(fmt::format("{} is an archive, which --{} would overwrite", file, option), "write to another file");
-  }
 }
 
 Destination DestinationOf(const Arguments& arguments) {

@@ -10,6 +10,7 @@
 namespace effarchive {
 
 OptionGroup CommonOptions();
+std::string ArchiveFileOf(const Arguments& arguments);
 ArchiveOptions ArchiveOptionsOf(const Arguments& arguments, const SettingsFile& settings);
 
 OptionGroup FilterOptions();
@@ -19,8 +20,6 @@ Window WindowOf(const Arguments& arguments, Zone& zone);
 std::vector<std::string> NamesOf(const Arguments& arguments, std::string_view option);
 
 OptionGroup OutputOptions();
-// Throws an Error if a file to be written is an archive, which may be the only copy. Call it before opening one.
-void RefuseToOverwriteArchives(const Arguments& arguments);
 Destination DestinationOf(const Arguments& arguments);
 // The same, whatever --format says.
 Destination DestinationOf(const Arguments& arguments, OutputFormat format);

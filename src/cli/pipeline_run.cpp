@@ -6,7 +6,6 @@
 
 #include "cli/inputs.h"
 #include "cli/options.h"
-#include "cli/reading.h"
 #include "reports/temporary_folder.h"
 #include "reports/text/unicode.h"
 
@@ -16,7 +15,11 @@ namespace {
 // Returns how many lines were set aside.
 std::int64_t IngestRun(const Arguments& arguments, const std::string& input, const ArchiveOptions& options) {
   Archive archive(options, Access::kCreate);
-  TellAboutInputs(IngestWithProgress(archive, {&input, 1}, IngestOptionsOf(arguments, archive.zone())));
+  const IngestSummary summary = IngestWithProgress(archive, {&input, 1}, IngestOptionsOf(arguments, archive.zone()));
+  TellAboutInputs(summary);
+  // Not what was skipped in a folder, which may be an earlier output.
+  for (const LedgerEntry& entry : summary.read) ProtectInput(entry.path);
+  ProtectInput(input);
   archive.Commit();
   return archive.manifest().rejected_lines;
 }
@@ -46,9 +49,13 @@ PipelineRun::PipelineRun(const Arguments& arguments, const SettingsFile& setting
     options.file = folder.emplace().path() / "run.db";
     rejected_lines = IngestRun(arguments, *input, options);
   }
-  const Reading reading(arguments, settings, input ? options.file : "");
+  const Reading& reading = reading_.emplace(arguments, settings, input ? options.file : "");
   CollectJobs(reading.source, reading.filter, fields, list);
-  if (!input) reading.TellCaveats(list.jobs.empty());
+  if (input) {
+    reading_.reset();
+  } else {
+    reading.TellCaveats(list.jobs.empty());
+  }
 }
 
 }  // namespace effarchive

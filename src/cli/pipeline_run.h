@@ -6,6 +6,7 @@
 
 #include "analysis/gate/stages.h"
 #include "cli/command.h"
+#include "cli/reading.h"
 #include "cli/settings_file.h"
 #include "query/scan.h"
 
@@ -25,6 +26,9 @@ struct PipelineRun {
   std::string name;
   JobList list;
   std::int64_t rejected_lines = 0;  // Each may have been a job of the run.
+
+ private:
+  std::optional<Reading> reading_;  // Of the archive, whose inputs it protects from the outputs.
 };
 
 }  // namespace effarchive

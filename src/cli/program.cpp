@@ -10,8 +10,10 @@
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/options.h"
+#include "cli/safeguards.h"
 #include "model/error.h"
 #include "reports/output.h"
+#include "system/interruption.h"
 
 namespace effarchive {
 namespace {
@@ -55,7 +57,7 @@ ExitStatus Dispatch(std::vector<std::string> words) {
   }
   const Arguments arguments = ParseArguments(*command, words);
   if (arguments.Has("help")) return Print(CommandHelp(*command));
-  RefuseToOverwriteArchives(arguments);
+  const Protection archives = ProtectArchives(ArchiveFileOf(arguments));
 
   const std::size_t threads =
       std::min(arguments.GetCount("threads").value_or(tbb::info::default_concurrency()), kMostThreads);
@@ -63,11 +65,23 @@ ExitStatus Dispatch(std::vector<std::string> words) {
   return tbb::task_arena(static_cast<int>(threads)).execute([&] { return command->run(arguments); });
 }
 
+// A failure that a signal brought about is not worth telling.
+ExitStatus DispatchUnlessInterrupted(std::vector<std::string> words) {
+  try {
+    const ExitStatus status = Dispatch(std::move(words));
+    EndIfInterrupted();
+    return status;
+  } catch (...) {
+    EndIfInterrupted();
+    throw;
+  }
+}
+
 }  // namespace
 
 ExitStatus RunProgram(std::vector<std::string> words) {
   try {
-    return Dispatch(std::move(words));
+    return DispatchUnlessInterrupted(std::move(words));
   } catch (const Error& error) {
     Tell("error", error.what());
     if (!error.hint().empty()) Tell("hint", error.hint());

@@ -3,11 +3,13 @@
 #include "analysis/findings/examiner.h"
 #include "archive/archive.h"
 #include "cli/command.h"
+#include "cli/safeguards.h"
 #include "cli/settings_file.h"
 #include "cli/site_settings.h"
 #include "query/nodes/join.h"
 #include "query/scan.h"
 #include "query/site.h"
+#include "system/stall.h"
 
 namespace effarchive {
 
@@ -42,6 +44,8 @@ struct Reading {
  private:
   SiteSettings site_settings_ = SiteSettingsOf(settings);
   mutable std::optional<Site> site_;
+  Protection ingested_files_ = ProtectIngestedFiles(archive);
+  StallWatch stall_watch_{[this] { LetWritersIn(archive); }};
 };
 
 }  // namespace effarchive

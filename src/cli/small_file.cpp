@@ -5,10 +5,12 @@
 #include "ingest/input_file.h"
 #include "model/error.h"
 #include "model/number.h"
+#include "system/protection.h"
 
 namespace effarchive {
 
-std::string ReadSmallFile(const std::string& path, std::size_t most_mebibytes) {
+std::string ReadSmallFile(const std::string& path, std::size_t most_mebibytes, ReadFor purpose) {
+  if (purpose == ReadFor::kUse) ProtectInput(path);
   try {
     InputFile file(path);
     std::string text, piece(64 * kKiB, '\0');

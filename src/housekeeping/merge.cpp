@@ -99,16 +99,17 @@ void Merge(Archive& target, std::span<const Archive* const> sources) {
   });
 }
 
-std::vector<std::string> Salvage(Archive& target, const Archive& source) {
-  DamageLog losses;
-  MergeGuarded(target, std::array{&source}, [&](const Archive&, const auto& step) { losses.Try(step); });
-  if (losses.Sorted().empty()) return {};
+std::vector<std::string> Salvage(Archive& target, const Archive& source, std::vector<std::string> losses) {
+  DamageLog log;
+  MergeGuarded(target, std::array{&source}, [&](const Archive&, const auto& step) { log.Try(step); });
+  std::ranges::copy(log.Sorted(), std::back_inserter(losses));
+  if (losses.empty()) return {};
 
   // A folder's ingest must not pass over the files that would make good the loss.
   std::vector<LedgerEntry> ledger = ReadLedger(target);
   for (LedgerEntry& entry : ledger) entry.changed_ns = 0;
   ReplaceLedger(target, ledger);
-  return losses.Sorted();
+  return losses;
 }
 
 }  // namespace effarchive

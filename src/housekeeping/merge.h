@@ -12,7 +12,7 @@ namespace effarchive {
 // Adds the sources to the target's transaction, which the caller commits. Damage in a source throws an Error.
 void Merge(Archive& target, std::span<const Archive* const> sources);
 
-// The same for one source, but passes over what is damaged. Returns what was lost.
-std::vector<std::string> Salvage(Archive& target, const Archive& source);
+// The same for one source, but passes over what is damaged. Returns what was lost, after the `losses` that are known.
+std::vector<std::string> Salvage(Archive& target, const Archive& source, std::vector<std::string> losses = {});
 
 }  // namespace effarchive

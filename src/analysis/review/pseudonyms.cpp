@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "model/text.h"
+#include "system/keyed_hash.h"
 
 namespace effarchive {
 namespace {
@@ -22,7 +22,7 @@ void ApplyPseudonymsTo(std::string_view key, Table& table) {
       if (table.headings[column].name != name) continue;
       for (Row& row : table.rows) {
         if (!IsKnown(row[column])) continue;
-        const std::uint64_t hash = Hash(fmt::format("{0}\n{1}\n{2}\n{0}", key, prefix, TextOf(row[column])));
+        const std::uint64_t hash = KeyedHash(key, fmt::format("{}\n{}", prefix, TextOf(row[column])));
         row[column] = fmt::format("{}-{:010x}", prefix, hash >> 24U);
       }
     }
@@ -31,7 +31,8 @@ void ApplyPseudonymsTo(std::string_view key, Table& table) {
 
 }  // namespace
 
-void ApplyPseudonyms(std::string_view key, Document& document) {
+void ApplyPseudonyms(std::string_view secret, Document& document) {
+  const std::string key = HashKeyOf(secret);
   for (Section& section : document.sections) {
     for (Block& block : section.blocks) {
       if (auto* table = std::get_if<Table>(&block)) ApplyPseudonymsTo(key, *table);
