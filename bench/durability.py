@@ -1,9 +1,10 @@
 #!/usr/bin/python3
-"""Kills writers, fills the disk, flips bytes and writes from four processes at once, and counts what that did."""
+"""Kills and signals writers, fills the disk, damages the file and writes from four processes, and counts the faults."""
 import itertools
 import os
 import random
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -17,6 +18,7 @@ from harness.tables import Result, print_results
 
 FAULT = "FAULT"
 WRITERS = 4
+PAGE = 16384
 
 # Each runs "$@" in the folder $0, with room for only $ROOM bytes.
 SMALL_DISK = ["unshare", "--map-root-user", "--mount", "sh", "-c", """
@@ -60,6 +62,41 @@ class Durability:
                     state = self._state(after)
                     outcomes["undone by the journal" if had_begun and state == "as before" else state] += 1
             yield _tally(f"`{name}` killed at a random moment", outcomes)
+
+    def signals(self) -> Iterator[Result]:
+        outcomes: Counter[str] = Counter()
+        for change in self._changes.values():
+            seconds, after = self._undisturbed(change)
+            for _ in range(max(self._trials // 4, 1)):
+                self._restore()
+                writer = self._start(*change)
+                time.sleep(self._random.uniform(0, seconds))
+                number = self._random.choice([signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+                writer.send_signal(number)
+                is_tidy = writer.wait() in (0, -number) and list(self._folder.iterdir()) == [self._archive]
+                outcomes[self._state(after) if is_tidy else FAULT] += 1
+        yield _tally("writers signalled at a random moment, leaving no other file", outcomes)
+
+    def salvage(self) -> Iterator[Result]:
+        self._undisturbed(self._changes["ingest"])  # So that blocks have been replaced.
+        sound, right = self._archive.read_bytes(), set(self._jobs().splitlines())
+        rescued = self._folder / "rescued.db"
+        outcomes: Counter[str] = Counter()
+        for _ in range(max(self._trials // 2, 1)):
+            content = bytearray(sound)
+            pages = self._random.sample(range(3), 2) + [self._random.randrange(len(content) // PAGE)]
+            for page in pages:
+                content[page * PAGE:(page + 1) * PAGE] = self._random.randbytes(PAGE)
+            self._archive.write_bytes(content)
+            rescued.unlink(missing_ok=True)
+            status = self._call("verify", "--salvage", rescued)[0]
+            found: set[bytes] = set()
+            if rescued.exists():
+                rescued.replace(self._archive)
+                found = set(self._jobs().splitlines())
+            is_right = status == 1 and found <= right
+            outcomes[("all jobs" if found == right else "some jobs, all right") if is_right else FAULT] += 1
+        yield _tally("salvages without two of the first three pages and one other", outcomes)
 
     def full_disk(self) -> Iterator[Result]:
         yield self._without_room("writers on a disk that is nearly full", SMALL_DISK)
@@ -162,6 +199,8 @@ def _tally(measure: str, outcomes: Counter[str]) -> Result:
 
 ROWS: dict[str, Callable[[Durability], Iterator[Result]]] = {
     "kills": Durability.kills,
+    "signals": Durability.signals,
+    "salvage": Durability.salvage,
     "full-disk": Durability.full_disk,
     "quota": Durability.quota,
     "flips": Durability.flips,

@@ -17,10 +17,6 @@ void CodeLedgerEntry(auto& coder, auto& entry) {
 
 }  // namespace
 
-std::string ForgottenPath(std::string_view path, std::string_view options) {
-  return fmt::format("forgotten:{:016x}", Hash(fmt::format("{}\n{}", path, options)));
-}
-
 void DecodeLedger(std::string_view attachment, std::vector<LedgerEntry>& ledger) {
   for (ByteReader in(attachment); !in.empty();) {
     LedgerEntry& entry = ledger.emplace_back();
@@ -60,6 +56,12 @@ void ReplaceLedger(Archive& archive, std::span<const LedgerEntry> entries) {
   for (const std::string& name : archive.AttachmentNames(kLedgerPrefix)) archive.WriteAttachment(name, "");
   archive.manifest().rejected_lines = 0;
   AppendToLedger(archive, entries);
+}
+
+void MarkInputsAsChanged(Archive& archive) {
+  std::vector<LedgerEntry> ledger = ReadLedger(archive);
+  for (LedgerEntry& entry : ledger) entry.changed_ns = 0;
+  ReplaceLedger(archive, ledger);
 }
 
 std::vector<LedgerEntry> LatestReadings(std::vector<LedgerEntry> ledger) {

@@ -33,10 +33,6 @@ struct LedgerEntry {
   std::vector<RejectedLine> rejections;  // The first of them.
 };
 
-// What stands for the path and options of an input that named someone who is forgotten.
-inline constexpr std::string_view kForgottenPathPrefix = "forgotten:";
-std::string ForgottenPath(std::string_view path, std::string_view options);
-
 // The ledger is kept in attachments, one for each ingest.
 inline constexpr std::string_view kLedgerPrefix = "ledger/";
 void DecodeLedger(std::string_view attachment, std::vector<LedgerEntry>& ledger);
@@ -46,6 +42,8 @@ std::vector<LedgerEntry> ReadLedger(const Archive& archive);
 // `entries` have ids above all that are stored.
 void AppendToLedger(Archive& archive, std::span<const LedgerEntry> entries);
 void ReplaceLedger(Archive& archive, std::span<const LedgerEntry> entries);
+// From now on a folder's ingest passes over none of the files that it has read.
+void MarkInputsAsChanged(Archive& archive);
 
 // Of the entries for one content, the last. Lines that were set aside count only for these.
 std::vector<LedgerEntry> LatestReadings(std::vector<LedgerEntry> ledger);

@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/forgetting.h"
 #include "cli/options.h"
 #include "model/error.h"
 #include "model/quantity.h"
@@ -15,12 +16,9 @@ namespace {
 Unwanted UnwantedOf(const Arguments& arguments, const Archive& archive) {
   for (const char* option : {"since", "until"}) RefuseLoneM(arguments.Get(option).value_or(""));
   Zone zone = archive.zone();
-  Unwanted unwanted{.users = NamesOf(arguments, "user"),
-                    .accounts = NamesOf(arguments, "account"),
-                    .clusters = NamesOf(arguments, "cluster"),
+  Unwanted unwanted{.names = {NamesOf(arguments, "user"), NamesOf(arguments, "account"), NamesOf(arguments, "cluster")},
                     .period = WindowOf(arguments, zone)};
-  const bool names_jobs = !unwanted.users.empty() || !unwanted.accounts.empty() || !unwanted.clusters.empty() ||
-                          !unwanted.period.IsAllTime();
+  const bool names_jobs = unwanted.NamesPeople() || arguments.Has("cluster") || !unwanted.period.IsAllTime();
   if (names_jobs == arguments.Has("input")) {
     throw Error(names_jobs ? "--input goes with no other choice of what to forget" : "forget needs to be told what",
                 "give either --input, or any of --user, --account, --cluster, --since, --until and --month");
@@ -29,67 +27,95 @@ Unwanted UnwantedOf(const Arguments& arguments, const Archive& archive) {
   return unwanted;
 }
 
-std::string DescribePlan(const ForgetPlan& plan) {
-  std::vector<std::string> parts{Plural(plan.job_count, "job"), Plural(plan.record_count, "record")};
-  if (!plan.inputs.empty()) parts.push_back(Plural(std::ssize(plan.inputs), "input"));
-  if (!plan.attachments.empty()) parts.push_back(Plural(std::ssize(plan.attachments), "set") + " of node data");
+std::string DescribeSummary(const ForgetSummary& summary) {
+  std::vector<std::string> parts{Plural(summary.job_count, "job"), Plural(summary.record_count, "record")};
+  if (!summary.inputs.empty()) parts.push_back(Plural(std::ssize(summary.inputs), "input"));
+  if (!summary.attachments.empty()) parts.push_back(Plural(std::ssize(summary.attachments), "set") + " of node data");
+  if (summary.path_count > 0) parts.push_back("the name in " + Plural(summary.path_count, "path"));
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-void ShowPlan(const ForgetPlan& plan, const Arguments& arguments) {
+// Only while no lock is held, since a pager may keep it waiting.
+void ShowSummary(const ForgetSummary& summary, const Arguments& arguments) {
   constexpr std::size_t kInputsShown = 20;
-  if (plan.job_count > 0) OpenTable(DestinationOf(arguments))->Write(plan.jobs);
-  for (const LedgerEntry& entry : std::span(plan.inputs).first(std::min(plan.inputs.size(), kInputsShown))) {
+  if (summary.job_count > 0) OpenTable(DestinationOf(arguments))->Write(summary.jobs);
+  for (const LedgerEntry& entry : std::span(summary.inputs).first(std::min(summary.inputs.size(), kInputsShown))) {
     Tell(fmt::format("input {}", entry.id), entry.path + (entry.options.empty() ? "" : " " + entry.options));
   }
 }
 
-// Says what would go, and asks. No lock is held while it waits for the answer.
-bool UserAgrees(const Arguments& arguments, const ArchiveOptions& options) {
-  const ForgetPlan plan = [&] {
-    const Archive archive(options, Access::kRead);
-    return PlanToForget(archive, UnwantedOf(arguments, archive));
-  }();
-  if (plan.IsEmpty()) {
+// A folder's inputs, and a time such as `30d`, are worked out once, so that they mean the same after the answer.
+struct Proposal {
+  Unwanted unwanted;
+  ForgetSummary summary;
+};
+
+Proposal Propose(const Arguments& arguments, const ArchiveOptions& options) {
+  const Archive archive(options, Access::kRead);
+  const Unwanted unwanted = UnwantedOf(arguments, archive);
+  return {unwanted, PlanToForget(archive, unwanted).summary};
+}
+
+bool UserAgrees(const ForgetSummary& summary, const Arguments& arguments) {
+  if (summary.IsEmpty()) {
     Tell("Nothing matches, so nothing is forgotten.");
     return false;
   }
-  ShowPlan(plan, arguments);
+  ShowSummary(summary, arguments);
   if (arguments.Has("dry-run")) {
-    Tell(fmt::format("This would forget {}.", DescribePlan(plan)));
+    Tell(fmt::format("This would forget {}.", DescribeSummary(summary)));
     return false;
   }
-  const std::optional<bool> answer = Ask(fmt::format("Forget {}, for good?", DescribePlan(plan)));
+  const std::optional<bool> answer = Ask(fmt::format("Forget {}, for good?", DescribeSummary(summary)));
   if (!answer) throw Error("nothing is forgotten: there is no terminal to ask on", "add --yes to forget all this");
   if (!*answer) throw Error("nothing is forgotten");
   return true;
 }
 
-ExitStatus RunForget(const Arguments& arguments) {
-  const ArchiveOptions options = ArchiveOptionsOf(arguments, SettingsFile(arguments));
-  const bool asks = !arguments.Has("yes") || arguments.Has("dry-run");
-  if (asks && !UserAgrees(arguments, options)) return kDone;
-
+ExitStatus RunUndo(const Arguments& arguments, const ArchiveOptions& options) {
   Archive archive(options, Access::kWrite);
   const Unwanted unwanted = UnwantedOf(arguments, archive);
-  const ForgetPlan plan = PlanToForget(archive, unwanted);
-  if (!asks) ShowPlan(plan, arguments);
-  Forget(archive, unwanted, plan);
-  archive.Wipe();
-  archive.Commit();
-  Tell(fmt::format("Forgot {}. {} holds {}.", DescribePlan(plan), options.file.string(),
-                   Plural(archive.manifest().CountJobs(), "job")));
-  try {
-    archive.Compact();
-  } catch (const Error& error) {
-    Tell("note", fmt::format("no trace is left, but the file keeps its size: {}", error.what()));
+  if (!unwanted.IsToStayOut() || !UndoForgetting(archive, unwanted)) {
+    throw Error("that is not kept out, so there is nothing to undo",
+                "give --undo the --user, --account, --cluster or --until that was forgotten");
   }
+  if (!arguments.Has("dry-run")) archive.Commit();
+  Tell(fmt::format("It {} no longer be kept out. To have the jobs back, ingest their inputs again or merge a backup.",
+                   arguments.Has("dry-run") ? "would" : "will"));
+  return kDone;
+}
+
+ExitStatus RunForget(const Arguments& arguments) {
+  const ArchiveOptions options = ArchiveOptionsOf(arguments, SettingsFile(arguments));
+  if (arguments.Has("undo")) return RunUndo(arguments, options);
+  std::optional<Proposal> agreed;
+  if (!arguments.Has("yes") || arguments.Has("dry-run")) {
+    agreed = Propose(arguments, options);
+    if (!UserAgrees(agreed->summary, arguments)) return kDone;
+  }
+
+  Archive archive(options, Access::kWrite);
+  const Unwanted unwanted = agreed ? agreed->unwanted : UnwantedOf(arguments, archive);
+  const ForgetPlan plan = PlanToForget(archive, unwanted, agreed ? &agreed->summary : nullptr);
+  if (agreed && !plan.summary.RemovesTheSameAs(agreed->summary)) {
+    throw Error("nothing is forgotten: what was shown has changed while you were asked", "run the command again");
+  }
+  Forget(archive, unwanted, plan);
+  CommitWithoutTraces(archive);
+  if (!agreed) ShowSummary(plan.summary, arguments);
+  Tell(fmt::format("Forgot {}. {} holds {}.", DescribeSummary(plan.summary), options.file.string(),
+                   Plural(archive.manifest().CountJobs(), "job")));
+  if (plan.spares_jobs) Warn("more such jobs came while you were asked, and are still there: run the command again");
+  if (unwanted.NamesPeople()) Tell("note", "reviews and exports that were written before still hold the name");
   return kDone;
 }
 
 std::string ForgetDetails() {
   return "A job goes, with all its records, if it passes every test given; for a period it must lie wholly inside.\n"
-         "--input removes only what no other input held. The file is rewritten, so that no trace stays in it.\n";
+         "--input removes only what no other input held. The file is rewritten, so that no trace stays in it.\n"
+         "Later ingests and merges leave the jobs out, but take new ones of the same user. What was chosen by "
+         "--input,\n"
+         "or by --since or --month without a user or account, can simply be ingested again.\n";
 }
 
 }  // namespace
@@ -108,7 +134,9 @@ Command ForgetCommand() {
                           {"until", "WHEN", "that had ended by then; a date includes its day", 'E'},
                           {"month", "MONTH", "that ran wholly in that month"},
                           {"input", "FILE", "an input, all in a folder, or one by its number in `info`", 0, true}}},
-                        {"Asking", {{"yes", "", "do not ask", 'y'}, {"dry-run", "", "only show what would go", 'n'}}}},
+                        {"Asking", {{"yes", "", "do not ask", 'y'}, {"dry-run", "", "only show what would go", 'n'}}},
+                        {"Undoing",
+                         {{"undo", "", "stop keeping this out of later ingests; it brings nothing back by itself"}}}},
       .run = RunForget,
       .details = ForgetDetails};
 }

@@ -8,6 +8,7 @@
 #include "archive/series.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/forgetting.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "model/quantity.h"
@@ -55,7 +56,7 @@ ExitStatus RunIngest(const Arguments& arguments) {
   const IngestSummary summary =
       IngestWithProgress(archive, arguments.operands(), IngestOptionsOf(arguments, archive.zone()));
   const std::vector<std::string> unmatched_nodes = NewNodesWithoutJobs(archive, before);
-  archive.Commit();
+  CommitWithoutForgotten(archive, before);
 
   TellAboutInputs(summary);
   WarnOfNewDoubts(archive.manifest().SumDoubts(), before.SumDoubts());

@@ -8,6 +8,7 @@
 #include "archive/bytes.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/forgetting.h"
 #include "cli/options.h"
 #include "model/quantity.h"
 
@@ -49,9 +50,12 @@ ExitStatus RunMerge(const Arguments& arguments) {
     notes.push_back(fmt::format("{} has the zone {}; its jobs keep their instants, and are shown in {}",
                                 source.file().string(), source.manifest().zone, target.manifest().zone));
   }
-  Merge(target, pointers);
+  for (const Archive* source : Merge(target, pointers)) {
+    notes.push_back(fmt::format("{} has forgotten jobs that {} holds; they stay until you run `forget` there too",
+                                source->file().string(), options.file.string()));
+  }
   sources.clear();  // No lock is held while anything is printed.
-  target.Commit();
+  CommitWithoutForgotten(target, before);
 
   for (const std::string& note : notes) Tell("note", note);
   Tell(fmt::format("Merged {}. {}", Plural(std::ssize(arguments.operands()), "archive"),

@@ -4,11 +4,13 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <atomic>
 #include <filesystem>
+#include <mutex>
 
+#include "archive/forgotten.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/old_packs.h"
 #include "cli/options.h"
 #include "cli/reading.h"
 #include "cli/small_file.h"
@@ -90,10 +92,39 @@ void WritePack(const Document& review, const std::filesystem::path& folder) {
   std::error_code failure;
   std::filesystem::create_directories(folder, failure);
   if (failure) throw Error(fmt::format("cannot make the folder {}: {}", folder.native(), failure.message()));
-  const auto write_workbook = [&] { WriteDocument(review, {OutputFormat::kXlsx, folder / "review.xlsx"}); };
-  const auto write_page = [&] { WriteDocument(review, {OutputFormat::kHtml, folder / "review.html"}); };
+  const auto write_workbook = [&] { WriteDocument(review, {OutputFormat::kXlsx, folder / kReviewWorkbook}); };
+  const auto write_page = [&] { WriteDocument(review, {OutputFormat::kHtml, folder / kReviewPage}); };
   // A thread that took up another account's pack while it waited would hold both in memory.
   tbb::this_task_arena::isolate([&] { RunSideBySide({write_workbook, write_page}); });
+}
+
+// Returns their folders.
+std::set<std::filesystem::path> WriteAccountsPacks(const Reading& reading, const ReviewRequest& request,
+                                                   const std::filesystem::path& folder) {
+  std::mutex mutex;
+  std::set<std::filesystem::path> packs;
+  ReviewEachAccount(reading.source, reading.site(), request, [&](const std::string& account, const Document& own) {
+    const std::filesystem::path pack = folder / FolderNameOf(account);
+    WritePack(own, pack);
+    const std::lock_guard lock(mutex);
+    packs.insert(pack);
+  });
+  Tell(fmt::format("Wrote the packs of {} in {}.", Plural(std::ssize(packs), "account"), folder.native()));
+  return packs;
+}
+
+// A script may gather packs in one folder over several calls, so they go only where names are to be hidden.
+void SeeToOldPacks(const OldPacks& packs, const std::filesystem::path& folder, bool must_hide_names) {
+  const std::string files = Plural(std::ssize(packs.own), "file");
+  if (!must_hide_names) {
+    if (!packs.own.empty()) Tell("note", fmt::format("{} also holds {} of an earlier review", folder.native(), files));
+    return;
+  }
+  RemovePackFiles(packs.own);
+  if (!packs.own.empty())
+    Tell(fmt::format("Removed {} of an earlier review from {}, for the names in them.", files, folder.native()));
+  for (const std::filesystem::path& file : packs.foreign)
+    Warn(fmt::format("{} may hold names, but is left, since it is not as a review wrote it", file.native()));
 }
 
 ExitStatus RunReview(const Arguments& arguments) {
@@ -110,15 +141,13 @@ ExitStatus RunReview(const Arguments& arguments) {
     if (paragraph && paragraph->tone == Paragraph::Tone::kWarning) Warn(paragraph->text);
   }
   reading.WarnOfUnknownPartitions();
-  Tell(fmt::format("Wrote {} and {}.", (folder / "review.xlsx").native(), (folder / "review.html").native()));
-  if (!arguments.Has("per-account")) return kDone;
+  Tell(fmt::format("Wrote {} and {}.", (folder / kReviewWorkbook).native(), (folder / kReviewPage).native()));
 
-  std::atomic<std::int64_t> packs = 0;
-  ReviewEachAccount(reading.source, reading.site(), request, [&](const std::string& account, const Document& own) {
-    WritePack(own, folder / "accounts" / FolderNameOf(account));
-    ++packs;
-  });
-  Tell(fmt::format("Wrote the packs of {} in {}.", Plural(packs, "account"), (folder / "accounts").native()));
+  const std::filesystem::path accounts = folder / "accounts";
+  std::set<std::filesystem::path> fresh;
+  if (arguments.Has("per-account")) fresh = WriteAccountsPacks(reading, request, accounts);
+  const bool has_forgotten = reading.archive.manifest().attachments.contains(kForgottenAttachment);
+  SeeToOldPacks(FindOldPacks(accounts, fresh), accounts, arguments.Has("anonymize") || has_forgotten);
   return kDone;
 }
 

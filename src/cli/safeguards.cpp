@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "archive/ledger.h"
+#include "archive/forgotten.h"
 #include "cli/console.h"
 #include "housekeeping/damage_log.h"
 

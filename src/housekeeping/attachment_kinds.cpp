@@ -15,8 +15,8 @@ namespace {
 
 // What is known of nodes belongs to a cluster at most, and never to a user or an account.
 bool ConcernsNodesOf(std::string_view cluster, const Unwanted& unwanted) {
-  return unwanted.users.empty() && unwanted.accounts.empty() &&
-         (unwanted.clusters.empty() || std::ranges::count(unwanted.clusters, cluster) > 0);
+  const std::vector<std::string>& clusters = unwanted.names[Exclusion::kCluster];
+  return !unwanted.NamesPeople() && (clusters.empty() || std::ranges::count(clusters, cluster) > 0);
 }
 
 std::string NodeOfSeries(const std::string& name) { return name.substr(kSeriesPrefix.size()); }
@@ -83,9 +83,10 @@ const AttachmentKind& KindOfAttachment(std::string_view name) {
   throw NewerError(fmt::format("it holds '{}', a kind of data that this one does not know", name));
 }
 
-std::vector<std::string> AttachmentsBesideLedger(const Archive& archive) {
+std::vector<std::string> AttachmentsOfData(const Archive& archive) {
   std::vector<std::string> names = archive.AttachmentNames("");
-  std::erase_if(names, [](const std::string& name) { return name.starts_with(kLedgerPrefix); });
+  std::erase_if(
+      names, [](const std::string& name) { return name.starts_with(kLedgerPrefix) || name == kForgottenAttachment; });
   return names;
 }
 

@@ -1,4 +1,5 @@
-// What `verify`, `merge` and `forget` do with all that an archive holds beside records, jobs and the ledger.
+// What `verify`, `merge` and `forget` do with all that an archive holds beside records, jobs, the ledger and
+// the list of what is forgotten.
 #pragma once
 
 #include <string>
@@ -24,6 +25,6 @@ struct AttachmentKind {
 // Throws an Error for a kind that is not listed, which would otherwise be lost or leave a trace.
 const AttachmentKind& KindOfAttachment(std::string_view name);
 
-std::vector<std::string> AttachmentsBesideLedger(const Archive& archive);
+std::vector<std::string> AttachmentsOfData(const Archive& archive);
 
 }  // namespace effarchive

@@ -3,29 +3,25 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <mutex>
+#include <atomic>
+#include <ctime>
 
 #include "archive/records.h"
-#include "archive/updater.h"
 #include "housekeeping/attachment_kinds.h"
-#include "housekeeping/input_map.h"
 #include "model/error.h"
-#include "model/parallel.h"
 #include "model/strings.h"
+#include "system/keyed_hash.h"
 
 namespace effarchive {
 namespace {
 
-// The jobs that go, for people to look over. Several threads may add to it.
+// The jobs that go, for people to look over.
 class JobTally {
  public:
   void Add(const Job& job) {
-    const std::lock_guard lock(mutex_);
     groups_[{job.cluster.str(), job.account.str()}].Add(job);
     all_.Add(job);
   }
-
-  std::int64_t count() const { return all_.jobs; }
 
   Table ToTable(Zone zone) const {
     Table table{.title = "Jobs to forget",
@@ -64,34 +60,28 @@ class JobTally {
     }
   };
 
-  std::mutex mutex_;
   std::map<std::pair<std::string, std::string>, Sum> groups_;
   Sum all_;
 };
 
-bool HasWord(std::string_view text, std::string_view word) {
-  const auto is_edge = [&](std::size_t at) { return at >= text.size() || !(IsLetter(text[at]) || IsDigit(text[at])); };
-  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    if (is_edge(at - 1) && is_edge(at + word.size())) return true;
+// With those that share jobs with them.
+std::set<PartitionKey> PartitionsChangedSince(const Manifest& before, const Manifest& now) {
+  std::set<PartitionKey> keys;
+  for (const auto& [key, partition] : now.partitions) {
+    const auto earlier = before.partitions.find(key);
+    if (earlier != before.partitions.end() && earlier->second.records.hash == partition.records.hash) continue;
+    keys.insert(key);
+    for (const PartitionKey linked : LinkedPartitions(now, key)) keys.insert(linked);
   }
-  return false;
-}
-
-// An entry stays, so that a folder's ingest does not bring its jobs back, but ceases to name whoever is forgotten.
-void StrikeNames(LedgerEntry& entry, const Unwanted& unwanted) {
-  if (!unwanted.period.IsAllTime()) return;
-  const std::vector<std::string>& names = !unwanted.users.empty()      ? unwanted.users
-                                          : !unwanted.accounts.empty() ? unwanted.accounts
-                                                                       : unwanted.clusters;
-  for (const std::string& name : names) {
-    if (HasWord(entry.path, name) || HasWord(entry.options, name)) {
-      entry.path = ForgottenPath(entry.path, std::exchange(entry.options, ""));
-    }
-    std::erase_if(entry.rejections, [&](const RejectedLine& rejection) { return HasWord(rejection.cause, name); });
-  }
+  return keys;
 }
 
 }  // namespace
+
+bool ForgetSummary::RemovesTheSameAs(const ForgetSummary& other) const {
+  return job_identities == other.job_identities && jobs.rows == other.jobs.rows && record_count == other.record_count &&
+         attachments == other.attachments && inputs.size() == other.inputs.size();
+}
 
 std::set<InputId> FindInputs(const Archive& archive, const std::string& name) {
   const std::string path = name == "-" ? name : std::filesystem::absolute(name).lexically_normal().string();
@@ -107,51 +97,95 @@ std::set<InputId> FindInputs(const Archive& archive, const std::string& name) {
               "`effarchive info --all` gives their numbers and paths");
 }
 
-ForgetPlan PlanToForget(const Archive& archive, const Unwanted& unwanted) {
-  ForgetPlan plan;
-  JobTally tally;
-  std::mutex mutex;
-  ForEachInParallel(archive.manifest().partitions, [&](const auto& entry) {
-    Verdicts verdicts = JudgePartition(archive, entry.first, unwanted, [&](const Job& job) { tally.Add(job); });
-    if (!verdicts.has_change) return;
-    const std::lock_guard lock(mutex);
-    plan.record_count += std::count(verdicts.goes.begin(), verdicts.goes.end(), true);
-    plan.partitions.emplace(entry.first, std::move(verdicts));
-  });
-  plan.jobs = tally.ToTable(archive.zone());
-  plan.job_count = tally.count();
+ForgetPlan PlanToForget(const Archive& archive, const Unwanted& unwanted, const ForgetSummary* shown) {
+  const Exclusions earlier = ReadExclusions(archive);
+  ForgetPlan plan{.exclusion = unwanted.ToExclusion(earlier.empty() ? RandomHashKey() : earlier.front().key)};
+  ForgetSummary& summary = plan.summary;
+  Exclusion& exclusion = plan.exclusion;
+  plan.removal = std::make_unique<Removal>(archive, unwanted.inputs.empty() ? Exclusions{exclusion} : Exclusions(),
+                                           unwanted.inputs);
+  exclusion.made_at = std::time(nullptr);
 
-  plan.inputs = ReadLedger(archive);
-  std::erase_if(plan.inputs, [&](const LedgerEntry& entry) { return !unwanted.inputs.contains(entry.id); });
-  for (const std::string& name : AttachmentsBesideLedger(archive)) {
-    if (KindOfAttachment(name).holds(archive, name, unwanted)) plan.attachments.push_back(name);
+  JobTally tally;
+  std::atomic<bool> spares_jobs = false;
+  const auto spares = [&](const Job& job) {
+    const bool is_new = shown && !shown->job_identities.contains(IdentityOf(job));
+    if (is_new) spares_jobs = true;
+    return is_new;
+  };
+  const auto on_job = [&](const Job& job) {
+    tally.Add(job);
+    summary.job_identities.insert(IdentityOf(job));
+    // A wrong clock or zone can put a job in the future.
+    exclusion.made_at = std::max(exclusion.made_at, job.submit.Or(job.start).Or(job.end).OrZero());
+  };
+  const auto on_record = [&, subject = exclusion.Subject()](const Record& record) {
+    const std::string sketch = subject < Exclusion::kNameKinds ? SketchIfNameless(record, subject) : "";
+    if (!sketch.empty()) exclusion.nameless_records.insert(KeyedHash(exclusion.key, sketch));
+  };
+  summary.inputs = ReadLedger(archive);
+  plan.removal->Plan(PartitionsChangedSince({}, archive.manifest()), summary.inputs, {spares, on_job, on_record});
+  plan.spares_jobs = spares_jobs;
+
+  summary.jobs = tally.ToTable(archive.zone());
+  summary.job_count = plan.removal->job_count();
+  summary.record_count = plan.removal->record_count();
+  summary.path_count = plan.removal->path_count();
+  std::erase_if(summary.inputs, [&](const LedgerEntry& entry) { return !unwanted.inputs.contains(entry.id); });
+  for (const std::string& name : AttachmentsOfData(archive)) {
+    if (KindOfAttachment(name).holds(archive, name, unwanted))
+      summary.attachments.emplace(name, archive.manifest().attachments.at(name).hash);
   }
   return plan;
 }
 
 void Forget(Archive& archive, const Unwanted& unwanted, const ForgetPlan& plan) {
+  plan.removal->Apply(archive);
+  for (const auto& [name, hash] : plan.summary.attachments) KindOfAttachment(name).forget(archive, name, unwanted);
+  if (!unwanted.IsToStayOut()) return;
+  Exclusions exclusions = ReadExclusions(archive);
+  AddExclusion(plan.exclusion, exclusions);
+  WriteExclusions(archive, exclusions);
+
   std::vector<LedgerEntry> ledger = ReadLedger(archive);
-  std::erase_if(ledger, [&](const LedgerEntry& entry) { return unwanted.inputs.contains(entry.id); });
-  InputMap kept_inputs;
   for (LedgerEntry& entry : ledger) {
-    StrikeNames(entry, unwanted);
-    kept_inputs.emplace(entry.id, entry.id);
+    if (entry.path.starts_with(kForgottenPathPrefix)) HidePath(entry, plan.exclusion.key);
   }
   ReplaceLedger(archive, ledger);
+}
 
-  Updater updater(archive);
-  ForEachInParallel(plan.partitions, [&](const auto& entry) {
-    RecordBatch batch;
-    LoadRecords(archive, entry.first, batch);
-    RenumberInputs(batch.records, kept_inputs, batch.texts);
-    NumberedRecords kept;
-    for (std::size_t i = 0; i < batch.records.size(); ++i) {
-      if (!entry.second.goes[i]) kept.push_back(NumberedRecord::Of(batch.records[i]));
+bool UndoForgetting(Archive& archive, const Unwanted& unwanted) {
+  Exclusions kept;
+  bool has_undone = false;
+  for (Exclusion& exclusion : ReadExclusions(archive)) {
+    const Exclusion named = unwanted.ToExclusion(exclusion.key);
+    const std::size_t subject = exclusion.Subject();
+    bool is_ended = subject == named.Subject();
+    if (is_ended && subject < Exclusion::kNameKinds) {
+      for (const std::uint64_t hash : named.names[subject]) has_undone |= exclusion.names[subject].erase(hash) > 0;
+      is_ended = exclusion.names[subject].empty();
     }
-    updater.Replace(entry.first, std::move(kept));
-  });
-  updater.Finish();
-  for (const std::string& name : plan.attachments) KindOfAttachment(name).forget(archive, name, unwanted);
+    has_undone |= is_ended;
+    if (!is_ended) kept.push_back(std::move(exclusion));
+  }
+  if (!has_undone) return false;
+  WriteExclusions(archive, kept);
+  MarkInputsAsChanged(archive);
+  return true;
+}
+
+std::optional<std::int64_t> ForgetAgain(Archive& archive, const Manifest& before) {
+  Exclusions exclusions = ReadExclusions(archive);
+  if (exclusions.empty()) return std::nullopt;
+  std::vector<LedgerEntry> added;
+  for (const std::string& name : archive.AttachmentNames(kLedgerPrefix)) {
+    if (!before.attachments.contains(name)) DecodeLedger(archive.ReadAttachment(name), added);
+  }
+  Removal removal(archive, std::move(exclusions));
+  removal.Plan(PartitionsChangedSince(before, archive.manifest()), std::move(added), {});
+  if (removal.IsEmpty()) return std::nullopt;
+  removal.Apply(archive);
+  return removal.job_count();
 }
 
 }  // namespace effarchive

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <set>
@@ -13,6 +14,7 @@
 #include "housekeeping/attachment_kinds.h"
 #include "housekeeping/damage_log.h"
 #include "housekeeping/input_map.h"
+#include "housekeeping/sieve.h"
 #include "model/parallel.h"
 
 namespace effarchive {
@@ -26,6 +28,29 @@ struct MergeSource {
   InputMap inputs;
 };
 
+// A merge removes nothing that the target holds, so an exclusion that would take any of its jobs is not taken over.
+// Returns the sources that have such a one.
+std::vector<const Archive*> MergeExclusions(Archive& target, std::span<const Archive* const> sources,
+                                            const Guard& guard) {
+  Exclusions exclusions = ReadExclusions(target);
+  std::vector<const Archive*> refused;
+  for (const Archive* source : sources) {
+    Exclusions theirs;
+    guard(*source, [&] { theirs = ReadExclusions(*source); });
+    for (const Exclusion& exclusion : theirs) {
+      bool takes_jobs = false;
+      if (std::ranges::none_of(exclusions, [&](const Exclusion& own) { return own.Covers(exclusion); })) {
+        const Sieve sieve({exclusion});
+        Sieve::ForEachJob(target, [&](const Job& job) { takes_jobs = takes_jobs || sieve.Takes(job); });
+      }
+      if (!takes_jobs) AddExclusion(exclusion, exclusions);
+      if (takes_jobs && std::ranges::count(refused, source) == 0) refused.push_back(source);
+    }
+  }
+  WriteExclusions(target, exclusions);
+  return refused;
+}
+
 // An input that the target has read in the same way keeps its one entry, so that a second merge changes nothing.
 std::vector<MergeSource> MergeLedgers(Archive& target, std::span<const Archive* const> archives, const Guard& guard) {
   const auto identity = [](const LedgerEntry& entry) {
@@ -33,6 +58,15 @@ std::vector<MergeSource> MergeLedgers(Archive& target, std::span<const Archive* 
   };
   std::map<decltype(identity({})), InputId> known;
   for (const LedgerEntry& entry : ReadLedger(target)) known.emplace(identity(entry), entry.id);
+  std::set<std::string> keys;
+  for (const Exclusion& exclusion : ReadExclusions(target)) keys.insert(exclusion.key);
+  const auto hide_if_known_so = [&](LedgerEntry& entry) {
+    for (const std::string& key : keys) {
+      LedgerEntry hidden = entry;
+      HidePath(hidden, key);
+      if (known.contains(identity(hidden))) entry = hidden;
+    }
+  };
 
   std::vector<MergeSource> sources;
   std::vector<LedgerEntry> added;
@@ -43,6 +77,7 @@ std::vector<MergeSource> MergeLedgers(Archive& target, std::span<const Archive* 
       guard(*archive, [&] { DecodeLedger(archive->ReadAttachment(name), ledger); });
     }
     for (LedgerEntry& entry : ledger) {
+      hide_if_known_so(entry);
       const InputId next = target.manifest().last_input + std::ssize(added) + 1;
       const auto [found, is_new] = known.emplace(identity(entry), next);
       source.inputs.emplace(entry.id, found->second);
@@ -75,20 +110,23 @@ void MergeRecords(Archive& target, std::span<const MergeSource> sources, const G
   updater.Finish();
 }
 
-void MergeGuarded(Archive& target, std::span<const Archive* const> archives, const Guard& guard) {
+std::vector<const Archive*> MergeGuarded(Archive& target, std::span<const Archive* const> archives,
+                                         const Guard& guard) {
+  std::vector<const Archive*> refused = MergeExclusions(target, archives, guard);
   const std::vector<MergeSource> sources = MergeLedgers(target, archives, guard);
   MergeRecords(target, sources, guard);
   for (const MergeSource& source : sources) {
-    ForEachInParallel(AttachmentsBesideLedger(*source.archive), [&](const std::string& name) {
+    ForEachInParallel(AttachmentsOfData(*source.archive), [&](const std::string& name) {
       guard(*source.archive, [&] { KindOfAttachment(name).copy(*source.archive, name, source.inputs, target); });
     });
   }
+  return refused;
 }
 
 }  // namespace
 
-void Merge(Archive& target, std::span<const Archive* const> sources) {
-  MergeGuarded(target, sources, [](const Archive& source, const std::function<void()>& step) {
+std::vector<const Archive*> Merge(Archive& target, std::span<const Archive* const> sources) {
+  return MergeGuarded(target, sources, [](const Archive& source, const std::function<void()>& step) {
     try {
       step();
     } catch (const DamageError& damage) {
@@ -103,12 +141,8 @@ std::vector<std::string> Salvage(Archive& target, const Archive& source, std::ve
   DamageLog log;
   MergeGuarded(target, std::array{&source}, [&](const Archive&, const auto& step) { log.Try(step); });
   std::ranges::copy(log.Sorted(), std::back_inserter(losses));
-  if (losses.empty()) return {};
-
   // A folder's ingest must not pass over the files that would make good the loss.
-  std::vector<LedgerEntry> ledger = ReadLedger(target);
-  for (LedgerEntry& entry : ledger) entry.changed_ns = 0;
-  ReplaceLedger(target, ledger);
+  if (!losses.empty()) MarkInputsAsChanged(target);
   return losses;
 }
 

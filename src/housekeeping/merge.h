@@ -9,8 +9,9 @@
 
 namespace effarchive {
 
-// Adds the sources to the target's transaction, which the caller commits. Damage in a source throws an Error.
-void Merge(Archive& target, std::span<const Archive* const> sources);
+// Adds the sources to the target's transaction, on which the caller runs ForgetAgain. Damage in a source throws an
+// Error. Returns the sources that have forgotten jobs which the target already held, and keeps.
+std::vector<const Archive*> Merge(Archive& target, std::span<const Archive* const> sources);
 
 // The same for one source, but passes over what is damaged. Returns what was lost, after the `losses` that are known.
 std::vector<std::string> Salvage(Archive& target, const Archive& source, std::vector<std::string> losses = {});

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "archive/compression.h"
+#include "archive/forgotten.h"
 #include "archive/ledger.h"
 #include "archive/node_listings.h"
 #include "archive/record_block.h"

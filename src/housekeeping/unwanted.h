@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "archive/forgotten.h"
 #include "model/input_set.h"
 #include "query/window.h"
 
@@ -13,12 +15,14 @@ namespace effarchive {
 struct Unwanted {
   std::set<InputId> inputs;
 
-  std::vector<std::string> users, accounts, clusters;
+  std::array<std::vector<std::string>, Exclusion::kNameKinds> names;
   Window period;  // A job must lie wholly inside it, so that no figure of another time changes.
 
-  bool HasJob(const Job& job) const;
-  // Whether a set of model/input_set.h has no input but these.
-  bool HasAllOf(Text input_set) const;
+  bool NamesPeople() const { return !names[Exclusion::kUser].empty() || !names[Exclusion::kAccount].empty(); }
+  // An input, or a period with a start, is forgotten in order to be ingested afresh, unless it is somebody's.
+  bool IsToStayOut() const { return inputs.empty() && (NamesPeople() || period.since == -Window::kOpen); }
+  // For jobs of any time of submission.
+  Exclusion ToExclusion(const std::string& key) const;
 };
 
 }  // namespace effarchive

@@ -4,8 +4,8 @@
 #include <deque>
 #include <map>
 #include <set>
-#include <tuple>
 
+#include "archive/bytes.h"
 #include "archive/records.h"
 #include "model/rules/fit.h"
 #include "model/rules/run_calendar.h"
@@ -66,11 +66,24 @@ Job AsJob(const Record& record) {
           .elapsed_s = record.elapsed_s};
 }
 
-Verdicts JudgeByJobs(const Archive& archive, PartitionKey key, const Unwanted& unwanted,
+}  // namespace
+
+// Not by a range of tasks, which is narrowed after it is observed.
+std::uint64_t IdentityOf(const Job& job) {
+  ByteWriter out;
+  out.Fields(job.id.number, static_cast<int>(job.id.form), job.id.index, job.submit, job.start, job.cluster.hash(),
+             job.user.hash(), job.account.hash());
+  return Hash(out.bytes());
+}
+
+Verdicts JudgeByJobs(const Archive& archive, PartitionKey key, const JobTest& goes,
                      const std::function<void(const Job&)>& on_job) {
   RunIndex index;
+  std::set<std::uint64_t> going;
   const auto observe = [&](const Job& job, std::span<const Run* const> runs) {
-    for (const Run* run : runs) index.Add(job, *run->united, unwanted.HasJob(job));
+    const bool job_goes = goes(job, runs);
+    if (job_goes) going.insert(IdentityOf(job));
+    for (const Run* run : runs) index.Add(job, *run->united, job_goes);
   };
   std::deque<RecordBatch> batches;
   for (const PartitionKey linked : LinkedPartitions(archive.manifest(), key)) {
@@ -78,49 +91,43 @@ Verdicts JudgeByJobs(const Archive& archive, PartitionKey key, const Unwanted& u
   }
   RecordBatch& own = batches.emplace_back();
   for (const Job& job : DerivePartition(archive, key, own, observe).jobs) {
-    if (unwanted.HasJob(job)) on_job(job);
+    if (going.contains(IdentityOf(job))) on_job(job);
   }
 
   Verdicts verdicts;
   for (const Record& record : std::span(own.records).first(archive.FindPartition(key).record_count)) {
-    verdicts.goes.push_back(index.Goes(record).value_or(unwanted.HasJob(AsJob(record))));
+    const std::optional<bool> with_run = index.Goes(record);
+    verdicts.goes.push_back(with_run ? *with_run : goes(AsJob(record), {}));
     verdicts.has_change |= verdicts.goes.back();
   }
   return verdicts;
 }
 
-Verdicts JudgeByInputs(const Archive& archive, PartitionKey key, const Unwanted& unwanted,
+Verdicts JudgeByInputs(const Archive& archive, PartitionKey key, const std::set<InputId>& inputs,
                        const std::function<void(const Job&)>& on_job) {
+  const auto is_unwanted = [&](InputId id) { return inputs.contains(id); };
+  const auto has_no_other = [&](const Record& record) {
+    return record.inputs && std::ranges::all_of(DecodeInputSet(record.inputs), is_unwanted);
+  };
   const auto cannot_keep_job = [&](const Record* record) {
-    return unwanted.HasAllOf(record->inputs) || Describe(record->source).trust == Trust::kHint;
+    return has_no_other(*record) || Describe(record->source).trust == Trust::kHint;
   };
   const auto run_goes = [&](const Run* run) { return std::ranges::all_of(run->records, cannot_keep_job); };
-  // A range of tasks is narrowed, or dropped, after it is observed.
-  const auto identity = [](const Job& job) {
-    return std::tuple(job.id.number, job.id.form, job.id.index, job.cluster, job.submit);
-  };
-  std::set<decltype(identity(Job()))> going;
+  std::set<std::uint64_t> going;
   const auto observe = [&](const Job& job, std::span<const Run* const> runs) {
-    if (std::ranges::all_of(runs, run_goes)) going.insert(identity(job));
+    if (std::ranges::all_of(runs, run_goes)) going.insert(IdentityOf(job));
   };
   RecordBatch own;
   for (const Job& job : DerivePartition(archive, key, own, observe).jobs) {
-    if (going.contains(identity(job))) on_job(job);
+    if (going.contains(IdentityOf(job))) on_job(job);
   }
 
   Verdicts verdicts;
   for (const Record& record : std::span(own.records).first(archive.FindPartition(key).record_count)) {
-    verdicts.goes.push_back(unwanted.HasAllOf(record.inputs));
-    for (const InputId id : DecodeInputSet(record.inputs)) verdicts.has_change |= unwanted.inputs.contains(id);
+    verdicts.goes.push_back(has_no_other(record));
+    verdicts.has_change |= std::ranges::any_of(DecodeInputSet(record.inputs), is_unwanted);
   }
   return verdicts;
-}
-
-}  // namespace
-
-Verdicts JudgePartition(const Archive& archive, PartitionKey key, const Unwanted& unwanted,
-                        const std::function<void(const Job&)>& on_job) {
-  return (unwanted.inputs.empty() ? JudgeByJobs : JudgeByInputs)(archive, key, unwanted, on_job);
 }
 
 }  // namespace effarchive

@@ -2,10 +2,12 @@
 // with only a raw id) do not say whose they are.
 #pragma once
 
+#include <functional>
+#include <set>
 #include <vector>
 
 #include "archive/archive.h"
-#include "housekeeping/unwanted.h"
+#include "model/input_set.h"
 
 namespace effarchive {
 
@@ -14,8 +16,17 @@ struct Verdicts {
   bool has_change = false;
 };
 
-// Shows `on_job` each job of the partition that goes. Changes nothing.
-Verdicts JudgePartition(const Archive& archive, PartitionKey key, const Unwanted& unwanted,
-                        const std::function<void(const Job&)>& on_job);
+// The same for a job as long as no new record changes when or whose it was.
+std::uint64_t IdentityOf(const Job& job);
+
+// Both show `on_job` each job of the partition that goes, and change nothing.
+
+// A record that belongs to no job is tested as one, without runs.
+using JobTest = std::function<bool(const Job& job, std::span<const Run* const> runs)>;
+Verdicts JudgeByJobs(const Archive& archive, PartitionKey key, const JobTest& goes,
+                     const std::function<void(const Job&)>& on_job);
+// What no other inputs than these held.
+Verdicts JudgeByInputs(const Archive& archive, PartitionKey key, const std::set<InputId>& inputs,
+                       const std::function<void(const Job&)>& on_job);
 
 }  // namespace effarchive

@@ -62,7 +62,8 @@ std::vector<std::string> Verify(const Archive& archive) {
     read(entry.second.subtotals, "subtotals");
   });
   for (const std::string& name : archive.AttachmentNames(kLedgerPrefix)) log.Try([&] { archive.ReadAttachment(name); });
-  ForEachInParallel(AttachmentsBesideLedger(archive),
+  log.Try([&] { ReadExclusions(archive); });
+  ForEachInParallel(AttachmentsOfData(archive),
                     [&](const std::string& name) { log.Try([&] { KindOfAttachment(name).check(archive, name); }); });
   return log.Sorted();
 }

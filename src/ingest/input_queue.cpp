@@ -37,7 +37,7 @@ void Concern(InputsConcerned& concerned, const Input& input) {
 }  // namespace
 
 InputQueue::InputQueue(std::vector<Input> inputs, const Archive& archive, const IngestOptions& options)
-    : options_(options) {
+    : options_(options), hidden_paths_(archive) {
   const LedgerEntry common{.options = DescribeOptions(options, archive), .ingested_at = std::time(nullptr)};
   if (!std::ranges::all_of(inputs, &Input::is_named)) {
     for (const LedgerEntry& entry : ReadLedger(archive)) {
@@ -137,7 +137,9 @@ bool InputQueue::Open(Reading& reading, TextBuffer& buffer) {
     reading.is_unchanged =
         !reading.input.is_named && !read_before_.empty() &&
         (read_before_.contains({entry.path, entry.options, entry.size, entry.changed_ns}) ||
-         read_before_.contains({ForgottenPath(entry.path, entry.options), "", entry.size, entry.changed_ns}));
+         std::ranges::any_of(hidden_paths_.Of(entry.path, entry.options), [&](const std::string& hidden) {
+           return read_before_.contains({hidden, "", entry.size, entry.changed_ns});
+         }));
     if (reading.is_unchanged) return false;
     reading.reader->Recognise(options_.parse, buffer);
   } catch (const Error& error) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <tuple>
 
+#include "archive/forgotten.h"
 #include "ingest/ingest.h"
 #include "ingest/input_list.h"
 #include "ingest/piece_sink.h"
@@ -48,6 +49,7 @@ class InputQueue {
   void CheckRejections(const Reading& reading) const;
 
   const IngestOptions& options_;
+  const HiddenPaths hidden_paths_;
   const std::filesystem::path folder_ = std::filesystem::current_path();
   std::deque<Reading> readings_;
   std::set<std::tuple<std::string, std::string, std::int64_t, std::int64_t>> read_before_;

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <set>
 
+#include "archive/forgotten.h"
 #include "archive/ledger.h"
 #include "archive/node_listings.h"
 #include "archive/stretches.h"
@@ -57,6 +58,8 @@ void DescribeSamples(SchemaLines& lines) {
                                                  .rejected_lines = 7,
                                                  .rejections = {{8, "c"}}}});
   WriteNodeListing(archive, {1, "c", {{"h", "p", 2, 3, 4, 5}}});
+  WriteExclusions(archive, {{"k", {{{1}, {2}, {3}}}, 4, 5, 6, {7}}});
+  add("a label", EncodeLabel({BlockLabel::Kind::kSamples, "n", "UTC"}, 1));
   for (const std::string& name : archive.AttachmentNames("")) add(name, archive.ReadAttachment(name));
   add("a series", EncodeStretches(std::array{Stretch{60, 60, {1.5}, {{1, 60, 120}}}}));
   add("the manifest",

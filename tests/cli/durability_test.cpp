@@ -16,7 +16,8 @@ TEST_P(Durability, NoTrialFindsAFault) {
   EXPECT_THAT(table, ::testing::HasSubstr("| no fault | yes |"));
 }
 
-INSTANTIATE_TEST_SUITE_P(, Durability, ::testing::Values("kills", "quota", "flips", "concurrency"));
+INSTANTIATE_TEST_SUITE_P(, Durability,
+                         ::testing::Values("kills", "signals", "salvage", "quota", "flips", "concurrency"));
 
 }  // namespace
 }  // namespace effarchive
