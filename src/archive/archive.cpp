@@ -117,6 +117,14 @@ void Archive::CheckStructure() const {
     throw DamageError("one of the manifest's two copies fails its checksum");
 }
 
+void Archive::CheckLabels() const {
+  const std::lock_guard lock(mutex_);
+  database_->ForEachLabel([&](std::int64_t row, std::string_view label) {
+    if (!DecodeLabel(label, Hash(database_->ReadBlob(row))))
+      throw DamageError(fmt::format("the label of block {} fails its checksum", row));
+  });
+}
+
 void Archive::Commit() {
   const std::lock_guard lock(mutex_);
   database_->Commit(EncodeManifest(manifest_));

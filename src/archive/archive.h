@@ -64,6 +64,8 @@ class Archive {
 
   // Throws a DamageError for damage to the file that reading its blocks would not show.
   void CheckStructure() const;
+  // The same for the labels, whose checksums also fail for a damaged block.
+  void CheckLabels() const;
 
  private:
   mutable std::recursive_mutex mutex_;

@@ -62,9 +62,7 @@ Database::Database(std::filesystem::path file, Access access, LockWait wait)
   CheckFormat(access);
   if (access == Access::kRead) return;
   wait_.BecomeWriter();
-  // Formats 1 and 2 have no labels.
-  if (QueryNumber("SELECT count(*) FROM pragma_table_info('blocks') WHERE name = 'label'") == 0)
-    Execute("ALTER TABLE blocks ADD COLUMN label BLOB");
+  if (!HasLabels()) Execute("ALTER TABLE blocks ADD COLUMN label BLOB");
   const Uninterrupted step;
   note_.emplace(file_);
 }
@@ -203,6 +201,17 @@ void Database::Commit(std::string_view manifest) {
 void Database::CheckStructure() {
   const std::string verdict = QueryBlob(Prepare("PRAGMA integrity_check(1)"));
   if (verdict != "ok") throw DamageError("SQLite finds: " + verdict.substr(verdict.rfind('\n') + 1));
+}
+
+void Database::ForEachLabel(const std::function<void(std::int64_t row, std::string_view label)>& visit) {
+  if (!HasLabels()) return;
+  const Statement select = Prepare("SELECT label, id FROM blocks WHERE length(label) > 0");
+  for (std::string label; !(label = QueryBlob(select)).empty();) visit(sqlite3_column_int64(select.get(), 1), label);
+}
+
+// Formats 1 and 2 have none.
+bool Database::HasLabels() {
+  return QueryNumber("SELECT count(*) FROM pragma_table_info('blocks') WHERE name = 'label'") > 0;
 }
 
 void Database::Compact() { Execute("VACUUM"); }

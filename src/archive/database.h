@@ -56,6 +56,7 @@ class Database {
 
   // Throws a DamageError unless SQLite's own pages and links are in order.
   void CheckStructure();
+  void ForEachLabel(const std::function<void(std::int64_t row, std::string_view label)>& visit);
   // After Commit: gives the free pages back to the file system, in a transaction of its own.
   void Compact();
 
@@ -67,6 +68,7 @@ class Database {
   void Lock(Access access);
   void Abandon(Access access, bool is_ending);
   void CheckFormat(Access access);
+  bool HasLabels();
   Statement Prepare(const char* sql);
   void Execute(const std::string& sql);
   std::int64_t QueryNumber(const char* sql);

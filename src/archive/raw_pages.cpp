@@ -143,7 +143,7 @@ std::vector<RawRow> RawPages::FindRows() {
       std::optional<RawRow> row = page[at] == 0 ? std::nullopt : RowAt(page, at);
       if (!row || row->PayloadSize() > page_count_ * kPageBytes) continue;
       row->page = number;
-      row->standing = listed.contains(at) ? of_page : kLoose;
+      row->standing = listed.contains(at) ? of_page : of_page == kInTree ? kUnlisted : kLoose;
       rows.push_back(*row);
     }
   }

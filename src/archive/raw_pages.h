@@ -19,6 +19,7 @@ struct RawRow {
     kInTree,     // Its table's root leads to it.
     kOrphan,     // Its page lists it and is not free.
     kMaybeFree,  // The same, but a part of the list of free pages is lost.
+    kUnlisted,   // It lies in a page of its table, whose list of rows lacks it or is lost.
     kLoose,      // Its bytes look like a row.
   };
 

@@ -127,8 +127,8 @@ bool Remains::IsLatest(const Manifest& manifest) {
   if (named.empty()) return false;
   const std::int64_t last = named.rbegin()->first;
   for (const RawRow& row : rows_) {
-    if (!IsTodays(row)) continue;
-    if (row.id > last) return false;
+    if (IsTodays(row) && row.id > last) return false;
+    if (row.standing == Standing::kLoose || row.standing == Standing::kMaybeFree) continue;
     if (named.contains(row.id) && named[row.id] == Hash(BytesOf(row))) named.erase(row.id);
   }
   return named.empty();

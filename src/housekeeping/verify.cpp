@@ -65,6 +65,7 @@ std::vector<std::string> Verify(const Archive& archive) {
   log.Try([&] { ReadExclusions(archive); });
   ForEachInParallel(AttachmentsOfData(archive),
                     [&](const std::string& name) { log.Try([&] { KindOfAttachment(name).check(archive, name); }); });
+  if (log.Sorted().empty()) log.Try([&] { archive.CheckLabels(); });
   return log.Sorted();
 }
 

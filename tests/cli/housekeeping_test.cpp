@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "archive/format.h"
 #include "support/dumps.h"
 #include "support/shell.h"
 
@@ -193,7 +194,7 @@ TEST(Verify, TheSpareManifestStandsIn) {
   const Shell shell;
   shell.Out("printf 'JobID|State\\n1|FAILED\\n' | TZ=Asia/Tokyo effarchive ingest -");
   std::string bytes = shell.Read("effarchive.db");
-  bytes.at(bytes.rfind("Asia/Tokyo")) = 'a';
+  bytes.at(bytes.rfind("Asia/Tokyo", 2 * kPageSize)) = 'a';
   shell.Write("effarchive.db", bytes);
   EXPECT_EQ(shell.Out("effarchive jobs --format jobid"), "1\n");
   const Ran ran = shell.Run("effarchive verify");

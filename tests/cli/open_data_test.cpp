@@ -100,8 +100,9 @@ TEST_F(OpenData, NothingCanBeWritten) {
 
 TEST_F(OpenData, NoOutputOverwritesAnArchive) {
   Out("cp effarchive.db other.db");
-  for (const std::string command : {"export -o ./effarchive.db", "export -o other.db", "baseline dump -o effarchive.db",
-                                    "check dump --max jobs=9 --junit effarchive.db"}) {
+  for (const std::string command :
+       {"export -o ./effarchive.db", "export -o other.db", "baseline dump -u u0001 --allow-failed -o effarchive.db",
+        "check dump --max jobs=9 --junit effarchive.db"}) {
     EXPECT_THAT(Refusal("effarchive " + command), HasSubstr(".db is an archive")) << command;
   }
   EXPECT_TRUE(Read("effarchive.db") == Read("other.db"));

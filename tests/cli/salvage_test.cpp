@@ -73,6 +73,12 @@ TEST_F(Salvaging, RecoversEverythingWithoutTheHeaderSchemaManifestsOrTree) {
   }
 }
 
+TEST_F(Salvaging, ADamagedLabelIsReportedAndCostsNothing) {
+  IngestJobs("FAILED");
+  SalvageAfter({{shell_.Read("effarchive.db").find("Asia/Tokyo", 2 * kPage), 1}});
+  EXPECT_EQ(JobsOf("new.db"), JobsOf("effarchive.db"));
+}
+
 TEST_F(Salvaging, RecoversWhatACutFileStillHolds) {
   IngestJobs("FAILED");
   SalvageAfter({kManifests}, shell_.Read("effarchive.db").size() * 2 / 3);
