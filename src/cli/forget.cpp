@@ -106,7 +106,8 @@ ExitStatus RunForget(const Arguments& arguments) {
   Tell(fmt::format("Forgot {}. {} holds {}.", DescribeSummary(plan.summary), options.file.string(),
                    Plural(archive.manifest().CountJobs(), "job")));
   if (plan.spares_jobs) Warn("more such jobs came while you were asked, and are still there: run the command again");
-  if (unwanted.NamesPeople()) Tell("note", "reviews and exports that were written before still hold the name");
+  if (unwanted.NamesPeople() && plan.summary.job_count > 0)
+    Tell("note", "reviews and exports that were written before still hold the name");
   return kDone;
 }
 

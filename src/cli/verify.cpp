@@ -75,7 +75,7 @@ ExitStatus RunVerify(const Arguments& arguments) {
   }
   if (!arguments.Has("salvage")) {
     Tell("hint", DamageError("").hint());
-  } else if (const Remains remains(options, archive ? &*archive : nullptr); remains.IsEmpty()) {
+  } else if (Remains remains(options, archive ? &*archive : nullptr); remains.IsEmpty()) {
     Tell("hint", "none of it can be read: restore a backup, or ingest the inputs again");
   } else {
     SalvageInto(salvaged, remains.archive(), &remains);

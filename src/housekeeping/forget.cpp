@@ -109,13 +109,13 @@ ForgetPlan PlanToForget(const Archive& archive, const Unwanted& unwanted, const 
   JobTally tally;
   std::atomic<bool> spares_jobs = false;
   const auto spares = [&](const Job& job) {
-    const bool is_new = shown && !shown->job_identities.contains(IdentityOf(job));
+    const bool is_new = shown && !std::ranges::binary_search(shown->job_identities, IdentityOf(job));
     if (is_new) spares_jobs = true;
     return is_new;
   };
   const auto on_job = [&](const Job& job) {
     tally.Add(job);
-    summary.job_identities.insert(IdentityOf(job));
+    summary.job_identities.push_back(IdentityOf(job));
     // A wrong clock or zone can put a job in the future.
     exclusion.made_at = std::max(exclusion.made_at, job.submit.Or(job.start).Or(job.end).OrZero());
   };
@@ -127,6 +127,7 @@ ForgetPlan PlanToForget(const Archive& archive, const Unwanted& unwanted, const 
   plan.removal->Plan(PartitionsChangedSince({}, archive.manifest()), summary.inputs, {spares, on_job, on_record});
   plan.spares_jobs = spares_jobs;
 
+  std::ranges::sort(summary.job_identities);
   summary.jobs = tally.ToTable(archive.zone());
   summary.job_count = plan.removal->job_count();
   summary.record_count = plan.removal->record_count();

@@ -15,8 +15,8 @@ namespace effarchive {
 
 // What would go, for people to look over.
 struct ForgetSummary {
-  Table jobs;  // Summed up by cluster and account.
-  std::set<std::uint64_t> job_identities;
+  Table jobs;                                 // Summed up by cluster and account.
+  std::vector<std::uint64_t> job_identities;  // In order.
   std::int64_t job_count = 0, record_count = 0, path_count = 0;
   std::map<std::string, std::uint64_t> attachments;  // Those that change, with their hashes.
   std::vector<LedgerEntry> inputs;

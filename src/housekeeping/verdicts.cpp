@@ -96,8 +96,8 @@ Verdicts JudgeByJobs(const Archive& archive, PartitionKey key, const JobTest& go
 
   Verdicts verdicts;
   for (const Record& record : std::span(own.records).first(archive.FindPartition(key).record_count)) {
-    const std::optional<bool> with_run = index.Goes(record);
-    verdicts.goes.push_back(with_run ? *with_run : goes(AsJob(record), {}));
+    const bool goes_alone = goes(AsJob(record), {});
+    verdicts.goes.push_back((goes_alone || !going.empty()) && index.Goes(record).value_or(goes_alone));
     verdicts.has_change |= verdicts.goes.back();
   }
   return verdicts;

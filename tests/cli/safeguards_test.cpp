@@ -149,7 +149,8 @@ TEST(Workbooks, AreWholeOrAbsentWithTooLittleRoom) {
   const std::string content = "unzip -p out/review.xlsx 'xl/*' | md5sum";
   for (const std::string command :
        {"jobs --top 100 --columns all -o out/review.xlsx", "hist cpu_eff --by account -o out/review.xlsx"}) {
-    const std::string whole = shell.Out("mkdir -p out; effarchive " + command + "; " + content);
+    shell.Out("mkdir -p out; effarchive " + command);
+    const std::string whole = shell.Out(content);
     std::set<int> statuses;
     for (int kibibytes = 4; kibibytes < 600; kibibytes += kibibytes / 2) {
       const std::string limit = "prlimit --fsize=" + std::to_string(kibibytes * 1024);
