@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <vector>
+#include <array>
 
 #include "parsers/ganglia/formats.h"
-#include "parsers/joblog/job_log.h"
+#include "parsers/joblog/layout.h"
+#include "parsers/joblog/reportseff.h"
 #include "parsers/pbs/formats.h"
 #include "parsers/site/formats.h"
 #include "parsers/slurm/jobcomp.h"
@@ -19,22 +20,18 @@
 namespace effarchive {
 
 std::span<const Format* const> Formats() {
-  // A job's log can hold anything, so what is surely one is told first, and what is only named like one last.
-  static const std::vector<const Format*> formats{
+  static constexpr std::array kFormats{
       // clang-format off
-      &kSummariesFormat,
-      &kJobLogFormat,
       &kSacctJsonFormat,
       &kJobcompFormat,
       &kScontrolFormat,
+      &kReportseffFormat,
       &kSstatFormat,
-      &kRrdBinaryFormat,
       &kRrdDumpFormat,
       &kXportXmlFormat,
       &kXportJsonFormat,
       &kGangliaJsonFormat,
       &kGangliaCsvFormat,
-      &kRrdFetchFormat,
       &kScontrolNodesFormat,
       &kSinfoFormat,
       &kPbsNodesFormat,
@@ -45,33 +42,44 @@ std::span<const Format* const> Formats() {
       &kQstatXmlFormat,
       &kQstatTableFormat,
       &kSacctFormat,
-      &kLikelyJobLogFormat,
+      &kRrdFetchFormat,
       // clang-format on
   };
-  return formats;
+  return kFormats;
 }
 
-const Format* RecogniseFormat(const InputHead& head) {
-  for (const Format* format : Formats()) {
-    if (format->recognise(head)) return format;
-  }
-  return nullptr;
+MarkFinder::Places FindMarks(std::string_view text) {
+  static const MarkFinder finder = [] {
+    MarkFinder all;
+    for (std::size_t i = 0; i < Formats().size(); ++i) all.Add(i, Formats()[i]->marks);
+    for (std::size_t i = 0; i < LogLayouts().size(); ++i) all.Add(MarkGroupOfLayout(i), LogLayouts()[i]->marks);
+    return all;
+  }();
+  return finder.Find(text);
 }
 
 std::string ExportHint() { return fmt::format("to export Slurm's jobs, run:\n{}", sacct::RecommendedCommand()); }
 
-Error ExplainUnrecognised(const InputHead& head) {
-  if (head.text.empty()) return Error("it is empty");
-  if (head.text.starts_with("\xFF\xFE") || head.text.starts_with("\xFE\xFF")) {
+std::optional<Error> ExplainUnreadable(const InputHead& head) {
+  if (head.raw.starts_with("\xFF\xFE") || head.raw.starts_with("\xFE\xFF")) {
     return Error("it is UTF-16 text", "save it as UTF-8, or pipe it through: iconv -f UTF-16 -t UTF-8");
   }
-  if (head.text.starts_with("PK\x03\x04")) {
+  if (head.raw.starts_with("PK\x03\x04")) {
     return Error("it is a workbook or a zip file", "save it as CSV, or unpack it");
+  }
+  if (head.raw.starts_with(std::string_view("RRD\0", 4))) {
+    return Error("this is a binary RRD database, whose layout depends on the machine that wrote it",
+                 fmt::format("export it there: rrdtool dump '{0}' '{0}.xml'", head.path));
   }
   if (DeclaresXmlEntities(head.text)) {
     return Error("it declares XML entities, and the limit is the five standard ones",
                  "export it again: neither rrdtool nor qstat declares any");
   }
+  return std::nullopt;
+}
+
+Error ExplainUnrecognised(const InputHead& head) {
+  if (head.text.empty()) return Error("it is empty");
   return sacct::ExplainNearMiss(head).value_or(Error("it is in no known format", ExportHint()));
 }
 

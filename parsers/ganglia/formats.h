@@ -11,6 +11,5 @@ extern const Format kXportJsonFormat;    // rrdtool xport --json
 extern const Format kRrdFetchFormat;     // rrdtool fetch
 extern const Format kGangliaCsvFormat;   // ganglia-web's CSV button
 extern const Format kGangliaJsonFormat;  // ganglia-web's JSON button
-extern const Format kRrdBinaryFormat;    // A database itself, which is refused with the command that exports it.
 
 }  // namespace effarchive

@@ -4,7 +4,6 @@
 #include "model/strings.h"
 #include "parsers/ganglia/formats.h"
 #include "parsers/ganglia/samples.h"
-#include "parsers/text/opening.h"
 
 namespace effarchive {
 namespace {
@@ -127,18 +126,25 @@ void ReadGangliaJson(std::string_view text, const SeriesNamer& namer, const Pars
 }
 
 bool OpensJsonWith(const InputHead& head, char bracket, std::string_view first_key, std::string_view second_key) {
-  const auto opens = [&](std::string_view line) { return Trim(line).starts_with(bracket); };
-  const std::string_view json = FromOpeningLine(head.text, opens).value_or("");
-  return !FromJsonMember(json, first_key).empty() && !FromJsonMember(json, second_key).empty();
+  const std::string_view json = JsonValueAt(head.text);
+  return Trim(json).starts_with(bracket) && !FromJsonMember(json, first_key).empty() &&
+         !FromJsonMember(json, second_key).empty();
 }
 
 }  // namespace
 
-const Format kXportJsonFormat = ExportFormat<ReadXportJson>("rrdtool xport --json", [](const InputHead& head) {
-  return OpensJsonWith(head, '{', "meta", "legend") && Contains(head.text, "RRDtool");
-});
+const Format kXportJsonFormat{
+    "rrdtool xport --json",
+    {"rrdtool"},
+    [](const InputHead& head) { return OpensJsonWith(head, '{', "meta", "legend") && Contains(head.text, "RRDtool"); },
+    [](const InputHead& head) { return OpenExport(head, JsonValue(nullptr), ReadXportJson); },
+    kMaxDocumentSize};
 
-const Format kGangliaJsonFormat = ExportFormat<ReadGangliaJson>(
-    "ganglia-web JSON", [](const InputHead& head) { return OpensJsonWith(head, '[', "metric_name", "datapoints"); });
+const Format kGangliaJsonFormat{
+    "ganglia-web JSON",
+    {"datapoints"},
+    [](const InputHead& head) { return OpensJsonWith(head, '[', "metric_name", "datapoints"); },
+    [](const InputHead& head) { return OpenExport(head, JsonValue(nullptr), ReadGangliaJson); },
+    kMaxDocumentSize};
 
 }  // namespace effarchive

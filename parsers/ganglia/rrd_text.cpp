@@ -100,8 +100,8 @@ char ThousandsMark(std::string_view rows, GangliaCsv& csv) {
   return ',';
 }
 
-bool RecogniseGangliaCsv(const InputHead& head) {
-  std::string_view text = FromOpeningLine(head.text, GangliaCsv::OfHeader).value_or("");
+bool OpensGangliaCsv(const InputHead& head) {
+  std::string_view text = head.text;
   std::optional<GangliaCsv> csv = GangliaCsv::OfHeader(TakeLine(text));
   // Other tools have a Timestamp column too, but text beside it.
   const auto is_sample = [](std::string_view cell) { return ParseSample(cell).has_value(); };
@@ -119,7 +119,7 @@ Number BesidePreviousRow(Number first, Number repeat_s, Number previous) {
 }
 
 void ReadGangliaCsv(std::string_view text, const SeriesNamer& namer, const ParseOptions& options, RecordSink& sink) {
-  std::string_view rows = FromOpeningLine(text, GangliaCsv::OfHeader).value_or(text);
+  std::string_view rows = text;
   const std::string_view header = TakeLine(rows);
   GangliaCsv csv = GangliaCsv::OfHeader(header).value();
   const std::span headings = csv.Split(header);
@@ -150,11 +150,32 @@ void ReadGangliaCsv(std::string_view text, const SeriesNamer& namer, const Parse
   table.Deliver(namer.Name(labels, sink), sink);
 }
 
+bool OpensFetch(const InputHead& head) {
+  const std::string_view line = FirstLine(head.text);
+  const bool names_sources = line.starts_with(' ') || Trim(line) == "sum num" || !Contains(line, " ");
+  return IsFetchRow(line) || (names_sources && IsFetchRow(FirstFilledLine(AfterFirstLine(head.text))));
+}
+
+std::unique_ptr<Splitter> OpenGangliaCsv(const InputHead& head) {
+  const std::string_view header = FirstLine(head.text);
+  const char separator = GangliaCsv::OfHeader(header).value().separator();
+  const auto is_row = [separator, least = std::ranges::count(header, separator)](std::string_view line) {
+    const std::size_t first = line.find_first_not_of("\" ");
+    return first != std::string_view::npos && IsDigit(line[first]) && std::ranges::count(line, separator) >= least;
+  };
+  return OpenExport(head, LinesThat(is_row), ReadGangliaCsv);
+}
+
 }  // namespace
 
-const Format kRrdFetchFormat = ExportFormat<ReadFetch>(
-    "rrdtool fetch", [](const InputHead& head) { return FromOpeningLine(head.text, IsFetchRow).has_value(); });
+const Format kRrdFetchFormat{"rrdtool fetch",
+                             {": "},
+                             OpensFetch,
+                             [](const InputHead& head) { return OpenExport(head, LinesThat(IsFetchRow), ReadFetch); },
+                             kMaxDocumentSize,
+                             /*is_found_in_logs=*/false};
 
-const Format kGangliaCsvFormat = ExportFormat<ReadGangliaCsv>("ganglia-web CSV", RecogniseGangliaCsv);
+const Format kGangliaCsvFormat{"ganglia-web CSV", {"timestamp"},    OpensGangliaCsv,
+                               OpenGangliaCsv,    kMaxDocumentSize, /*is_found_in_logs=*/false};
 
 }  // namespace effarchive

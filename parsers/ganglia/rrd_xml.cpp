@@ -120,19 +120,18 @@ void ReadXportXml(std::string_view text, const SeriesNamer& namer, const ParseOp
   }
 }
 
-bool IsRrdDump(const InputHead& head) { return WithinXmlRoot(head.text, "<rrd>").has_value(); }
-bool IsXportXml(const InputHead& head) { return WithinXmlRoot(head.text, "<xport>").has_value(); }
-bool IsRrdBinary(const InputHead& head) { return head.text.starts_with(std::string_view("RRD\0", 4)); }
-
-std::unique_ptr<Splitter> RefuseRrdBinary(const InputHead& head) {
-  throw Error("this is a binary RRD database, whose layout depends on the machine that wrote it",
-              fmt::format("export it there: rrdtool dump '{0}' '{0}.xml'", head.path));
-}
-
 }  // namespace
 
-const Format kRrdDumpFormat = ExportFormat<ReadRrdDump>("rrdtool dump", IsRrdDump);
-const Format kXportXmlFormat = ExportFormat<ReadXportXml>("rrdtool xport", IsXportXml);
-const Format kRrdBinaryFormat{"binary RRD", IsRrdBinary, RefuseRrdBinary};
+const Format kRrdDumpFormat{"rrdtool dump",
+                            {"<rrd>"},
+                            [](const InputHead& head) { return WithinXmlRoot(head.text, "<rrd>").has_value(); },
+                            [](const InputHead& head) { return OpenExport(head, XmlUpTo("</rrd>"), ReadRrdDump); },
+                            kMaxDocumentSize};
+
+const Format kXportXmlFormat{"rrdtool xport",
+                             {"<xport>"},
+                             [](const InputHead& head) { return WithinXmlRoot(head.text, "<xport>").has_value(); },
+                             [](const InputHead& head) { return OpenExport(head, XmlUpTo("</xport>"), ReadXportXml); },
+                             kMaxDocumentSize};
 
 }  // namespace effarchive

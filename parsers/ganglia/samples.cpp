@@ -93,7 +93,7 @@ void SampleTable::DeliverRun(std::span<const Row> run, std::size_t column, const
   sink.Accept(std::move(series));
 }
 
-std::unique_ptr<Splitter> OpenExport(const InputHead& head, ReadExport read) {
+std::unique_ptr<Splitter> OpenExport(const InputHead& head, Reach reach, ReadExport read) {
   const auto wait_for_all = [](std::string_view text) -> std::size_t {
     if (text.size() < kMaxDocumentSize) return 0;
     throw Error(fmt::format("it is over {}, which is the limit for one export", FormatBytes(kMaxDocumentSize)),
@@ -103,7 +103,8 @@ std::unique_ptr<Splitter> OpenExport(const InputHead& head, ReadExport read) {
                                                                                RecordSink& sink) {
     read(text, namer, options, sink);
   };
-  return SplitBetweenRecords(wait_for_all, parse);
+  reach.needs_its_start = true;
+  return SplitBetweenRecords(std::move(reach), wait_for_all, parse);
 }
 
 }  // namespace effarchive

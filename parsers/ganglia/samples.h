@@ -10,6 +10,7 @@
 
 #include "parsers/ganglia/naming.h"
 #include "parsers/parser.h"
+#include "parsers/text/splitters.h"
 
 namespace effarchive {
 
@@ -53,15 +54,7 @@ class SampleTable {
 };
 
 using ReadExport = void (*)(std::string_view text, const SeriesNamer& namer, const ParseOptions&, RecordSink& sink);
-std::unique_ptr<Splitter> OpenExport(const InputHead& head, ReadExport read);
-
-// A format whose files are read in one piece.
-template <ReadExport kRead>
-constexpr Format ExportFormat(std::string_view name, bool (*recognise)(const InputHead& head)) {
-  return {.name = name,
-          .recognise = recognise,
-          .open = [](const InputHead& head) { return OpenExport(head, kRead); },
-          .max_piece_size = kMaxDocumentSize};
-}
+// An export is read in one piece.
+std::unique_ptr<Splitter> OpenExport(const InputHead& head, Reach reach, ReadExport read);
 
 }  // namespace effarchive

@@ -125,7 +125,8 @@ class UsageFooter {
 
   // Up to the job's last line, or to the next job's first.
   void Take(std::string_view& text) {
-    if (IsStartingLine(Trim(FirstLine(text)))) start_ = FooterEvent(Trim(TakeLine(text)), log_.stamps);
+    const std::string_view first = Trim(IsStartingLine(Trim(FirstLine(text))) ? TakeLine(text) : log_.first_line);
+    if (IsStartingLine(first)) start_ = FooterEvent(first, log_.stamps);
     bool has_tables = false;
     while (!text.empty() && !end_.raw_id) {
       const std::string_view line = Trim(FirstLine(text));
@@ -140,10 +141,14 @@ class UsageFooter {
         ReadDcgmLine(line, gpus_);
       }
       billing_.Read(line);
+      if (figures_.empty() && OpensFooter(line)) figures_ = line;
+      const bool is_own = end_.raw_id || IsFooterTitle(line) || line.starts_with('|') || billing_.IsInTable();
+      if (is_own && !figures_.empty()) figures_ = {figures_.data(), text.data()};
     }
   }
 
   void Deliver() {
+    if (!figures_.empty()) log_.claimed.push_back(figures_);
     std::vector<Record> records = tables_.Finish();
     if (const std::optional<Record> job = billing_.job()) records.push_back(*job);
     for (Record& record : records) {
@@ -176,15 +181,30 @@ class UsageFooter {
 
   Log& log_;
   FooterEvent start_, end_;
+  std::string_view figures_;  // From its first title to its last line.
   FooterTables tables_;
   BillingFooter billing_;
   std::vector<GpuUsage> gpus_;
 };
 
-void TakeUsageFooter(std::string_view& text, Log& log) {
-  UsageFooter footer(log);
-  footer.Take(text);
-  footer.Deliver();
+constexpr auto kFooterMarks = std::to_array<std::string_view>(
+    {"usage stats:", "resource usage:", "cpu statistics:", "statistics, in ", "completed at "});
+
+void ReadUsageFooters(std::string_view text, std::size_t /*first_mark*/, Log& log) {
+  if (StartsWithinFooter(text)) {
+    log.sink.Warn(
+        "the first part of a usage footer is missing or was not read, so its job may lack steps and figures: the "
+        "limit for a footer is 1 MiB");
+  }
+  while (!text.empty()) {
+    if (!OpensFooter(FirstLine(text))) {
+      TakeLine(text);
+      continue;
+    }
+    UsageFooter footer(log);
+    footer.Take(text);
+    footer.Deliver();
+  }
 }
 
 }  // namespace
@@ -201,9 +221,19 @@ bool StartsWithinFooter(std::string_view text) {
   return false;
 }
 
-extern const LogLayout kUsageFooterLayout{LogLayout::Kind::kFooter,
-                                          {" usage stats:", " resource usage:", "and CPU statistics:"},
-                                          OpensFooter,
-                                          TakeUsageFooter};
+std::size_t UnfinishedFooterStart(std::string_view text) {
+  if (!HoldsLiteral(text, " usage stats:") && !HoldsLiteral(text, " statistics:")) return 0;
+  const std::size_t start = LastRecordStart(text, [](std::string_view line) {
+    const bool opens_billing = line.starts_with("Job ") && BillingFooter::Opens(line);
+    return IsCompletedLine(line) || IsFirstFooterTitle(Trim(line)) || opens_billing;
+  });
+  return IsCompletedLine(FirstLine(text.substr(start))) ? 0 : start;
+}
+
+bool TitlesFooterTable(std::string_view line) {
+  return line.ends_with(':') && (IsFirstFooterTitle(line) || IsLaterFooterTitle(line));
+}
+
+extern const LogLayout kUsageFooterLayout{kFooterMarks, ReadUsageFooters};
 
 }  // namespace effarchive

@@ -28,6 +28,7 @@ class BillingFooter {
 
   // Takes the lines in turn, and passes over those that are not its own.
   void Read(std::string_view line);
+  bool IsInTable() const { return read_row_ != nullptr; }
   bool HasTables() const { return static_cast<bool>(job_.cpus); }
   // Nothing if no line named a job.
   std::optional<Record> job() const { return job_.id.number ? std::optional(job_) : std::nullopt; }

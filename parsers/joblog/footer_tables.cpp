@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
 #include "model/strings.h"
 #include "parsers/slurm/sacct_record.h"
 #include "parsers/slurm/sacct_row.h"
@@ -11,15 +9,6 @@
 
 namespace effarchive {
 namespace {
-
-// Working out a header costs more than reading a small log, and a site's logs all have the same few.
-const std::optional<sacct::Layout>& LayoutOfFooterHeader(std::string_view header_and_rule) {
-  constexpr std::size_t kMostRemembered = 32;
-  thread_local std::map<std::string, std::optional<sacct::Layout>, std::less<>> known;
-  if (const auto found = known.find(header_and_rule); found != known.end()) return found->second;
-  if (known.size() >= kMostRemembered) known.clear();
-  return known[std::string(header_and_rule)] = sacct::ReadHeader(header_and_rule);
-}
 
 sacct::Layout SideBySide(sacct::Layout left, const sacct::Layout& right) {
   left.columns.insert(left.columns.end(), right.columns.begin(), right.columns.end());
@@ -38,7 +27,7 @@ void FooterTables::Take(std::string_view& text) {
   const std::string_view header = TakeLine(rest);
   const std::string_view rule = TakeLine(rest);
   if (!rule.starts_with("---")) return;
-  const std::optional<sacct::Layout>& layout = LayoutOfFooterHeader(Spanning(header, rule));
+  const std::optional<sacct::Layout> layout = sacct::ReadHeader(Spanning(header, rule), {});
   if (!layout || !layout->delimiter.empty() || layout->columns.front().shape != sacct::Shape::kId) return;
   text = rest;
   std::vector<Row> rows = TakeRows(text, *layout);

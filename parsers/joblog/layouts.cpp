@@ -1,40 +1,28 @@
-#include "model/strings.h"
 #include "parsers/joblog/layout.h"
 
 namespace effarchive {
 
 extern const LogLayout kUsageFooterLayout;
-extern const LogLayout kSeffLayout;
-extern const LogLayout kJobinfoLayout;
-extern const LogLayout kJobstatsLayout;
-extern const LogLayout kReportseffLayout;
+extern const LogLayout kSummaryLayout;
 extern const LogLayout kVerdictLayout;
-extern const LogLayout kScontrolEchoLayout;
-extern const LogLayout kPbsEpilogueLayout;
 extern const LogLayout kPbsVerdictLayout;
-extern const LogLayout kQstatEchoLayout;
 
 std::span<const LogLayout* const> LogLayouts() {
-  static constexpr std::array kLayouts{
-      // clang-format off
-      &kUsageFooterLayout,
-      &kSeffLayout,
-      &kJobinfoLayout,
-      &kJobstatsLayout,
-      &kReportseffLayout,
-      &kVerdictLayout,
-      &kScontrolEchoLayout,
-      &kPbsEpilogueLayout,
-      &kPbsVerdictLayout,
-      &kQstatEchoLayout,
-      // clang-format on
-  };
+  static constexpr std::array kLayouts{&kUsageFooterLayout, &kSummaryLayout, &kVerdictLayout, &kPbsVerdictLayout,
+                                       &kStrayRowsLayout};
   return kLayouts;
 }
 
-bool IsJobIdLine(std::string_view line) {
-  line.remove_prefix(std::min(line.find_first_not_of("> \t"), line.size()));
-  return Consume(line, "Job ID") && Trim(line).starts_with(':');
+std::vector<std::string_view> UnclaimedText(std::string_view text, const Log& log) {
+  std::vector<std::string_view> stretches;
+  const char* from = text.data();
+  const char* end = text.data() + text.size();
+  for (const std::string_view claimed : log.claimed) {
+    if (claimed.data() > from) stretches.emplace_back(from, claimed.data());
+    from = std::max(from, claimed.data() + claimed.size());
+  }
+  if (from < end) stretches.emplace_back(from, end);
+  return stretches;
 }
 
 bool ReadSummaryId(std::string_view text, TextPool& texts, Record& record) {

@@ -1,30 +1,38 @@
 #pragma once
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
 
 #include "parsers/joblog/layout.h"
+#include "parsers/text/marks.h"
 
 namespace effarchive {
 
-// Whether a summary of one of these kinds seems to start in `text`. Needs kPiecePadding.
-bool HoldsSummary(std::string_view text, std::initializer_list<LogLayout::Kind> kinds);
+// Text that is of no format's part, as it looked on a screen.
+struct FreeText {
+  std::string_view text;
+  MarkFinder::Places marks;  // From FindMarks.
+};
 
-// Offers one file's text to every layout, and works out which of the jobs in it the file is the log of.
+// What is known of an input as a log. Any input may be one.
 class LogReader {
  public:
   explicit LogReader(const InputHead& head);
 
-  // Reads all that there is to read of the file.
-  void ReadAll(std::string_view text, RecordSink& sink) const;
-  // Reads a part of it. `table_header` is that of the reportseff table that it continues, or empty.
-  void ReadPart(std::string_view text, std::string_view table_header, RecordSink& sink) const;
+  const LogName& name() const { return name_; }
+  const std::string& path() const { return path_; }
+
+  // Offers the text to every layout.
+  void Read(const FreeText& free, RecordSink& sink) const { Read(free, sink, /*names_stray_rows=*/true); }
+  // Whether that gives a record, or names a summary that was not understood.
+  bool FindsSummary(const FreeText& free) const;
 
  private:
-  std::string path_;
+  void Read(const FreeText& free, RecordSink& sink, bool names_stray_rows) const;
+
+  std::string path_, first_line_;
   LogName name_;
-  StampReader stamps_;
+  const ParseOptions& options_;
 };
 
 }  // namespace effarchive

@@ -5,8 +5,8 @@
 
 #include "model/strings.h"
 #include "parsers/joblog/layout.h"
-#include "parsers/joblog/pbs_epilogue.h"
 #include "parsers/pbs/values.h"
+#include "parsers/summary/summaries.h"
 #include "parsers/text/lines.h"
 
 namespace effarchive {
@@ -22,19 +22,16 @@ State StateOfPbsKill(std::string_view resource) {
 
 // The job that the log is named after, or that its epilogue names.
 std::optional<JobId> KilledPbsJob(const LogName& name, std::string_view following) {
-  constexpr int kMostLinesToEpilogue = 200;
+  constexpr std::size_t kFarthestEpilogue = 16 * 1024;
   if (name.is_default && name.scheduler == Scheduler::kPbs) return name.job;
-  for (int i = 0; i < kMostLinesToEpilogue && !following.empty(); ++i) {
-    if (const auto id = IdOfPbsEpilogue(TakeLine(following))) return ParsePbsId(*id);
-  }
+  if (const std::optional<JobId> id = FirstPbsJobNamed(following.substr(0, kFarthestEpilogue))) return id;
   return name.job ? ParsePbsId(name.job->ToString()) : std::nullopt;
 }
 
-void TakePbsVerdict(std::string_view& text, Log& log) {
-  std::string_view message = TakeLine(text);
+void ReadPbsVerdict(std::string_view message, std::string_view following, Log& log) {
   message.remove_prefix(message.find(kPbsKillMark) + kPbsKillMark.size());
   if (!Contains(message, " exceeded limit ") && !Contains(message, " requested job ")) return;
-  const std::optional<JobId> id = KilledPbsJob(log.name, text);
+  const std::optional<JobId> id = KilledPbsJob(log.name, following);
   if (!id || IsArrayParent(*id)) {
     return log.sink.Warn("PBS killed a job, but nothing in the log or its name says which");
   }
@@ -48,13 +45,16 @@ void TakePbsVerdict(std::string_view& text, Log& log) {
   log.sink.Accept(record);
 }
 
+constexpr Marks kPbsVerdictMarks{"pbs: job killed"};
+
+void ReadPbsVerdicts(std::string_view text, std::size_t first_mark, Log& log) {
+  for (text.remove_prefix(LineStart(text, first_mark)); !text.empty();) {
+    if (const std::string_view line = TakeLine(text); Contains(line, kPbsKillMark)) ReadPbsVerdict(line, text, log);
+  }
+}
+
 }  // namespace
 
-extern const LogLayout kPbsVerdictLayout{
-    .kind = LogLayout::Kind::kVerdict,
-    .marks = {kPbsKillMark},
-    .opens = [](std::string_view line) { return Contains(line, kPbsKillMark); },
-    .read = TakePbsVerdict,
-};
+extern const LogLayout kPbsVerdictLayout{kPbsVerdictMarks, ReadPbsVerdicts};
 
 }  // namespace effarchive

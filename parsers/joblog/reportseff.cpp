@@ -15,13 +15,14 @@
 #include "model/node_usage.h"
 #include "model/notes.h"
 #include "model/strings.h"
+#include "parsers/joblog/log_name.h"
 #include "parsers/limits.h"
 #include "parsers/slurm/sacct_record.h"
 #include "parsers/slurm/usage_names.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/lines.h"
-#include "parsers/text/plain_text.h"
 #include "parsers/text/scan.h"
+#include "parsers/text/splitters.h"
 #include "parsers/text/values.h"
 
 namespace effarchive {
@@ -107,8 +108,8 @@ struct ReportseffColumns {
 
 class ReportseffTable {
  public:
-  ReportseffTable(std::string_view header, Log& log)
-      : columns_(header), reader_(columns_.of_sacct, log.stamps, log.sink.texts()), sink_(log.sink) {}
+  ReportseffTable(const ReportseffColumns& columns, StampReader stamps, RecordSink& sink)
+      : columns_(columns), reader_(columns_.of_sacct, std::move(stamps), sink.texts()), sink_(sink) {}
 
   // Passes over a line that is no row.
   void Read(std::string_view line) {
@@ -225,7 +226,7 @@ class ReportseffTable {
     }
   }
 
-  ReportseffColumns columns_;
+  const ReportseffColumns& columns_;
   sacct::RecordReader reader_;
   RecordSink& sink_;
   std::string storage_;
@@ -235,37 +236,53 @@ class ReportseffTable {
   std::vector<NodeUsage> nodes_;
 };
 
-void TakeReportseffTable(std::string_view& text, Log& log) {
-  const std::string_view header = TakeLine(text);
-  TakeReportseffRows(header, text, log);
+// Whether the line is surely a job's row, and not that of one of its nodes.
+bool LooksLikeReportseffRow(std::string_view line, const ReportseffColumns& columns) {
+  std::string storage;
+  Cells cells;
+  SplitReportseffLine(line, columns.delimiter, storage, cells);
+  if (cells.size() < columns.size() || (columns.delimiter == ' ' && std::ranges::none_of(cells, IsEffFigure))) {
+    return false;
+  }
+  if (columns.of_sacct.Has(sacct::Field::kState)) return std::ranges::any_of(cells, sacct::IsStateName);
+  return IsDigit(line.front()) && std::ranges::any_of(cells, IsEffFigure);
+}
+
+// A dump to which an analyst has added such columns still has its steps.
+bool OpensReportseffTable(const InputHead& head) {
+  std::string_view rows = head.text;
+  if (!IsReportseffHeader(TakeLine(rows))) return false;
+  const auto is_of_step = [](std::string_view line) { return Contains(line, ".batch") || Contains(line, ".extern"); };
+  return !is_of_step(TakeLine(rows)) && !is_of_step(TakeLine(rows));
+}
+
+std::unique_ptr<Splitter> OpenReportseffTable(const InputHead& head) {
+  const auto columns = std::make_shared<const ReportseffColumns>(FirstLine(head.text));
+  const auto is_job_row = [columns](std::string_view line) { return LooksLikeReportseffRow(line, *columns); };
+  // Nodes' rows and rows that were cut short are its own too.
+  const auto owns = [columns](std::string_view line) {
+    std::string storage;
+    Cells cells;
+    SplitReportseffLine(line, columns->delimiter, storage, cells);
+    if (cells.empty() || Contains(line, ": ") || IsReportseffHeader(line)) return cells.empty();
+    const bool has_state = cells.size() > 1 && std::ranges::any_of(cells, sacct::IsStateName);
+    return has_state || IsEffFigure(cells.back()) || (columns->delimiter != ' ' && cells.size() == columns->size());
+  };
+  const Reach reach{[owns](std::string_view text) { return MeasureLines(text, owns); },
+                    [=](std::string_view line) { return is_job_row(line) && owns(line); }};
+  const StampReader stamps(head.options.zone, head.options.date_order);
+  return SplitBetweenRecords(
+      reach, [is_job_row](std::string_view text) { return LastRecordStart(text, is_job_row); },
+      [columns, stamps](std::string_view text, bool /*is_last*/, RecordSink& sink) {
+        ReportseffTable table(*columns, stamps, sink);
+        while (!text.empty()) table.Read(TakeLine(text));
+        table.Finish();
+      });
 }
 
 }  // namespace
 
-void TakeReportseffRows(std::string_view header, std::string_view& text, Log& log) {
-  ReportseffTable table(header, log);
-  while (!text.empty() && !IsReportseffHeader(FirstLine(text))) table.Read(TakeLine(text));
-  table.Finish();
-}
-
-std::string LastReportseffHeader(std::string_view text) {
-  std::string header, storage;
-  while (!text.empty()) {
-    const std::string_view line = TakeLine(text);
-    if (MentionsEff(line) && IsReportseffHeader(ToPlainText(line, storage))) header = ToPlainText(line, storage);
-  }
-  return header;
-}
-
-bool LooksLikeReportseffRow(std::string_view line) {
-  if (!Contains(line, "%")) return false;
-  std::string storage;
-  Cells cells;
-  SplitReportseffLine(line, ReportseffDelimiter(line), storage, cells);
-  return std::ranges::any_of(cells, sacct::IsStateName);
-}
-
-extern const LogLayout kReportseffLayout{
-    LogLayout::Kind::kReport, {"Eff", "cpueff", "CPUEFF"}, IsReportseffHeader, TakeReportseffTable};
+const Format kReportseffFormat{
+    "reportseff", {"cpueff", "memeff", "timeeff", "gpueff"}, OpensReportseffTable, OpenReportseffTable};
 
 }  // namespace effarchive

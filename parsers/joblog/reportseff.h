@@ -1,20 +1,10 @@
-// Saved tables of `reportseff`. A long one is read in parts, each with the header that stands above it.
+// Saved tables of `reportseff`.
 #pragma once
 
-#include <string>
-#include <string_view>
-
-#include "parsers/joblog/layout.h"
+#include "parsers/parser.h"
 
 namespace effarchive {
 
-// Removes from `text` all up to the next header, and reads the rows in it.
-void TakeReportseffRows(std::string_view header, std::string_view& text, Log& log);
-
-// Empty if there is none.
-std::string LastReportseffHeader(std::string_view text);
-
-// Whether the line has a state and a percentage, as a job's row does and those of its nodes do not.
-bool LooksLikeReportseffRow(std::string_view line);
+extern const Format kReportseffFormat;
 
 }  // namespace effarchive

@@ -87,8 +87,8 @@ std::optional<StepdMessage> ReadMemoryLimitMessage(std::string_view line) {
 }
 
 std::optional<StepdMessage> ReadStepdMessage(std::string_view line) {
-  // From Slurm 25.05 a time stamp stands in place of the daemon's name.
-  if (!Contains(line, "slurmstepd") && !Contains(line, "] error: ") && !Contains(line, "slurmd[")) return std::nullopt;
+  // From Slurm 25.05 a time stamp stands in place of the daemon's name, or with LogTimeFormat=omit nothing does.
+  if (!Contains(line, "slurmstepd") && !Contains(line, "error: ") && !Contains(line, "slurmd[")) return std::nullopt;
   for (const auto read : {ReadSignalMessage, ReadOomKillMessage, ReadMemoryLimitMessage}) {
     if (auto message = read(line)) return message;
   }
@@ -146,7 +146,10 @@ class JobVerdict {
   bool is_over_limit_ = false, is_out_of_memory_ = false;
 };
 
-void TakeVerdicts(std::string_view& text, Log& log) {
+constexpr Marks kVerdictMarks{"cancelled at ", "kill event", "memory limit", "failed (non-zero"};
+
+void ReadVerdicts(std::string_view text, std::size_t first_mark, Log& log) {
+  text.remove_prefix(LineStart(text, first_mark));
   const std::optional<JobId>& named = log.name.job;
   std::map<Number, JobVerdict> jobs;
   std::optional<StepdMessage> of_no_job;  // It is of the job that the next message names.
@@ -175,11 +178,6 @@ void TakeVerdicts(std::string_view& text, Log& log) {
 
 }  // namespace
 
-extern const LogLayout kVerdictLayout{
-    .kind = LogLayout::Kind::kVerdict,
-    .marks = {" CANCELLED AT ", "kill event", " memory limit", " FAILED (non-zero"},
-    .opens = [](std::string_view line) { return ReadStepdMessage(line).has_value(); },
-    .read = TakeVerdicts,
-};
+extern const LogLayout kVerdictLayout{kVerdictMarks, ReadVerdicts};
 
 }  // namespace effarchive

@@ -8,8 +8,6 @@
 #include "parsers/pbs/job_reader.h"
 #include "parsers/pbs/values.h"
 #include "parsers/text/lines.h"
-#include "parsers/text/opening.h"
-#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -135,7 +133,7 @@ class AccountingParser {
       if (const std::optional<AccountingEvent> event = ParseAccountingLine(line)) {
         ReadEvent(*event, is_unterminated && text.empty());
       } else if (!Trim(line).empty()) {
-        sink_.Reject(line, "a line of a PBS accounting log should be MM/DD/YYYY HH:MM:SS;TYPE;ID;message");
+        sink_.LeaveUnread(line, "a line of a PBS accounting log should be MM/DD/YYYY HH:MM:SS;TYPE;ID;message");
       }
     }
   }
@@ -191,17 +189,17 @@ class AccountingParser {
   RecordSink& sink_;
 };
 
-bool RecogniseAccounting(const InputHead& head) { return FromOpeningLine(head.text, ParseAccountingLine).has_value(); }
+bool IsAccountingLine(std::string_view line) { return ParseAccountingLine(line).has_value(); }
 
 std::unique_ptr<Splitter> OpenAccounting(const InputHead& head) {
   const AccountingClock clock(head.text, head.options.zone);
-  return SplitBetweenRecords(WholeLinesSize, [clock](std::string_view text, bool, RecordSink& sink) {
-    AccountingParser(clock, sink).Parse(text);
-  });
+  return SplitBetweenRecords(
+      LinesThat(IsAccountingLine), WholeLinesSize,
+      [clock](std::string_view text, bool, RecordSink& sink) { AccountingParser(clock, sink).Parse(text); });
 }
 
 }  // namespace
 
-const Format kPbsAccountingFormat = ScreenFormat<RecogniseAccounting, OpenAccounting>("PBS accounting log");
+const Format kPbsAccountingFormat{"PBS accounting log", {";"}, OpensWith<IsAccountingLine>, OpenAccounting};
 
 }  // namespace effarchive

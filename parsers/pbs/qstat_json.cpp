@@ -9,7 +9,6 @@
 #include "parsers/pbs/job_reader.h"
 #include "parsers/pbs/values.h"
 #include "parsers/text/lines.h"
-#include "parsers/text/opening.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -198,16 +197,21 @@ class QstatJsonParser {
   simdjson::dom::parser strings_;
 };
 
-bool RecogniseQstatJson(const InputHead& head) {
-  const auto opens_object = [](std::string_view line) { return Trim(line).starts_with('{'); };
-  const std::string_view json = FromOpeningLine(head.text, opens_object).value_or("");
+bool OpensQstatJson(const InputHead& head) {
+  const std::string_view json = JsonValueAt(head.text);
   if (FirstJobKey(json)) return Contains(json, "\"pbs_version\"") || Contains(json, "\"Job_Owner\"");
   // Without jobs there is no "Jobs"; what pbsnodes and qstat -Q print has other objects in its place.
   return Contains(json, "\"pbs_version\"") && (Contains(json, "\"Jobs\"") || std::ranges::count(json, '{') == 1);
 }
 
+// A shell function in a job's environment can make it seem that the document has ended.
+bool ResumesQstatJson(std::string_view line) {
+  line = Trim(line);
+  return line.starts_with('"') && Contains(line, "\":");
+}
+
 std::unique_ptr<Splitter> OpenQstatJson(const InputHead& head) {
-  return SplitBetweenRecords(MeasureJsonJobs,
+  return SplitBetweenRecords(JsonValue(ResumesQstatJson), MeasureJsonJobs,
                              [zone = head.options.zone](std::string_view text, bool is_last, RecordSink& sink) {
                                QstatJsonParser(zone, sink).Parse(text, is_last);
                              });
@@ -215,6 +219,6 @@ std::unique_ptr<Splitter> OpenQstatJson(const InputHead& head) {
 
 }  // namespace
 
-const Format kQstatJsonFormat{"qstat -F json", RecogniseQstatJson, OpenQstatJson};
+const Format kQstatJsonFormat{"qstat -F json", {"pbs_version", "job_owner"}, OpensQstatJson, OpenQstatJson};
 
 }  // namespace effarchive

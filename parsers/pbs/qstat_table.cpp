@@ -12,8 +12,6 @@
 #include "parsers/pbs/values.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/lines.h"
-#include "parsers/text/opening.h"
-#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -137,22 +135,36 @@ class QstatTableParser {
 };
 
 bool IsTableHeader(std::string_view line) {
+  if (!EqualsIgnoringCase(Trim(line).substr(0, 7), "job id ")) return false;
   const std::string header = Lowercase(Trim(line));
-  if (!header.starts_with("job id ")) return false;
   return (Contains(header, " nds ") && Contains(header, " tsk ") && Contains(header, " memory ")) ||
          (Contains(header, " user ") && header.ends_with(" s queue"));
 }
 
-bool RecogniseQstatTable(const InputHead& head) { return FromOpeningLine(head.text, IsTableHeader).has_value(); }
+// A row, the rule above it, or the hosts and the comment below it.
+bool IsOfTable(std::string_view line) {
+  const bool is_below_row = line.starts_with(' ') && !Contains(line, ": ") && !Contains(Lowercase(line), "job");
+  return StartsTableRow(line) || line.find_first_not_of("- ") == std::string_view::npos || is_below_row;
+}
+
+bool IsSurelyTableRow(std::string_view line) {
+  if (!StartsTableRow(line)) return false;
+  Cells words;
+  SplitWords(line, words);
+  const bool is_plain = words.size() > 4 && ParsePbsStateLetter(words.end()[-2]) && IsFigureCell(words.end()[-3]);
+  return is_plain || FindWideState(words) > 0;
+}
 
 std::unique_ptr<Splitter> OpenQstatTable(const InputHead& /*head*/) {
   const auto starts_full_row = [](std::string_view line) { return StartsTableRow(line) && Contains(Trim(line), " "); };
-  return SplitBetweenRecords([=](std::string_view text) { return LastRecordStart(text, starts_full_row); },
-                             [](std::string_view text, bool, RecordSink& sink) { QstatTableParser(sink).Parse(text); });
+  return SplitBetweenRecords(
+      {[](std::string_view text) { return MeasureLines(text, IsOfTable); }, IsSurelyTableRow},
+      [=](std::string_view text) { return LastRecordStart(text, starts_full_row); },
+      [](std::string_view text, bool, RecordSink& sink) { QstatTableParser(sink).Parse(text); });
 }
 
 }  // namespace
 
-const Format kQstatTableFormat = ScreenFormat<RecogniseQstatTable, OpenQstatTable>("qstat table");
+const Format kQstatTableFormat{"qstat table", {"job id "}, OpensWith<IsTableHeader>, OpenQstatTable};
 
 }  // namespace effarchive

@@ -78,7 +78,7 @@ class QstatXmlParser {
   pugi::xml_document document_;
 };
 
-bool RecogniseQstatXml(const InputHead& head) {
+bool OpensQstatXml(const InputHead& head) {
   const std::string_view content = Trim(WithinXmlRoot(head.text, "<Data>").value_or(""));
   return content.starts_with(kJobTag) || content.starts_with("</Data>");
 }
@@ -89,13 +89,14 @@ std::size_t MeasureXmlJobs(std::string_view text) {
 }
 
 std::unique_ptr<Splitter> OpenQstatXml(const InputHead& head) {
-  return SplitBetweenRecords(MeasureXmlJobs, [zone = head.options.zone](std::string_view text, bool, RecordSink& sink) {
-    QstatXmlParser(zone, sink).Parse(text);
-  });
+  return SplitBetweenRecords(XmlUpTo("</Data>"), MeasureXmlJobs,
+                             [zone = head.options.zone](std::string_view text, bool, RecordSink& sink) {
+                               QstatXmlParser(zone, sink).Parse(text);
+                             });
 }
 
 }  // namespace
 
-const Format kQstatXmlFormat{"qstat -x", RecogniseQstatXml, OpenQstatXml};
+const Format kQstatXmlFormat{"qstat -x", {"<data>"}, OpensQstatXml, OpenQstatXml};
 
 }  // namespace effarchive

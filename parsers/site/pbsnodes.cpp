@@ -2,8 +2,6 @@
 
 #include "parsers/pbs/values.h"
 #include "parsers/site/formats.h"
-#include "parsers/text/opening.h"
-#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -81,21 +79,32 @@ void ReadPbsNodes(std::string_view text, RecordSink& sink) {
   node.Report(sink);
 }
 
-bool IsPbsNodes(const InputHead& head) {
-  const auto opens = [](std::string_view line) {
-    return IsNodeAttribute(line) && (Trim(line).starts_with("Mom = ") || Trim(line).starts_with("state = "));
-  };
-  return FromOpeningLine(head.text, opens) &&
+bool OpensPbsNode(std::string_view text) {
+  const std::string_view name = TakeLine(text), first = FirstLine(text);
+  return NamesPbsNode(name) && !Contains(Trim(name), " ") && IsNodeAttribute(first) &&
+         (Trim(first).starts_with("Mom = ") || Trim(first).starts_with("state = "));
+}
+
+bool OpensPbsNodes(const InputHead& head) {
+  return OpensPbsNode(head.text) &&
          (Contains(head.text, " resources_available.ncpus = ") || Contains(head.text, " np = "));
 }
 
+std::size_t MeasurePbsNodes(std::string_view text) {
+  return MeasureLines(text, [&](std::string_view line) {
+    return IsNodeAttribute(line) || line.starts_with('\t') || Trim(line).empty() ||
+           OpensPbsNode(text.substr(line.data() - text.data()));
+  });
+}
+
 std::unique_ptr<Splitter> OpenPbsNodes(const InputHead& /*head*/) {
-  return SplitBetweenRecords([](std::string_view text) { return LastRecordStart(text, NamesPbsNode); },
-                             [](std::string_view text, bool, RecordSink& sink) { ReadPbsNodes(text, sink); });
+  return SplitBetweenRecords(
+      {MeasurePbsNodes}, [](std::string_view text) { return LastRecordStart(text, NamesPbsNode); },
+      [](std::string_view text, bool, RecordSink& sink) { ReadPbsNodes(text, sink); });
 }
 
 }  // namespace
 
-const Format kPbsNodesFormat = ScreenFormat<IsPbsNodes, OpenPbsNodes>("pbsnodes");
+const Format kPbsNodesFormat{"pbsnodes", {"available.ncpus = ", " np = "}, OpensPbsNodes, OpenPbsNodes};
 
 }  // namespace effarchive

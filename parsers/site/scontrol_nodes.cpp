@@ -1,8 +1,6 @@
 #include "parsers/site/formats.h"
 #include "parsers/site/threads.h"
 #include "parsers/slurm/tres.h"
-#include "parsers/text/opening.h"
-#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -55,17 +53,25 @@ void ReadScontrolNodes(std::string_view text, RecordSink& sink) {
 }
 
 // slurm.conf has lines that start alike.
-bool IsScontrolNodes(const InputHead& head) {
-  return FromOpeningLine(head.text, OpensScontrolNode) && Contains(head.text, "CPUTot=");
+bool OpensScontrolNodes(const InputHead& head) {
+  constexpr std::size_t kFarthestCpus = 512;
+  return OpensScontrolNode(FirstLine(head.text)) && Contains(head.text.substr(0, kFarthestCpus), "CPUTot=");
+}
+
+bool ContinuesScontrolNode(std::string_view line) {
+  line = Trim(line);
+  return Contains(line.substr(0, line.find(' ')), "=") && !line.starts_with("JobId=");
 }
 
 std::unique_ptr<Splitter> OpenScontrolNodes(const InputHead& /*head*/) {
-  return SplitBetweenRecords([](std::string_view text) { return LastRecordStart(text, OpensScontrolNode); },
-                             [](std::string_view text, bool, RecordSink& sink) { ReadScontrolNodes(text, sink); });
+  return SplitBetweenRecords(
+      RecordsOfLines(OpensScontrolNode, ContinuesScontrolNode),
+      [](std::string_view text) { return LastRecordStart(text, OpensScontrolNode); },
+      [](std::string_view text, bool, RecordSink& sink) { ReadScontrolNodes(text, sink); });
 }
 
 }  // namespace
 
-const Format kScontrolNodesFormat = ScreenFormat<IsScontrolNodes, OpenScontrolNodes>("scontrol show node");
+const Format kScontrolNodesFormat{"scontrol show node", {"cputot="}, OpensScontrolNodes, OpenScontrolNodes};
 
 }  // namespace effarchive

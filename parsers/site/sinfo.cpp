@@ -10,8 +10,7 @@
 #include "parsers/site/threads.h"
 #include "parsers/slurm/tres.h"
 #include "parsers/text/cells.h"
-#include "parsers/text/opening.h"
-#include "parsers/text/screen_format.h"
+#include "parsers/text/scan.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -45,6 +44,7 @@ class SinfoLayout {
     return delimiter_ == "," ? cells.size() == names_.size() : cells.size() >= names_.size();
   }
 
+  bool DescribesNodes() const { return Has("CPUS") && (Has("NODELIST") || Has("HOSTNAMES")); }
   bool IsDelimited() const { return !delimiter_.empty(); }
   bool Has(std::string_view name) const { return Find(name) != names_.rend(); }
 
@@ -52,6 +52,8 @@ class SinfoLayout {
     const auto index = static_cast<std::size_t>(names_.rend() - Find(name));
     return index > 0 && index <= cells.size() ? cells[index - 1] : std::string_view();
   }
+
+  std::string_view Hosts(const Cells& cells) const { return Get(cells, Has("NODELIST") ? "NODELIST" : "HOSTNAMES"); }
 
  private:
   // The last of that name: with %all, the second PARTITION is the one without the default's star.
@@ -73,7 +75,7 @@ Number ParseSinfoNumber(std::string_view cell) {
 bool IsSinfoHeader(std::string_view line) {
   // A script that prints such a header has it in quotes.
   const bool is_of_script = line.find_first_of("\"'") != std::string_view::npos && !line.starts_with('"');
-  if (is_of_script || !Contains(Lowercase(line), "partition")) return false;
+  if (is_of_script || FindIgnoringCase(line, "partition") == std::string_view::npos) return false;
   const SinfoLayout layout(line);
   // In other letters than sinfo's own, these words are more often a job's output than a header.
   if (!Contains(line, "PARTITION") && !(layout.IsDelimited() && layout.Has("NODELIST"))) return false;
@@ -106,7 +108,7 @@ void ReadSinfoRow(const SinfoLayout& layout, std::string_view line, std::int64_t
   if (cpus.ends_with('+') || memory.ends_with('+')) {
     throw Error("sinfo has put nodes of different sizes on one line", std::string(kSinfoHint));
   }
-  const std::string_view host_list = layout.Get(cells, layout.Has("NODELIST") ? "NODELIST" : "HOSTNAMES");
+  const std::string_view host_list = layout.Hosts(cells);
   const Number count = ParseSinfoNumber(layout.Get(cells, "NODES"));
   if (count == 0 || cpus == "0") return;  // A partition without nodes.
   std::string_view partition = layout.Get(cells, "PARTITION");
@@ -139,10 +141,9 @@ void ReadSinfoRow(const SinfoLayout& layout, std::string_view line, std::int64_t
 }
 
 void ReadSinfo(std::string_view text, RecordSink& sink) {
-  text = FromOpeningLine(text, IsSinfoHeader).value_or("");
   const std::string_view header = TakeLine(text);
   const SinfoLayout layout(header);
-  if (!layout.Has("CPUS") || !(layout.Has("NODELIST") || layout.Has("HOSTNAMES"))) {
+  if (!layout.DescribesNodes()) {
     throw Error("this form of sinfo does not give the nodes' names and CPUs", std::string(kSinfoHint));
   }
   for (std::int64_t room = kMaxHostsInList; !text.empty();) {
@@ -151,11 +152,30 @@ void ReadSinfo(std::string_view text, RecordSink& sink) {
   }
 }
 
-bool IsSinfo(const InputHead& head) { return FromOpeningLine(head.text, IsSinfoHeader).has_value(); }
-std::unique_ptr<Splitter> OpenSinfo(const InputHead& /*head*/) { return KeepWhole(ReadSinfo); }
+// Scripts print the plain form, which is of no use, for their own reasons.
+bool OpensSinfo(const InputHead& head) {
+  const std::string_view header = FirstLine(head.text);
+  return IsSinfoHeader(header) && (!head.is_in_log || SinfoLayout(header).DescribesNodes());
+}
+
+std::unique_ptr<Splitter> OpenSinfo(const InputHead& head) {
+  const auto header = std::make_shared<const std::string>(FirstLine(head.text));
+  const auto is_row = [header, layout = std::make_shared<const SinfoLayout>(*header)](std::string_view line) {
+    std::string storage;
+    const Cells cells = layout->Split(line, storage);
+    const auto is_number = [&](std::string_view name) {
+      const std::string_view cell = layout->Get(cells, name);
+      return !layout->Has(name) || ParseSinfoNumber(cell.substr(0, cell.find('+')));
+    };
+    const bool has_hosts =
+        layout->Fits(cells) && std::ranges::any_of(layout->Hosts(cells), IsLetter) && !Contains(line, ": ");
+    return layout->Has("CPUS") && has_hosts && is_number("CPUS") && is_number("MEMORY");
+  };
+  return KeepWhole(LinesThat(is_row), ReadSinfo);
+}
 
 }  // namespace
 
-const Format kSinfoFormat = ScreenFormat<IsSinfo, OpenSinfo>("sinfo");
+const Format kSinfoFormat{"sinfo", {"partition"}, OpensSinfo, OpenSinfo};
 
 }  // namespace effarchive

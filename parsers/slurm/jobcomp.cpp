@@ -6,8 +6,6 @@
 #include "parsers/slurm/key_values.h"
 #include "parsers/slurm/tres.h"
 #include "parsers/text/lines.h"
-#include "parsers/text/opening.h"
-#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
@@ -54,7 +52,7 @@ void ParseJobcomp(std::string_view text, StampReader stamps, RecordSink& sink) {
     const std::string_view line = Trim(TakeLine(text));
     if (line.empty()) continue;
     if (!IsJobcompLine(line)) {
-      sink.Reject(line, "a line of a jobcomp log should start with JobId= and UserId=");
+      sink.LeaveUnread(line, "a line of a jobcomp log should start with JobId= and UserId=");
       continue;
     }
     values.Clear();
@@ -66,13 +64,12 @@ void ParseJobcomp(std::string_view text, StampReader stamps, RecordSink& sink) {
 std::unique_ptr<Splitter> OpenJobcomp(const InputHead& head) {
   const StampReader stamps(head.options.zone, head.options.date_order);
   return SplitBetweenRecords(
-      WholeLinesSize, [stamps](std::string_view text, bool, RecordSink& sink) { ParseJobcomp(text, stamps, sink); });
+      LinesThat(IsJobcompLine), WholeLinesSize,
+      [stamps](std::string_view text, bool, RecordSink& sink) { ParseJobcomp(text, stamps, sink); });
 }
-
-bool IsJobcompLog(const InputHead& head) { return FromOpeningLine(head.text, IsJobcompLine).has_value(); }
 
 }  // namespace
 
-const Format kJobcompFormat = ScreenFormat<IsJobcompLog, OpenJobcomp>("jobcomp");
+const Format kJobcompFormat{"jobcomp", {"jobid="}, OpensWith<IsJobcompLine>, OpenJobcomp};
 
 }  // namespace effarchive

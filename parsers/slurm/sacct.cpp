@@ -1,107 +1,85 @@
 #include "parsers/slurm/sacct.h"
 
+#include <fmt/format.h>
+
 #include <memory>
-#include <vector>
 
 #include "parsers/slurm/sacct_detect.h"
-#include "parsers/slurm/sacct_row.h"
+#include "parsers/slurm/sacct_reach.h"
 #include "parsers/slurm/sacct_rows.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/plain_text.h"
-#include "parsers/text/screen_format.h"
 
 namespace effarchive::sacct {
 namespace {
 
-// The rows between two headers, or between a header and the edge of a piece.
-struct Stretch {
-  std::size_t start, end;
-  std::shared_ptr<const Layout> layout;
-  FollowedBy next;
-};
+DateOrder DateOrderOf(const InputHead& head, const Layout& layout) {
+  const bool has_stamps = std::ranges::count(layout.columns, Shape::kStamp, &Column::shape) > 0;
+  if (head.options.date_order != DateOrder::kUnknown || !has_stamps) return head.options.date_order;
+  const DateOrder at_head = ProvenDateOrder(head.text);
+  return at_head != DateOrder::kUnknown ? at_head : ProvenDateOrder(head.tail);
+}
 
-bool NamesWholeJob(const Layout& layout, std::span<const std::string_view> cells) {
-  std::string_view id = cells[layout.IdPosition()];
-  TextPool texts;
-  return TakeJobId(id, texts) && id.empty();
+std::string DescribeLacks(const Layout& layout) {
+  constexpr std::size_t kMostNamed = 8;
+  const std::string lacks = DescribeMissingColumns(layout.columns);
+  if (lacks.empty() || layout.unknown_names.empty()) return lacks;
+  const std::span names = std::span(layout.unknown_names).first(std::min(kMostNamed, layout.unknown_names.size()));
+  return fmt::format("{}\nIts columns {} are not known. If one is sacct's, say which, as in --fields {}=AllocCPUS",
+                     lacks, fmt::join(names, ", "), names.front());
 }
 
 class DumpSplitter final : public Splitter {
  public:
-  explicit DumpSplitter(const InputHead& head)
-      : layout_(std::make_shared<Layout>(DetectLayout(head).value())), stamps_(head.options.zone, DateOrderOf(head)) {}
+  DumpSplitter(const InputHead& head, Layout layout, bool reads_raw_text)
+      : layout_(std::move(layout)),
+        lacks_(DescribeLacks(layout_)),
+        stamps_(head.options.zone, DateOrderOf(head, layout_)),
+        reads_raw_text_(reads_raw_text) {}
+
+  std::size_t MeasureOwn(std::string_view text) override { return reach_.MeasureOwn(text); }
+  bool Resumes(std::string_view line) override { return reach_.Resumes(line); }
+  std::string_view header() const override { return Trim(layout_.header_line); }
+  bool ReadsRawText() const override { return reads_raw_text_; }
 
   Piece Cut(std::string_view text, bool is_last) override {
-    if (!is_last) text = text.substr(0, WholeLinesSize(text));
-    std::vector<Stretch> stretches = FindStretches(text);
-    if (!is_last && !ShortenToWholeRows(text, stretches)) return {};
-    layout_ = stretches.back().layout;
-    const std::size_t size = stretches.back().end;
-    return {size, [this, stretches = std::move(stretches)](std::string_view piece, RecordSink& sink) {
-              for (const Stretch& stretch : stretches) Parse(piece, stretch, sink);
+    // A piece ends before a row, so that no row of several lines is torn. In a table it ends before a job, since a
+    // step whose id was cut is known only by the job above it.
+    const bool keeps_steps_with_job = layout_.delimiter.empty() && text.size() < kMaxPieceSize / 4;
+    const auto starts_piece = [&](std::string_view line) { return reach_.StartsRow(line, keeps_steps_with_job); };
+    return {is_last ? text.size() : LastRecordStart(text, starts_piece),
+            [this, is_last](std::string_view rows, RecordSink& sink) {
+              if (Trim(FirstLine(rows)) == header()) TakeLine(rows);
+              if (!lacks_.empty() && !rows.empty()) sink.Warn(lacks_);
+              ReadRows(rows, layout_, is_last ? FollowedBy::kOtherText : FollowedBy::kRows, stamps_, sink);
             }};
   }
 
  private:
-  static DateOrder DateOrderOf(const InputHead& head) {
-    if (head.options.date_order != DateOrder::kUnknown) return head.options.date_order;
-    const DateOrder at_head = ProvenDateOrder(head.text);
-    return at_head != DateOrder::kUnknown ? at_head : ProvenDateOrder(head.tail);
-  }
-
-  // Dumps that were joined bring their own headers, which may differ.
-  std::vector<Stretch> FindStretches(std::string_view text) const {
-    std::vector<Stretch> stretches{{0, text.size(), layout_, FollowedBy::kRows}};
-    std::size_t from = 0;
-    while (std::optional<Header> header = FindHeader(text.substr(from), stretches.back().layout.get())) {
-      stretches.back().end = from + header->start;
-      stretches.back().next = FollowedBy::kHeader;
-      from += header->end;
-      stretches.push_back({from, text.size(), std::make_shared<Layout>(std::move(header->layout)), FollowedBy::kRows});
-    }
-    return stretches;
-  }
-
-  // Ends the piece before a row or a header, so that no row of several lines is torn. False if nothing is left.
-  static bool ShortenToWholeRows(std::string_view text, std::vector<Stretch>& stretches) {
-    Stretch& last = stretches.back();
-    const Layout& layout = *last.layout;
-    const std::string_view rows = text.substr(last.start);
-    RowSplitter splitter(layout);
-    // In a table, a step whose id was cut is known only by the job above it.
-    const bool keeps_steps_with_job = layout.delimiter.empty() && rows.size() < kMaxPieceSize / 4;
-    const std::size_t size = LastRecordStart(rows, [&](std::string_view line) {
-      if (!splitter.IsWholeRow(line)) return false;
-      return !keeps_steps_with_job || NamesWholeJob(layout, splitter.cells());
-    });
-    last.end = last.start + size;
-    if (size == 0) stretches.pop_back();
-    return !stretches.empty() && stretches.back().end > 0;
-  }
-
-  void Parse(std::string_view piece, const Stretch& stretch, RecordSink& sink) const {
-    if (stretch.start == stretch.end) return;
-    std::string lacks = DescribeMissingColumns(stretch.layout->columns);
-    if (!lacks.empty()) sink.Warn(std::move(lacks));
-    ReadRows(piece.substr(stretch.start, stretch.end - stretch.start), *stretch.layout, stretch.next, stamps_, sink);
-  }
-
-  std::shared_ptr<const Layout> layout_;
-  StampReader stamps_;
+  const Layout layout_;
+  const std::string lacks_;
+  const StampReader stamps_;
+  const bool reads_raw_text_;
+  DumpReach reach_{layout_};
 };
 
-bool IsDump(const InputHead& head) { return DetectLayout(head).has_value(); }
-std::unique_ptr<Splitter> OpenDump(const InputHead& head) { return std::make_unique<DumpSplitter>(head); }
+bool OpensDump(const InputHead& head) {
+  const std::optional<Layout> layout = DetectLayout(head);
+  if (!layout || FirstLine(head.text) != layout->header_line) return layout.has_value();
+  return DumpReach(*layout).FitsBelowHeader(AfterFirstLine(head.text));
+}
 
 // Only the header tells that a dump was copied from a screen: a job's name may hold anything, and a no-break space
 // may be the delimiter.
-bool IsCopiedFromScreen(const InputHead& head) {
-  if (!IsDecorated(head.text)) return false;
-  std::string storage;
-  const std::optional<Header> header = FindHeader(Undecorated(head.text, storage));
-  if (!header) return false;
-  const std::string_view line = head.text.substr(header->start, header->end - header->start);
-  return Contains(line, "\x1b") || (IsDecorated(line) && !header->layout.widths.empty());
+std::unique_ptr<Splitter> OpenDump(const InputHead& head) {
+  Layout plain = DetectLayout(head).value();
+  const std::string_view header = FirstLine(head.raw);
+  if (!IsDecorated(header)) return std::make_unique<DumpSplitter>(head, std::move(plain), /*reads_raw_text=*/true);
+  InputHead as_it_stands = head;
+  as_it_stands.text = head.raw;
+  const bool is_from_screen = Contains(header, "\x1b") || !plain.widths.empty();
+  std::optional<Layout> raw = is_from_screen ? std::nullopt : DetectLayout(as_it_stands);
+  return std::make_unique<DumpSplitter>(head, raw.value_or(std::move(plain)), raw.has_value());
 }
 
 }  // namespace
@@ -109,16 +87,6 @@ bool IsCopiedFromScreen(const InputHead& head) {
 
 namespace effarchive {
 
-const Format kSacctFormat{
-    .name = "sacct",
-    .recognise =
-        [](const InputHead& head) {
-          return sacct::IsCopiedFromScreen(head) ? RecogniseUndecorated(head, sacct::IsDump) : sacct::IsDump(head);
-        },
-    .open =
-        [](const InputHead& head) {
-          return sacct::IsCopiedFromScreen(head) ? OpenUndecorated(head, sacct::OpenDump) : sacct::OpenDump(head);
-        },
-};
+const Format kSacctFormat{"sacct", {"jobid", "job id", "job_id"}, sacct::OpensDump, sacct::OpenDump};
 
 }  // namespace effarchive

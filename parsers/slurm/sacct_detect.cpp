@@ -4,16 +4,15 @@
 
 #include <set>
 
+#include "parsers/joblog/stray_rows.h"
 #include "parsers/slurm/sacct_record.h"
 #include "parsers/slurm/sacct_row.h"
 #include "parsers/text/lines.h"
-#include "parsers/text/scan.h"
 
 namespace effarchive::sacct {
 namespace {
 
 constexpr std::size_t kSampleLines = 24;
-constexpr std::size_t kMaxTitleLines = 12;
 
 Cells FirstLines(std::string_view text) {
   Cells lines;
@@ -25,14 +24,9 @@ Cells FirstLines(std::string_view text) {
 }
 
 bool ReadsMost(const Layout& layout, const Cells& lines) {
-  TextPool texts;
   RowSplitter splitter(layout);
-  RecordReader reader(layout, StampReader(Zone(), DateOrder::kDayFirst), texts);
-  RecordReader month_first(layout, StampReader(Zone(), DateOrder::kMonthFirst), texts);
-  Record record;
   const auto is_read = [&](std::string_view line) {
-    return splitter.IsWholeRow(line) &&
-           (reader.Read(splitter.cells(), record) || month_first.Read(splitter.cells(), record));
+    return splitter.IsWholeRow(line) && ReadsInEitherDateOrder(layout, splitter.cells());
   };
   return !lines.empty() && 2 * std::ranges::count_if(lines, is_read) >= std::ssize(lines);
 }
@@ -94,55 +88,77 @@ Layout WithRowNumbersIfAny(Layout layout, const Cells& rows) {
   columns.emplace(columns.begin());
   Layout numbered(std::move(columns), layout.delimiter);
   numbered.header_line = layout.header_line;
+  numbered.unknown_names = layout.unknown_names;
   return ReadsMost(numbered, rows) ? numbered : layout;
 }
 
-bool IsTitle(const Cells& lines) {
-  const auto heads_log_footer = [](std::string_view line) {
-    return line.ends_with("usage stats:") || line.ends_with("resource usage:");
+// A list that fits a header names the columns that were renamed or cut.
+Layout WithNamesOfFields(Layout layout, std::string_view fields) {
+  if (fields.empty() || layout.unknown_names.empty()) return layout;
+  std::vector<Column> columns = ParseFieldList(fields);
+  // An index that pandas adds, and the delimiter at the end of `sacct -p`, make columns that are not sacct's.
+  if (columns.size() < layout.columns.size() && layout.columns.front().name.empty()) columns.emplace(columns.begin());
+  if (columns.size() < layout.columns.size() && layout.columns.back().name.empty()) columns.emplace_back();
+  const auto agree = [](const Column& own, const Column& named) {
+    return own.name.empty() || own.field == named.field;
   };
-  return lines.size() <= kMaxTitleLines && std::ranges::none_of(lines, heads_log_footer);
+  if (!std::ranges::equal(layout.columns, columns, agree)) return layout;
+  layout.position = Layout(columns, "").position;
+  layout.columns = std::move(columns);
+  layout.unknown_names.clear();
+  return layout;
+}
+
+// The first header, and in `text` what stands above it.
+std::optional<Layout> FindHeader(std::string_view& text, const ParseOptions& options) {
+  for (std::string_view rest = text; !rest.empty(); TakeLine(rest)) {
+    if (std::optional<Layout> layout = ReadHeader(rest, options.renamed_columns)) {
+      text.remove_suffix(rest.size());
+      return layout;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Layout> LayoutOfFieldsOrPreset(std::string_view fields, const Cells& lines) {
+  std::optional<Layout> layout = fields.empty() ? std::nullopt : LayoutOfFields(fields, lines);
+  return layout || FormerFieldList(fields).empty() ? layout : LayoutOfFields(FormerFieldList(fields), lines);
+}
+
+std::optional<Layout> DetectLayoutWithoutHeader(const InputHead& head) {
+  const bool is_start = head.line == 1 && !head.is_in_log;
+  if (!is_start && (head.options.fields.empty() || !HoldsSacctRow(FirstLine(head.text)))) return std::nullopt;
+  std::string_view rows = head.text, tail = head.tail;
+  std::optional<Layout> header = is_start ? FindHeader(rows, head.options) : std::nullopt;
+  Cells lines = FirstLines(rows);
+  // Amid other text, only the rows that stand together tell.
+  if (!is_start) lines.erase(std::ranges::find_if_not(lines, HoldsSacctRow), lines.end());
+  if (std::optional<Layout> layout = LayoutOfFieldsOrPreset(head.options.fields, lines); layout || !is_start) {
+    return layout;
+  }
+  // `sort` puts the header after the rows.
+  if (!header) header = FindHeader(tail, head.options);
+  return header && !header->delimiter.empty() && ReadsMost(*header, lines) ? header : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Header> FindHeader(std::string_view text, const Layout* last) {
-  for (std::size_t from = 0; from < text.size();) {
-    const std::size_t found = FindIgnoringCase(text.substr(from), "job");
-    if (found == std::string_view::npos) break;
-    if (JobIdWordSize(text.substr(from + found)) == 0) {
-      from += found + 1;
-      continue;
-    }
-    const std::size_t start = LineStart(text, from + found);
-    from = std::min(text.find('\n', from + found), text.size() - 1) + 1;
-    const std::string_view line = text.substr(start, from - start);
-    if (last && line == last->header_line) return Header{start, from, *last};
-    // Rows that mention a job's id, in a command line or a path, are common. They have digits, and headers have few.
-    if (std::ranges::count_if(line, IsDigit) > 4) continue;
-    if (std::optional<Layout> layout = ReadHeader(text.substr(start))) {
-      layout->header_line = line;
-      return Header{start, from, std::move(*layout)};
-    }
-  }
-  return std::nullopt;
+bool ReadsInEitherDateOrder(const Layout& layout, const Cells& cells) {
+  TextPool texts;
+  Record record;
+  return std::ranges::any_of(std::array{DateOrder::kDayFirst, DateOrder::kMonthFirst}, [&](DateOrder order) {
+    return RecordReader(layout, StampReader(Zone(), order), texts).Read(cells, record);
+  });
 }
 
 std::optional<Layout> DetectLayout(const InputHead& head) {
-  std::optional<Header> header = FindHeader(head.text);
-  const Cells above = FirstLines(head.text.substr(0, header ? header->start : head.text.size()));
-  for (const std::string_view fields : {std::string_view(head.options.fields), FormerFieldList(head.options.fields)}) {
-    if (fields.empty()) break;
-    if (std::optional<Layout> layout = LayoutOfFields(fields, above)) return layout;
-  }
-  if (header && IsTitle(above)) {
-    const std::string_view below = head.text.substr(header->end);
-    return WithRowNumbersIfAny(std::move(header->layout), FirstLines(below.substr(0, WholeLinesSize(below))));
-  }
-  // `sort` puts the header after the rows.
-  if (!header) header = FindHeader(head.tail);
-  if (header && !header->layout.delimiter.empty() && ReadsMost(header->layout, above)) return std::move(header->layout);
-  return std::nullopt;
+  std::optional<Layout> layout = ReadHeader(head.text, head.options.renamed_columns);
+  if (!layout) return DetectLayoutWithoutHeader(head);
+  const std::string_view below = AfterFirstLine(head.text);
+  Cells rows = FirstLines(below.substr(0, WholeLinesSize(below)));
+  const auto has_no_cells = [&](std::string_view line) { return !Contains(line, layout->delimiter); };
+  rows.erase(std::ranges::find_if(rows, has_no_cells), rows.end());
+  return WithRowNumbersIfAny(WithNamesOfFields(std::move(*layout), head.options.fields), rows);
 }
 
 std::optional<Error> ExplainNearMiss(const InputHead& head) {

@@ -1,4 +1,4 @@
-// Tells a sacct dump, and its first layout, from the ends of an input.
+// Tells where a sacct dump starts, and its layout.
 #pragma once
 
 #include <optional>
@@ -6,20 +6,16 @@
 #include "model/error.h"
 #include "parsers/parser.h"
 #include "parsers/slurm/sacct_layout.h"
+#include "parsers/text/cells.h"
 
 namespace effarchive::sacct {
 
-struct Header {
-  std::size_t start, end;  // Of its line.
-  Layout layout;
-};
-
-// The first header in whole lines of text. Needs kPiecePadding.
-// A loop of `sacct -j` writes a header for every job, so one that repeats `last` is not worked out again.
-std::optional<Header> FindHeader(std::string_view text, const Layout* last = nullptr);
-
-// How the input's first rows are laid out; nothing if it is no dump.
+// How the rows are laid out, if a dump starts with the head's first line: with a header, or with the rows of --fields.
+// At the start of an input, the header may also have been sorted to the end.
 std::optional<Layout> DetectLayout(const InputHead& head);
+
+// Whether a row's cells can be read, if its dates are in either order.
+bool ReadsInEitherDateOrder(const Layout& layout, const Cells& cells);
 
 // For an input that is no dump as it stands but nearly one, what it lacks.
 std::optional<Error> ExplainNearMiss(const InputHead& head);

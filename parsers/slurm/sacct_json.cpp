@@ -9,16 +9,11 @@
 #include "model/error.h"
 #include "model/strings.h"
 #include "parsers/slurm/sacct_json_job.h"
-#include "parsers/text/opening.h"
 #include "parsers/text/scan.h"
+#include "parsers/text/splitters.h"
 
 namespace effarchive {
 namespace {
-
-bool OpensJsonDocument(std::string_view line) {
-  line = Trim(line);
-  return line == "[" || line.starts_with('{') || (Consume(line, "[") && Trim(line).starts_with('{'));
-}
 
 // The text after `"KEY":`, or nothing.
 std::string_view AfterJsonKey(std::string_view text, std::string_view quoted_key) {
@@ -28,8 +23,8 @@ std::string_view AfterJsonKey(std::string_view text, std::string_view quoted_key
   return Consume(text, ":") ? Trim(text) : std::string_view();
 }
 
-bool IsSacctJson(const InputHead& head) {
-  const std::string_view text = FromOpeningLine(head.text, OpensJsonDocument).value_or("");
+bool OpensSacctJson(const InputHead& head) {
+  const std::string_view text = JsonValueAt(head.text);
   if (!AfterJsonKey(text, R"("allocation_nodes")").empty()) return true;
   std::string_view jobs = AfterJsonKey(text, R"("jobs")");
   return Consume(jobs, "[") && Trim(jobs).starts_with(']') && (Contains(text, "slurmdbd") || Contains(text, "dbv0."));
@@ -44,18 +39,21 @@ struct JsonFindings {
 
 class SacctJsonSplitter final : public Splitter {
  public:
-  explicit SacctJsonSplitter(const InputHead& head) {
-    const std::string_view text = Trim(FromOpeningLine(head.text, OpensJsonDocument).value_or(""));
-    preamble_size_ = text.data() - head.text.data();
+  explicit SacctJsonSplitter(const InputHead& head) : lines_before_(head.line - 1) {
+    const std::string_view text = Trim(JsonValueAt(head.text));
     is_document_ = text.starts_with('{') && AfterJsonKey(text, R"("jobs")").starts_with('[');
     job_depth_ = is_document_ ? 2 : text.starts_with('[') ? 1 : 0;
   }
 
+  std::size_t MeasureOwn(std::string_view text) override { return MeasureJsonValue(text); }
+  bool Resumes(std::string_view line) override {
+    return job_depth_ == 0 && line.starts_with("{\"") && Contains(line, R"("allocation_nodes")");
+  }
+  bool ReadsRawText() const override { return true; }
+
   Piece Cut(std::string_view text, bool is_last) override {
-    if (text.size() <= preamble_size_ && !is_last) return {};
     JsonFindings found;
     const std::size_t size = Scan(text, is_last, found);
-    if (size > 0) preamble_size_ = 0;
     lines_before_ += CountLineFeeds(text.substr(0, size));
     return {size, [found = std::move(found)](std::string_view piece, RecordSink& sink) {
               for (const auto& [start, length] : found.jobs) ReadSacctJsonJob(piece.substr(start, length), sink);
@@ -78,7 +76,7 @@ class SacctJsonSplitter final : public Splitter {
   std::size_t Scan(std::string_view text, bool is_last, JsonFindings& found) {
     Place place = place_;
     std::size_t size = 0, job_start = 0;
-    FindJsonBrackets(text, preamble_size_, brackets_);
+    FindJsonBrackets(text, brackets_);
     for (const std::size_t at : brackets_) {
       if (text[at] == '{' || text[at] == '[') {
         if (place.closers.size() == job_depth_) job_start = at;
@@ -119,7 +117,7 @@ class SacctJsonSplitter final : public Splitter {
     throw Error(fmt::format("line {}: the JSON is malformed: {}", line, cause), "export it again with sacct --json");
   }
 
-  std::size_t preamble_size_ = 0, job_depth_ = 0, lines_before_ = 0;
+  std::size_t lines_before_, job_depth_ = 0;
   bool is_document_ = false;
   Place place_;
   std::vector<std::uint32_t> brackets_;
@@ -129,6 +127,7 @@ std::unique_ptr<Splitter> OpenSacctJson(const InputHead& head) { return std::mak
 
 }  // namespace
 
-const Format kSacctJsonFormat{"sacct --json", IsSacctJson, OpenSacctJson, Format::Extent::kWhole, kMaxDocumentSize};
+const Format kSacctJsonFormat{
+    "sacct --json", {"allocation_nodes", "slurmdbd", "dbv0."}, OpensSacctJson, OpenSacctJson, kMaxDocumentSize};
 
 }  // namespace effarchive

@@ -3,10 +3,12 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "parsers/parser.h"
 #include "parsers/slurm/sacct_fields.h"
 
 namespace effarchive::sacct {
@@ -18,8 +20,9 @@ struct Layout {
   bool Has(Field field) const { return PositionOf(field) < columns.size(); }
   std::size_t IdPosition() const { return PositionOf(Has(Field::kJobId) ? Field::kJobId : Field::kJobIdRaw); }
 
-  std::string header_line;  // As it stood, with its line break. Empty under --fields.
+  std::string header_line;  // As it stood. Empty under --fields.
   std::vector<Column> columns;
+  std::vector<std::string> unknown_names;  // In its header.
   // Of each field's first column; columns.size() for a field that is absent.
   std::array<std::uint16_t, kFieldCount> position{};
 
@@ -31,11 +34,9 @@ struct Layout {
 
 inline constexpr std::size_t kMaxColumns = 512;
 
-// How much of the front of `text` is JobID or JobIDRaw, however it is spelt; 0 if none.
-std::size_t JobIdWordSize(std::string_view text);
-
 // The layout that the first line of `text` heads, if it is a header. The next line may be its rule of dashes.
-std::optional<Layout> ReadHeader(std::string_view text);
+// Needs kPiecePadding.
+std::optional<Layout> ReadHeader(std::string_view text, std::span<const RenamedColumn> renamed);
 
 // A line of blanks, delimiters or dashes.
 bool HoldsNothing(std::string_view line, const Layout& layout);

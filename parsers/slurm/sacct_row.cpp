@@ -40,7 +40,16 @@ RowSplitter::Outcome RowSplitter::SplitTable(std::string_view row) {
   SplitWords(row, pieces_);
   // Under an aligned header, a row that has words missing as well as its alignment is damaged, not pasted.
   if (!layout_.widths.empty() && pieces_.size() < layout_.columns.size()) return Outcome::kNoFit;
-  return aligner_.Align(pieces_, cells_);
+  const Outcome outcome = aligner_.Align(pieces_, cells_);
+  return outcome == Outcome::kAmbiguous || FillsWhatEveryRowDoes() ? outcome : Outcome::kNoFit;
+}
+
+bool RowSplitter::FillsWhatEveryRowDoes() const {
+  return std::ranges::equal(layout_.columns, cells_, [](const Column& column, std::string_view cell) {
+    const bool may_be_empty =
+        column.shape == Shape::kTres || column.shape == Shape::kWord || column.shape == Shape::kFreeText;
+    return column.filled_in != FilledIn::kAllRows || may_be_empty || !cell.empty();
+  });
 }
 
 bool RowSplitter::SplitByWidths(std::string_view row) {
@@ -68,6 +77,10 @@ bool RowSplitter::IsWholeRow(std::string_view line) {
   return TakeDigits(id) && (id.empty() || Contains("._+", id.substr(0, 1))) && !Contains(id, " ");
 }
 
+bool RowSplitter::LeavesQuoteOpen(std::string_view line) const {
+  return Contains(line, layout_.delimiter + '"') && std::ranges::count(line, '"') % 2 == 1;
+}
+
 bool RowSplitter::MayContinue(std::string_view text) {
   std::size_t columns_reached = 0;
   if (!layout_.delimiter.empty()) {
@@ -78,6 +91,24 @@ bool RowSplitter::MayContinue(std::string_view text) {
     start += layout_.widths[columns_reached] + 1;
   }
   return std::ranges::count(std::span(layout_.columns).first(columns_reached), Shape::kFreeText, &Column::shape) > 0;
+}
+
+bool RowSplitter::TakeContinuedRow(std::string_view first_line, std::string_view& text,
+                                   const std::function<bool(std::string_view row)>& is_read) {
+  if (!LeavesQuoteOpen(first_line) && !MayContinue(first_line)) return false;
+  std::string_view rest = text;
+  for (int lines = 1; lines < kMaxLinesInRow && !rest.empty(); ++lines) {
+    const std::string_view line = TakeLine(rest);
+    if (IsWholeRow(line)) return false;
+    if (!layout_.delimiter.empty() && !Contains(line, layout_.delimiter) && !Contains(line, "\"")) continue;
+    std::string row(Spanning(first_line, line));
+    std::erase(row, '\r');
+    if (is_read(row)) {
+      text = rest;
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace effarchive::sacct

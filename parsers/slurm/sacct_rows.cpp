@@ -10,8 +10,6 @@
 namespace effarchive::sacct {
 namespace {
 
-constexpr int kMaxLinesInRow = 200;
-
 class RowLoop {
  public:
   RowLoop(const Layout& layout, StampReader stamps, RecordSink& sink)
@@ -29,7 +27,7 @@ class RowLoop {
       text = from_row;
       TakeUnusualRow(text);
     }
-    if (next == FollowedBy::kHeader) strays_.clear();
+    if (next == FollowedBy::kOtherText) SettleStrays(/*may_end_name=*/false);
     Release();
     if (reader_.saw_bad_js1()) WarnOfUnusableJs1(sink_);
     if (reader_.saw_cut_cells()) {
@@ -50,7 +48,7 @@ class RowLoop {
   }
 
   void Release() {
-    if (!strays_.empty()) SettleStrays();
+    if (!strays_.empty()) SettleStrays(/*may_end_name=*/true);
     if (held_) sink_.Accept(*held_);
     held_ = nullptr;
   }
@@ -58,12 +56,13 @@ class RowLoop {
   void TakeUnusualRow(std::string_view& text) {
     const std::string_view line = TakeLine(text);
     if (HoldsNothing(line, layout_)) return;
-    const bool leaves_quote_open = Contains(line, layout_.delimiter + '"') && std::ranges::count(line, '"') % 2 == 1;
-    if (leaves_quote_open && TakeContinuedRow(line, text)) return;
+    const auto is_read = [this](std::string_view row) { return TryRow(row).empty(); };
+    if (splitter_.LeavesQuoteOpen(line) && splitter_.TakeContinuedRow(line, text, is_read)) return;
     std::string fault = TryRow(line);
-    if (fault.empty() || (splitter_.MayContinue(line) && TakeContinuedRow(line, text))) return;
+    if (fault.empty() || splitter_.TakeContinuedRow(line, text, is_read)) return;
     // A piece may start with any whole row, so none may be taken for a title or for the rest of a name.
-    if (LooksLikeRow(line) || splitter_.IsWholeRow(line)) {
+    if (const bool is_whole = splitter_.IsWholeRow(line); is_whole || LooksLikeRow(line)) {
+      SettleStrays(/*may_end_name=*/is_whole);
       Release();
       sink_.Reject(line, std::move(fault));
     } else {
@@ -87,23 +86,6 @@ class RowLoop {
     return ReadCells(splitter_.cells()) ? "" : reader_.Fault();
   }
 
-  // Free text may hold line breaks. A line that is a row by itself never continues another.
-  bool TakeContinuedRow(std::string_view first_line, std::string_view& text) {
-    std::string_view rest = text;
-    for (int lines = 1; lines < kMaxLinesInRow && !rest.empty(); ++lines) {
-      const std::string_view line = TakeLine(rest);
-      if (splitter_.IsWholeRow(line)) return false;
-      if (!layout_.delimiter.empty() && !Contains(line, layout_.delimiter) && !Contains(line, "\"")) continue;
-      std::string row(Spanning(first_line, line));
-      std::erase(row, '\r');
-      if (TryRow(row).empty()) {
-        text = rest;
-        return true;
-      }
-    }
-    return false;
-  }
-
   bool LooksLikeRow(std::string_view line) {
     std::string_view start = Trim(line);
     const bool starts_with_id = layout_.columns.front().shape == Shape::kId && TakeDigits(start);
@@ -115,15 +97,15 @@ class RowLoop {
   }
 
   // Lines that are no rows go on the free text that ends the row above, if it can have such an end.
-  void SettleStrays() {
+  void SettleStrays(bool may_end_name) {
     const Column& last = layout_.columns.back();
-    const bool is_open = held_ && last.shape == Shape::kFreeText && !layout_.delimiter.empty() &&
+    const bool is_open = may_end_name && held_ && last.shape == Shape::kFreeText && !layout_.delimiter.empty() &&
                          (!held_->IsStep() || IsDigit(held_->step.view().front())) && strays_.size() < kMaxLinesInRow;
     for (const std::string_view line : strays_) {
       if (line.starts_with("sacct: ")) {
         sink_.Reject(line, "a message from sacct, so the dump may be incomplete");
       } else if (!is_open) {
-        sink_.Reject(line, "not a row of the dump");
+        sink_.LeaveUnread(line, "not a row of the dump");
       } else {
         sink_.Warn(fmt::format("lines that are no rows were read as the rest of the {} above them", last.name));
         if (last.field != Field::kJobName) continue;

@@ -7,8 +7,8 @@
 
 namespace effarchive::sacct {
 
-// What follows some rows. Lines that are no rows are taken for a title or a shell prompt above a header.
-enum class FollowedBy { kRows, kHeader };
+// Lines that are no rows may be the rest of a name, but not after the last row, where any text may follow.
+enum class FollowedBy { kRows, kOtherText };
 
 // Gives the sink a record for each row in `text`, and sets aside the lines that are none.
 void ReadRows(std::string_view text, const Layout& layout, FollowedBy next, StampReader stamps, RecordSink& sink);

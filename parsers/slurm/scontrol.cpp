@@ -9,8 +9,6 @@
 #include "parsers/slurm/tres.h"
 #include "parsers/slurm/workflow_rule.h"
 #include "parsers/text/lines.h"
-#include "parsers/text/opening.h"
-#include "parsers/text/screen_format.h"
 #include "parsers/text/splitters.h"
 #include "parsers/text/values.h"
 
@@ -87,40 +85,9 @@ Record ReadScontrolJob(NamedValues& values, StampReader& stamps, RecordSink& sin
 // Pasted text may have lost its indentation, so a job's further lines are told by their first word.
 bool ContinuesScontrolJob(std::string_view line) {
   line = Trim(line);
-  return Contains(line.substr(0, line.find(' ')), "=") && !line.starts_with("JobId=");
+  const bool starts_with_key = Contains(line.substr(0, line.find(' ')), "=") && ToLower(line.front()) != line.front();
+  return starts_with_key && !line.starts_with("JobId=") && !line.starts_with("NodeName=");
 }
-
-void ParseScontrol(std::string_view text, StampReader stamps, RecordSink& sink) {
-  NamedValues values;
-  while (!text.empty()) {
-    if (const std::string_view line = Trim(FirstLine(text)); line.starts_with("JobId=")) {
-      values.Clear();
-      values.Deliver(TakeScontrolJob(text, values, stamps, sink), line, sink);
-    } else {
-      TakeLine(text);  // A prompt, or the job's script.
-    }
-  }
-}
-
-std::unique_ptr<Splitter> OpenScontrol(const InputHead& head) {
-  const StampReader stamps(head.options.zone, head.options.date_order);
-  return SplitBetweenRecords(
-      [](std::string_view text) { return LastRecordStart(text, OpensScontrolJob); },
-      [stamps](std::string_view text, bool, RecordSink& sink) { ParseScontrol(text, stamps, sink); });
-}
-
-// A job's log may start with its own description, and is then mostly other text.
-bool IsScontrolOutput(const InputHead& head) {
-  std::ptrdiff_t lead = 0;
-  for (std::string_view text = FromOpeningLine(head.text, OpensScontrolJob).value_or(""); !text.empty();) {
-    const std::string_view line = Trim(TakeLine(text));
-    if (line.starts_with("BatchScript=")) return true;
-    if (!line.empty()) lead += OpensScontrolJob(line) || ContinuesScontrolJob(line) ? 1 : -1;
-  }
-  return lead > 0;
-}
-
-}  // namespace
 
 bool OpensScontrolJob(std::string_view line) {
   line = Trim(line);
@@ -138,6 +105,28 @@ Record TakeScontrolJob(std::string_view& text, NamedValues& values, StampReader&
   return ReadScontrolJob(values, stamps, sink);
 }
 
-const Format kScontrolFormat = ScreenFormat<IsScontrolOutput, OpenScontrol>("scontrol");
+void ParseScontrol(std::string_view text, StampReader stamps, RecordSink& sink) {
+  NamedValues values;
+  while (!text.empty()) {
+    if (const std::string_view line = Trim(FirstLine(text)); line.starts_with("JobId=")) {
+      values.Clear();
+      values.Deliver(TakeScontrolJob(text, values, stamps, sink), line, sink);
+    } else {
+      TakeLine(text);  // A prompt, or the job's script.
+    }
+  }
+}
+
+std::unique_ptr<Splitter> OpenScontrol(const InputHead& head) {
+  const StampReader stamps(head.options.zone, head.options.date_order);
+  return SplitBetweenRecords(
+      RecordsOfLines(OpensScontrolJob, ContinuesScontrolJob),
+      [](std::string_view text) { return LastRecordStart(text, OpensScontrolJob); },
+      [stamps](std::string_view text, bool, RecordSink& sink) { ParseScontrol(text, stamps, sink); });
+}
+
+}  // namespace
+
+const Format kScontrolFormat{"scontrol", {"jobid="}, OpensWith<OpensScontrolJob>, OpenScontrol};
 
 }  // namespace effarchive

@@ -1,11 +1,9 @@
 #include "parsers/slurm/sstat.h"
 
 #include "parsers/slurm/sacct.h"
-#include "parsers/slurm/sacct_detect.h"
 #include "parsers/slurm/sacct_row.h"
 #include "parsers/text/forwarding_sink.h"
 #include "parsers/text/lines.h"
-#include "parsers/text/screen_format.h"
 
 namespace effarchive {
 namespace {
@@ -41,6 +39,9 @@ class SstatSplitter final : public Splitter {
  public:
   explicit SstatSplitter(const InputHead& head) : rows_(kSacctFormat.open(head)) {}
 
+  std::size_t MeasureOwn(std::string_view text) override { return rows_->MeasureOwn(text); }
+  bool Resumes(std::string_view line) override { return rows_->Resumes(line); }
+
   Piece Cut(std::string_view text, bool is_last) override {
     Piece piece = rows_->Cut(text, is_last);
     return {piece.size, [parse = std::move(piece.parse)](std::string_view rows, RecordSink& sink) {
@@ -61,22 +62,26 @@ bool IsSstatColumn(const sacct::Column& column) {
 }
 
 // sacct can print the same columns, but it starts with a job's own row.
-bool IsSstatOutput(const InputHead& head) {
-  const std::optional<sacct::Header> header = sacct::FindHeader(head.text);
-  if (!header || !std::ranges::all_of(header->layout.columns, IsSstatColumn) || !kSacctFormat.recognise(head)) {
-    return false;
-  }
-  sacct::RowSplitter splitter(header->layout);
-  for (std::string_view rows = head.text.substr(header->end); !rows.empty();) {
-    if (splitter.IsWholeRow(TakeLine(rows))) return Contains(splitter.cells()[header->layout.IdPosition()], ".");
+bool OpensSstatOutput(const InputHead& head) {
+  const std::optional<sacct::Layout> layout = sacct::ReadHeader(head.text, head.options.renamed_columns);
+  if (!layout || !std::ranges::all_of(layout->columns, IsSstatColumn)) return false;
+  sacct::RowSplitter splitter(*layout);
+  for (std::string_view rows = AfterFirstLine(head.text); !rows.empty();) {
+    const std::string_view line = TakeLine(rows);
+    if (splitter.IsWholeRow(line)) return Contains(splitter.cells()[layout->IdPosition()], ".");
+    if (!sacct::HoldsNothing(line, *layout)) break;
   }
   return false;
 }
 
-std::unique_ptr<Splitter> OpenSstat(const InputHead& head) { return std::make_unique<SstatSplitter>(head); }
+std::unique_ptr<Splitter> OpenSstat(const InputHead& head) {
+  InputHead plain = head;
+  plain.raw = head.text;
+  return std::make_unique<SstatSplitter>(plain);
+}
 
 }  // namespace
 
-const Format kSstatFormat = ScreenFormat<IsSstatOutput, OpenSstat>("sstat");
+const Format kSstatFormat{"sstat", {"jobid", "job id", "job_id"}, OpensSstatOutput, OpenSstat};
 
 }  // namespace effarchive

@@ -18,6 +18,7 @@ class ForwardingSink : public RecordSink {
   void Accept(Series series) override { next_.Accept(std::move(series)); }
   void AcceptNode(const ListedNode& node) override { next_.AcceptNode(node); }
   void Reject(std::string_view where, std::string cause) override { next_.Reject(where, std::move(cause)); }
+  void LeaveUnread(std::string_view where, std::string cause) override { next_.LeaveUnread(where, std::move(cause)); }
   void Warn(std::string message) override { next_.Warn(std::move(message)); }
 
  private:

@@ -20,6 +20,26 @@ constexpr std::size_t LineStart(std::string_view text, std::size_t offset) {
   return text.substr(0, offset).rfind('\n') + 1;
 }
 
+// The offset of the line after that one; the text's size if there is none.
+constexpr std::size_t NextLineStart(std::string_view text, std::size_t offset) {
+  const std::size_t end = text.find('\n', offset);
+  return end == std::string_view::npos ? text.size() : end + 1;
+}
+
+// The first line that is not empty.
+constexpr std::string_view FirstFilledLine(std::string_view text) {
+  return FirstLine(text.substr(LineStart(text, std::min(text.find_first_not_of(" \t\r\n"), text.size()))));
+}
+
+constexpr std::string_view AfterFirstLine(std::string_view text) { return text.substr(NextLineStart(text, 0)); }
+
+// The size of the first line, and of those after it for which `goes_on` holds.
+std::size_t MeasureLines(std::string_view text, auto goes_on) {
+  std::string_view rest = AfterFirstLine(text);
+  for (std::string_view after = rest; !after.empty() && goes_on(TakeLine(after));) rest = after;
+  return text.size() - rest.size();
+}
+
 // The size of the text without a last line that has no line break yet.
 constexpr std::size_t WholeLinesSize(std::string_view text) { return LineStart(text, text.size()); }
 

@@ -5,18 +5,23 @@
 #include <array>
 
 #include "model/strings.h"
-#include "parsers/text/lines.h"
 #include "parsers/text/values.h"
 
 namespace effarchive {
 namespace {
 
-constexpr auto kWordsForNoValue = std::to_array<std::string_view>(
-    {"N/A", "None", "None assigned", "Unknown", "unknown", "--", "---", "UNLIMITED", "Partition_Limit", "INVALID"});
+constexpr auto kWordsForNoValue =
+    std::to_array<std::string_view>({"N/A", "n/a", "-", "None", "None assigned", "Unknown", "unknown", "--", "---",
+                                     "UNLIMITED", "Partition_Limit", "INVALID"});
 
 }  // namespace
 
 std::string_view WithoutRemark(std::string_view value) { return Trim(value.substr(0, value.find('('))); }
+
+std::string_view PlainValue(std::string_view value) {
+  value = WithoutRemark(value);
+  return std::ranges::find(kWordsForNoValue, value) == kWordsForNoValue.end() ? value : std::string_view();
+}
 
 void NamedValues::Clear() {
   items_.clear();
@@ -32,10 +37,7 @@ std::string_view NamedValues::Raw(std::string_view name) const {
   return item == items_.end() ? std::string_view() : item->value;
 }
 
-std::string_view NamedValues::Plain(std::string_view name) const {
-  const std::string_view value = WithoutRemark(Raw(name));
-  return std::ranges::find(kWordsForNoValue, value) == kWordsForNoValue.end() ? value : std::string_view();
-}
+std::string_view NamedValues::Plain(std::string_view name) const { return PlainValue(Raw(name)); }
 
 Number NamedValues::Read(std::string_view name, std::string_view expected, auto parse) {
   const std::string_view value = Plain(name);
@@ -88,16 +90,6 @@ void NamedValues::Deliver(const Record& record, std::string_view start, RecordSi
   } else {
     sink.Accept(record);
   }
-}
-
-std::optional<LabelledLine> TakeLabelledLine(std::string_view& text) {
-  std::string_view rest = text;
-  std::string_view line = TakeLine(rest);
-  if (!Contains(line, ":")) return std::nullopt;
-  text = rest;
-  line.remove_prefix(line.find_first_not_of("> \t"));  // A reply quotes a mail with `>`.
-  const std::string_view label = Trim(TakeUntil(line, ':'));
-  return LabelledLine{label, Trim(line)};
 }
 
 }  // namespace effarchive

@@ -13,8 +13,10 @@ namespace effarchive {
 
 // What precedes a remark in brackets: `22.50 GB (estimated maximum)`, `u0001(20001)`.
 std::string_view WithoutRemark(std::string_view value);
+// The same, and empty for a word that says that there is no value, such as `N/A`.
+std::string_view PlainValue(std::string_view value);
 
-// The values of one record that names them, as `Name=value` or `Label: value`. They are views into the input.
+// The values of one record that names them, as `Name=value`. They are views into the input.
 // A value that is absent or says so (`N/A`, `(null)`, `--`) is unknown. One that cannot be read spoils the record.
 class NamedValues {
  public:
@@ -55,11 +57,5 @@ class NamedValues {
   std::vector<Item> items_;
   std::optional<Fault> fault_;
 };
-
-// Removes a line such as `  Label : value` from `text`. Nothing, and `text` stays, if its first line has no label.
-struct LabelledLine {
-  std::string_view label, value;
-};
-std::optional<LabelledLine> TakeLabelledLine(std::string_view& text);
 
 }  // namespace effarchive

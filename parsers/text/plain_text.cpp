@@ -52,8 +52,8 @@ std::string_view Undecorated(std::string_view text, std::string& storage) {
 std::string_view ToPlainText(std::string_view text, std::string& storage) {
   if (!Contains(text, "\r")) return Undecorated(text, storage);
   std::string lines(text);
-  for (std::size_t at = 0; at + 1 < text.size(); ++at) {
-    if (text[at] == '\r' && text[at + 1] != '\r' && text[at + 1] != '\n') lines[at] = '\n';
+  for (std::size_t at = text.find('\r'); at < text.size() - 1; at = text.find('\r', at + 1)) {
+    if (text[at + 1] != '\r' && text[at + 1] != '\n') lines[at] = '\n';
   }
   storage.reserve(text.size() + kPiecePadding);
   return IsDecorated(lines) ? Undecorated(lines, storage) : storage.assign(lines);

@@ -140,11 +140,11 @@ HWY_INLINE std::uint64_t RunningParity(std::uint64_t bits) {
   return bits;
 }
 
-void FindJsonBrackets(std::string_view text, std::size_t from, std::vector<std::uint32_t>& offsets) {
+void FindJsonBrackets(std::string_view text, std::vector<std::uint32_t>& offsets) {
   constexpr char kBraceBit = 0x20;  // All that tells `{` from `[`.
   offsets.clear();
   bool is_in_string = false, is_escaped = false;
-  for (std::size_t at = from; at < text.size(); at += 64) {
+  for (std::size_t at = 0; at < text.size(); at += 64) {
     const char* block = text.data() + at;
     std::uint64_t strings = RunningParity(Matches<64>(block, '"')) ^ (is_in_string ? ~std::uint64_t{0} : 0);
     // Escapes and broken strings are rare, and are followed byte by byte.
@@ -188,8 +188,8 @@ bool HoldsLiteral(std::string_view text, std::string_view part) {
   return EFFARCHIVE_VECTORISED(HoldsLiteral)(text, part);
 }
 
-void FindJsonBrackets(std::string_view text, std::size_t from, std::vector<std::uint32_t>& offsets) {
-  EFFARCHIVE_VECTORISED(FindJsonBrackets)(text, from, offsets);
+void FindJsonBrackets(std::string_view text, std::vector<std::uint32_t>& offsets) {
+  EFFARCHIVE_VECTORISED(FindJsonBrackets)(text, offsets);
 }
 
 }  // namespace effarchive

@@ -25,8 +25,8 @@ std::size_t FindIgnoringCase(std::string_view text, std::string_view word);
 // Several times faster than memmem on short texts, for which that builds its table anew. `part` is not all blanks.
 bool HoldsLiteral(std::string_view text, std::string_view part);
 
-// The offsets, starting at `from`, of the brackets and braces that stand outside JSON's strings. A string that is not
+// The offsets of the brackets and braces that stand outside JSON's strings. A string that is not
 // closed ends with its line.
-void FindJsonBrackets(std::string_view text, std::size_t from, std::vector<std::uint32_t>& offsets);
+void FindJsonBrackets(std::string_view text, std::vector<std::uint32_t>& offsets);
 
 }  // namespace effarchive

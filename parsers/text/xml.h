@@ -22,12 +22,11 @@ inline bool DeclaresXmlEntities(std::string_view text) {
   return Contains(FromOpeningLine(text, opens).value_or(""), "<!ENTITY");
 }
 
-// The text after `root`, such as `<rrd>`, if a document opens with that tag and declares no entities.
+// The text after `root`, such as `<rrd>`, if the first line has that tag.
 inline std::optional<std::string_view> WithinXmlRoot(std::string_view text, std::string_view root) {
-  const auto opens = [&](std::string_view line) { return Trim(line).starts_with('<') && Contains(line, root); };
-  const std::optional<std::string_view> xml = FromOpeningLine(text, opens);
-  if (!xml || DeclaresXmlEntities(text)) return std::nullopt;
-  return xml->substr(xml->find(root) + root.size());
+  const std::string_view line = FirstLine(text);
+  if (!Trim(line).starts_with('<') || !Contains(line, root)) return std::nullopt;
+  return text.substr(line.find(root) + root.size());
 }
 
 }  // namespace effarchive

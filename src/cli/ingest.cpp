@@ -47,14 +47,15 @@ std::string DescribeWhatWasRead(const IngestSummary& summary) {
 }
 
 ExitStatus RunIngest(const Arguments& arguments) {
-  const ArchiveOptions options = ArchiveOptionsOf(arguments, SettingsFile(arguments));
+  const SettingsFile settings(arguments);
+  const ArchiveOptions options = ArchiveOptionsOf(arguments, settings);
   Archive archive(options, Access::kCreate);
   const Manifest before = archive.manifest();
   if (!options.zone.empty()) archive.manifest().zone = options.zone;
   archive.zone().Check();
 
   const IngestSummary summary =
-      IngestWithProgress(archive, arguments.operands(), IngestOptionsOf(arguments, archive.zone()));
+      IngestWithProgress(archive, arguments.operands(), IngestOptionsOf(arguments, settings, archive.zone()));
   const std::vector<std::string> unmatched_nodes = NewNodesWithoutJobs(archive, before);
   CommitWithoutForgotten(archive, before);
 

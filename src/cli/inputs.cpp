@@ -8,6 +8,7 @@
 #include "cli/console.h"
 #include "model/error.h"
 #include "model/quantity.h"
+#include "model/strings.h"
 #include "parsers/slurm/sacct_fields.h"
 
 namespace effarchive {
@@ -20,6 +21,44 @@ std::string Naming(const InputsConcerned& inputs) {
                            : fmt::format("{} and {}", inputs.first_path, Plural(inputs.count - 1, "other file"));
 }
 
+RenamedColumn Renamed(std::string_view name, std::string_view sacct_name) {
+  return {std::string(Trim(name)), std::string(sacct::ParseFieldList(fmt::format("JobID,{}", sacct_name)).back().name)};
+}
+
+// `--fields` lists a dump's columns, or renames some: `Alloc=AllocCPUS`.
+void ReadFields(const std::string& fields, ParseOptions& options) {
+  if (!Contains(fields, "=")) {
+    sacct::ParseFieldList(fields);  // So that a typing error is not blamed on a file.
+    options.fields = fields;
+    return;
+  }
+  for (std::string_view sacct_name : SplitList(fields)) {
+    const std::string_view name = TakeUntil(sacct_name, '=');
+    if (name.empty() || sacct_name.empty()) {
+      throw Error("--fields either lists all columns or renames some", "write each as in --fields Alloc=AllocCPUS");
+    }
+    options.renamed_columns.push_back(Renamed(name, sacct_name));
+  }
+}
+
+void ReadSiteLayout(const SettingsFile& settings, ParseOptions& options) {
+  const auto in_settings = [&](const SettingsFile::Path& path, auto read) {
+    try {
+      read();
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}: {}", settings.Place(path), error.what()), error.hint());
+    }
+  };
+  for (const std::string& name : settings.Keys({"columns"})) {
+    const std::string sacct_name = settings.GetText({"columns", name}).value_or("");
+    in_settings({"columns", name}, [&] { options.renamed_columns.push_back(Renamed(name, sacct_name)); });
+  }
+  settings.AllowOnly({"summary"}, std::to_array<std::string_view>({"lines"}));
+  for (const std::string& line : settings.GetTexts({"summary", "lines"})) {
+    in_settings({"summary", "lines"}, [&] { options.summary_lines.emplace_back(line); });
+  }
+}
+
 }  // namespace
 
 OptionGroup InputOptions() {
@@ -27,23 +66,25 @@ OptionGroup InputOptions() {
           {{"cluster", "NAME", "the cluster of records that name none"},
            {"timezone", "ZONE", "where stamps without a zone were written (default: the archive's zone)"},
            {"fields", "A,B,...",
-            "the columns of a sacct dump without a header, or a preset: effarchive, default, brief, xdmod, sonar"},
+            "the columns of a sacct dump without a header, or a preset: effarchive, default, brief, xdmod, sonar; "
+            "or names for columns that were renamed, as in Alloc=AllocCPUS"},
            {"date-order", "ORDER", "dmy or mdy, for dates such as 03/04/2025 that could be either"},
            {"host", "NAME", "the node of a Ganglia export whose path does not say"},
            {"metric", "NAME", "its metric, likewise"},
+           {"read-all", "", "read even the middle of a log of over 16 MiB"},
            {"strict", "", "refuse an input that has any line that cannot be read"}}};
 }
 
-IngestOptions IngestOptionsOf(const Arguments& arguments, const Zone& archive_zone) {
+IngestOptions IngestOptionsOf(const Arguments& arguments, const SettingsFile& settings, const Zone& archive_zone) {
   IngestOptions options{.parse = {.zone = Zone(arguments.Get("timezone").value_or(archive_zone.name())),
-                                  .fields = arguments.Get("fields").value_or(""),
                                   .host = arguments.Get("host").value_or(""),
-                                  .metric = arguments.Get("metric").value_or("")},
+                                  .metric = arguments.Get("metric").value_or(""),
+                                  .reads_all = arguments.Has("read-all")},
                         .cluster = arguments.Get("cluster").value_or(""),
                         .is_strict = arguments.Has("strict")};
   options.parse.zone.Check();
-  // So that a typing error is not blamed on a file.
-  if (arguments.Has("fields")) sacct::ParseFieldList(options.parse.fields);
+  if (const std::optional<std::string> fields = arguments.Get("fields")) ReadFields(*fields, options.parse);
+  ReadSiteLayout(settings, options.parse);
   if (const auto order = arguments.GetChoice("date-order", {"dmy", "mdy"})) {
     options.parse.date_order = *order == "dmy" ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
   }

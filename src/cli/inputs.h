@@ -2,12 +2,13 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/settings_file.h"
 #include "ingest/ingest.h"
 
 namespace effarchive {
 
 OptionGroup InputOptions();
-IngestOptions IngestOptionsOf(const Arguments& arguments, const Zone& archive_zone);
+IngestOptions IngestOptionsOf(const Arguments& arguments, const SettingsFile& settings, const Zone& archive_zone);
 
 IngestSummary IngestWithProgress(Archive& archive, std::span<const std::string> names, const IngestOptions& options);
 

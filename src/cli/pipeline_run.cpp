@@ -13,9 +13,11 @@ namespace effarchive {
 namespace {
 
 // Returns how many lines were set aside.
-std::int64_t IngestRun(const Arguments& arguments, const std::string& input, const ArchiveOptions& options) {
+std::int64_t IngestRun(const Arguments& arguments, const SettingsFile& settings, const std::string& input,
+                       const ArchiveOptions& options) {
   Archive archive(options, Access::kCreate);
-  const IngestSummary summary = IngestWithProgress(archive, {&input, 1}, IngestOptionsOf(arguments, archive.zone()));
+  const IngestSummary summary =
+      IngestWithProgress(archive, {&input, 1}, IngestOptionsOf(arguments, settings, archive.zone()));
   TellAboutInputs(summary);
   // Not what was skipped in a folder, which may be an earlier output.
   for (const LedgerEntry& entry : summary.read) ProtectInput(entry.path);
@@ -47,7 +49,7 @@ PipelineRun::PipelineRun(const Arguments& arguments, const SettingsFile& setting
   std::optional<TemporaryFolder> folder;
   if (input) {
     options.file = folder.emplace().path() / "run.db";
-    rejected_lines = IngestRun(arguments, *input, options);
+    rejected_lines = IngestRun(arguments, settings, *input, options);
   }
   const Reading& reading = reading_.emplace(arguments, settings, input ? options.file : "");
   CollectJobs(reading.source, reading.filter, fields, list);

@@ -12,8 +12,9 @@
 namespace effarchive {
 namespace {
 
-constexpr auto kTopLevelSettings = std::to_array<std::string_view>(
-    {"check", "departments", "findings", "partitions", "pseudonym_key", "ranking", "rates", "timezone"});
+constexpr auto kTopLevelSettings =
+    std::to_array<std::string_view>({"check", "columns", "departments", "findings", "partitions", "pseudonym_key",
+                                     "ranking", "rates", "summary", "timezone"});
 
 }  // namespace
 
@@ -89,10 +90,13 @@ void SettingsFile::AllowOnly(const Path& path, std::span<const std::string_view>
   }
 }
 
-Error SettingsFile::Wrong(const Path& path, std::string_view expectation) const {
+std::string SettingsFile::Place(const Path& path) const {
   const toml::node* node = parsed_->Find(path).node();
-  const std::string line = node ? fmt::format(":{}", node->source().begin.line) : "";
-  return Error(fmt::format("{}{}: {} must be {}", parsed_->file, line, fmt::join(path, "."), expectation));
+  return parsed_->file + (node ? fmt::format(":{}", node->source().begin.line) : "");
+}
+
+Error SettingsFile::Wrong(const Path& path, std::string_view expectation) const {
+  return Error(fmt::format("{}: {} must be {}", Place(path), fmt::join(path, "."), expectation));
 }
 
 }  // namespace effarchive

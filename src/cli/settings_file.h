@@ -32,6 +32,8 @@ class SettingsFile {
 
   // A misspelt setting would silently do nothing, so any other key of the table is an Error.
   void AllowOnly(const Path& path, std::span<const std::string_view> keys) const;
+  // "FILE:LINE".
+  std::string Place(const Path& path) const;
   // "FILE:LINE: a.b must be `expectation`".
   Error Wrong(const Path& path, std::string_view expectation) const;
 

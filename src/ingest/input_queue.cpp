@@ -20,6 +20,11 @@ std::string DescribeOptions(const IngestOptions& options, const Archive& archive
   add("cluster", options.cluster);
   add("timezone", parse.zone.name() == archive.manifest().zone ? "" : parse.zone.name());
   add("fields", parse.fields);
+  std::string layout;
+  for (const auto& [name, sacct_name] : parse.renamed_columns) layout += fmt::format("{}={}\n", name, sacct_name);
+  for (const summary::SiteLine& line : parse.summary_lines) layout += line.pattern() + "\n";
+  add("config", layout.empty() ? "" : fmt::format("(layout {:08x})", Hash(layout) >> 32));
+  add("read-all", parse.reads_all ? "yes" : "");
   add("date-order", parse.date_order == DateOrder::kUnknown    ? ""
                     : parse.date_order == DateOrder::kDayFirst ? "dmy"
                                                                : "mdy");
@@ -43,6 +48,8 @@ InputQueue::InputQueue(std::vector<Input> inputs, const Archive& archive, const 
     for (const LedgerEntry& entry : ReadLedger(archive)) {
       // --strict is to see a file's bad lines again.
       if (entry.rejected_lines > 0 && options.is_strict) continue;
+      // Releases that gave a log these names read less of it.
+      if (entry.format == "job log" || entry.format == "job summaries") continue;
       read_before_.emplace(entry.path, entry.options, entry.size, entry.changed_ns);
     }
   }
@@ -96,6 +103,11 @@ std::optional<Harvest> InputQueue::TakePieceOf(Reading& reading, std::unique_loc
       cut = reader->Next(buffer);
       reading.is_done = reader->is_done();
     }
+  } catch (const NothingFound& error) {
+    Close(reading);
+    if (reading.input.is_named) throw;
+    reading.skipped_because = error.what();
+    return std::nullopt;
   } catch (...) {
     Close(reading);
     throw;
@@ -107,6 +119,7 @@ std::optional<Harvest> InputQueue::TakePieceOf(Reading& reading, std::unique_loc
   }
   if (reading.is_done) {
     if (reader) reading.entry.fingerprint = reader->Fingerprint();
+    if (reader) reading.entry.format = reader->formats();
     Close(reading);
   }
   const bool is_only_piece = position == 0 && reading.is_done;
@@ -141,13 +154,12 @@ bool InputQueue::Open(Reading& reading, TextBuffer& buffer) {
            return read_before_.contains({hidden, "", entry.size, entry.changed_ns});
          }));
     if (reading.is_unchanged) return false;
-    reading.reader->Recognise(options_.parse, buffer);
+    reading.reader->Start(options_.parse, buffer);
   } catch (const Error& error) {
     if (reading.input.is_named) throw;
     reading.skipped_because = error.what();
     return false;
   }
-  entry.format = reading.reader->format().name;
   return true;
 }
 
@@ -164,6 +176,7 @@ void InputQueue::Account(Reading& reading, Harvest& harvest) {
   entry.records += std::ssize(harvest.batch->records) + std::ssize(harvest.series) + std::ssize(harvest.nodes);
   std::ranges::move(harvest.nodes, std::back_inserter(reading.nodes));
   entry.rejected_lines += harvest.rejected_lines;
+  reading.bad_records += harvest.bad_records;
   reading.steps += harvest.steps;
   reading.series += std::ssize(harvest.series);
   reading.warnings.merge(harvest.warnings);
@@ -180,10 +193,11 @@ IngestProgress InputQueue::Progress() const {
 
 void InputQueue::CheckRejections(const Reading& reading) const {
   const LedgerEntry& entry = reading.entry;
-  const bool is_mostly_bad = reading.input.is_named && entry.rejected_lines > entry.records;
+  const bool is_mostly_bad = reading.input.is_named && (reading.bad_records > entry.records || entry.records == 0);
   if (entry.rejected_lines == 0 || !(is_mostly_bad || options_.is_strict)) return;
   const RejectedLine& first = entry.rejections.front();
   const std::string place = DisplayName(reading.input) + (first.line > 0 ? fmt::format(":{}", first.line) : "");
+  if (is_mostly_bad && reading.bad_records == 0) throw Error(fmt::format("{}: {}", place, first.cause));
   if (is_mostly_bad) {
     throw Error(fmt::format("{}: {}; {} of {} cannot be read", place, first.cause, FormatCount(entry.rejected_lines),
                             Plural(entry.rejected_lines + entry.records, "row")),

@@ -36,7 +36,7 @@ class InputQueue {
     bool is_done = false, is_unchanged = false;
     std::string skipped_because;
     LedgerEntry entry;
-    std::int64_t steps = 0, series = 0;
+    std::int64_t steps = 0, series = 0, bad_records = 0;
     std::set<std::string> warnings;
     std::vector<ListedNode> nodes;
   };

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ingest/input_file.h"
-#include "parsers/parser.h"
+#include "parsers/divider.h"
 
 namespace effarchive {
 
@@ -38,29 +38,26 @@ class InputReader {
 
   InputReader(const std::string& path, std::size_t chunk_size) : path_(path), file_(path), chunk_size_(chunk_size) {}
 
-  // Reads the head and finds the format. Throws an Error that says why if there is none.
-  void Recognise(const ParseOptions& options, TextBuffer& buffer);
-  // The first call takes the buffer as Recognise left it.
+  // Reads the head. This and Next throw NothingFound for an input that holds nothing to read.
+  void Start(const ParseOptions& options, TextBuffer& buffer);
+  // The first call takes the buffer as Start left it.
   Cut Next(TextBuffer& buffer);
 
   bool is_done() const { return is_done_; }
   const InputFile& file() const { return file_; }
-  const Format& format() const { return *format_; }
+  std::string formats() const { return divider_->formats(); }
   // Of all that was read.
   std::uint64_t Fingerprint() const;
 
  private:
-  void KeepOnlyEnds(TextBuffer& buffer);
-
   const std::string& path_;
   InputFile file_;
   std::size_t chunk_size_;
-  const Format* format_ = nullptr;
-  std::unique_ptr<Splitter> splitter_;
+  std::optional<Divider> divider_;
   std::optional<std::string> left_over_;  // What the last piece did not take; nothing before the first.
   std::string tail_;
   bool has_more_ = true, is_done_ = false;
-  std::int64_t lines_ = 0, bytes_ = 0;
+  std::int64_t bytes_ = 0;
   std::uint64_t head_hash_ = 0;
 };
 

@@ -32,6 +32,11 @@ class PieceSink final : public RecordSink {
   void AcceptNode(const ListedNode& node) override { harvest_.nodes.push_back(node); }
 
   void Reject(std::string_view where, std::string cause) override {
+    ++harvest_.bad_records;
+    LeaveUnread(where, std::move(cause));
+  }
+
+  void LeaveUnread(std::string_view where, std::string cause) override {
     if (++harvest_.rejected_lines > std::int64_t{LedgerEntry::kMostRejectionsKept}) return;
     harvest_.rejections.push_back({LineOf(where), std::move(cause)});
   }

@@ -18,6 +18,7 @@ struct Harvest {
   std::vector<ListedNode> nodes;
   std::int64_t steps = 0;
   std::int64_t rejected_lines = 0;
+  std::int64_t bad_records = 0;          // Those of them that are damaged records, and not other text.
   std::vector<RejectedLine> rejections;  // The first of them.
   std::set<std::string> warnings;
 };

@@ -26,6 +26,7 @@ enum class Source : std::uint8_t {
   kPbsEpilogue,
   kPbsMark,
   kPbsLogPath,
+  kEpilogue,
 };
 
 enum class Scheduler : std::uint8_t { kSlurm, kPbs };
@@ -65,6 +66,7 @@ inline constexpr auto kSources = std::to_array<SourceInfo>({
     {"PBS epilogue", Scheduler::kPbs, Trust::kSummary, true},
     {"PBS delete or abort", Scheduler::kPbs, Trust::kHint, false},
     {"PBS log name", Scheduler::kPbs, Trust::kHint, false},
+    {"site's summary", Scheduler::kSlurm, Trust::kSummary, false},
 });
 
 constexpr const SourceInfo& Describe(Source source) { return kSources[static_cast<std::size_t>(source)]; }

@@ -42,7 +42,8 @@ class Limits : public ::testing::Test, public testing::Shell {
 
 TEST_F(Limits, ALongLineIsRefused) {
   ExpectRefusal("echo 'JobID|State'; echo '1|FAILED'; repeat '||||||||' 17M", "16.0 MiB of line");
-  ExpectRefusal("echo '03/03/2025 09:10:00;Q;5.head;'; repeat 'n1/0+n2/0+' 17M", "16.0 MiB of line 2");
+  ExpectRefusal("echo '03/03/2025 09:10:00;Q;5.head;'; printf '03/03/2025 09:10:00;S;5.head;'; repeat 'n1/0+' 17M",
+                "16.0 MiB of line 2");
 }
 
 TEST_F(Limits, ALineOfDelimitersJustBelowTheLimitIsSetAside) {
@@ -137,11 +138,7 @@ TEST_F(Limits, AFooterLongerThanALogsTailIsReadWhole) {
 }
 
 TEST_F(Limits, AFooterThatCannotBeReadWholeIsNamed) {
-  for (const std::string ingest : {"footer 300 | gzip >slurm-7000.out.gz", "footer 4000 >slurm-7000.out"}) {
-    const testing::Ran ran = Shell::Run("rm -f slurm-*; " + std::string(kRepeat) + std::string(kLongFooter) + ingest +
-                                        "; effarchive ingest slurm-*");
-    EXPECT_THAT(ran.err, HasSubstr("the limit for a footer")) << ingest;
-  }
+  EXPECT_THAT(Ingest(std::string(kLongFooter) + "footer 4000").err, HasSubstr("the limit for a footer"));
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ class Salvaging : public ::testing::Test {
 
   // Jobs in five partitions, whose blocks span several pages.
   void IngestJobs(const std::string& state) const {
-    shell_.Out("awk -v state=" + state + R"( 'BEGIN { print "JobID|User|State|JobName"
+    shell_.Out("awk -v state=" + state + R"( 'BEGIN { srand(1); print "JobID|User|State|JobName"
         for (i = 1; i < 4000; i++) print i * 10 "|u" i % 7 "|" state "|" rand() rand() rand() rand() }' |
         TZ=Asia/Tokyo effarchive ingest -)");
   }

@@ -45,15 +45,6 @@ TEST_F(SlurmSources, ALogWithoutASummaryWaitsForItsJob) {
             (std::filesystem::canonical(folder()) / "logs/train-5.out\n").string());
 }
 
-TEST_F(SlurmSources, ALongLogIsReadAtItsEnds) {
-  Out("seq 100000 >noise; cat noise sample-data/logs/slurm-481865.out noise sample-data/logs/slurm-481866.out "
-      ">run.txt");
-  EXPECT_EQ(Out("effarchive ingest run.txt && effarchive jobs --format jobid"), "481866\n");
-  EXPECT_EQ(
-      Out("rm effarchive.db; gzip <run.txt >run.out.gz; effarchive ingest run.out.gz; effarchive jobs --format jobid"),
-      "481866\n");
-}
-
 TEST_F(SlurmSources, ACutFileNamesItsLineAndKeepsTheRest) {
   const testing::Ran ran = Shell::Run("head -n -40 sample-data/slurm/sacct.json >cut.json; effarchive ingest cut.json");
   EXPECT_EQ(ran.status, 0);

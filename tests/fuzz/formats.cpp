@@ -9,16 +9,17 @@
 #include "fuzz/targets.h"
 #include "model/rules/derive.h"
 #include "model/strings.h"
-#include "parsers/joblog/job_log.h"
 #include "parsers/parse.h"
+#include "parsers/registry.h"
+#include "parsers/text/lines.h"
 
 namespace effarchive::testing {
 namespace {
 
 // `qstat -F json` is `qstat-f-json`.
-std::string TargetName(const Format& format) {
+std::string TargetName(std::string_view format) {
   std::string name;
-  for (const char c : format.name) {
+  for (const char c : format) {
     if (IsLetter(c) || IsDigit(c)) {
       name += ToLower(c);
     } else if (!name.ends_with('-')) {
@@ -26,13 +27,6 @@ std::string TargetName(const Format& format) {
     }
   }
   return name;
-}
-
-bool IsReadAs(const Format& format, std::string_view text, const Parsed::How& how) {
-  const std::string padded = std::string(text).append(kPiecePadding, '\0');
-  const InputHead head{how.path, {padded.data(), std::min(text.size(), InputHead::kSize)}, how.options};
-  const Format* first = format.recognise(head) ? RecogniseFormat(head) : nullptr;
-  return first && first->name == format.name;
 }
 
 void DeriveJobsOf(const std::vector<Record>& records) {
@@ -43,12 +37,26 @@ void DeriveJobsOf(const std::vector<Record>& records) {
   DeriveJobs(list, texts);
 }
 
-void FuzzFormat(const Format& format, std::string_view bytes) {
-  // Some formats read a file's name too, and one takes only files longer than the fuzzer's.
-  constexpr std::array kPaths{"n1/load_one.txt", "slurm-7_1.out", "job.o7", "-"};
-  Parsed::How how{.path = kPaths[bytes.size() % kPaths.size()]};
-  const std::string text = std::string(bytes).append(&format == &kSummariesFormat ? InputHead::kSize : 0, '.');
-  if (!IsReadAs(format, text, how)) return;
+// Keeps the fuzzer's efforts on one format: an input with none of it goes no further.
+bool Holds(const Format& format, std::string_view text, const Parsed::How& how) {
+  const std::string padded = std::string(text).append(kPiecePadding, '\0');
+  for (std::string_view rest(padded.data(), text.size()); !rest.empty(); TakeLine(rest)) {
+    if (format.opens({.path = how.path, .text = rest, .options = how.options, .raw = rest, .line = 0})) return true;
+  }
+  return false;
+}
+
+// Without a format, the text is a log, in which a site may have described some lines.
+void FuzzInput(const Format* format, std::string_view text) {
+  // Some formats read a file's name too.
+  constexpr std::array kPaths{"n1/load_one.txt", "slurm-7_1.out", "job.o7", "-", "run-7.log"};
+  Parsed::How how{.path = kPaths[text.size() % kPaths.size()]};
+  if (format && !Holds(*format, text, how)) return;
+  if (!format && text.size() % 7 == 0) {
+    how.options.summary_lines.emplace_back("Used {elapsed (s)} on {cpus} {} for {job id}");
+    how.options.renamed_columns.push_back({"id", "JobID"});
+    how.options.fields = "JobID,State,Elapsed";
+  }
 
   const Parsed whole(text, how);
   how.chunk_size = 1 + text.size() % 499;
@@ -62,13 +70,9 @@ void FuzzFormat(const Format& format, std::string_view bytes) {
 }  // namespace
 
 void AddFormatTargets(FuzzTargets& targets) {
+  targets["log"].run = [](std::string_view bytes) { FuzzInput(nullptr, bytes); };
   for (const Format* format : Formats()) {
-    // Formats that share a name differ only in what they recognise, and share a target.
-    FuzzTarget& target = targets[TargetName(*format)];
-    target.run = [format, other = target.run](std::string_view bytes) {
-      FuzzFormat(*format, bytes);
-      if (other) other(bytes);
-    };
+    targets[TargetName(format->name)].run = [format](std::string_view bytes) { FuzzInput(format, bytes); };
   }
 }
 

@@ -3,11 +3,12 @@
 
 #include <algorithm>
 #include <memory>
+#include <ostream>
 #include <string>
 #include <vector>
 
 #include "model/error.h"
-#include "parsers/registry.h"
+#include "parsers/divider.h"
 
 namespace effarchive::testing {
 
@@ -16,6 +17,7 @@ class Parsed final : public RecordSink {
   struct Rejection {
     std::size_t line;
     std::string cause;
+    friend void PrintTo(const Rejection& one, std::ostream* out) { *out << one.line << ": " << one.cause; }
     friend bool operator==(const Rejection&, const Rejection&) = default;
   };
 
@@ -28,18 +30,15 @@ class Parsed final : public RecordSink {
   explicit Parsed(std::string_view text) : Parsed(text, How{}) {}
   Parsed(std::string_view text, const How& how) : input_(std::string(text) + std::string(kPiecePadding, '7')) {
     std::string_view rest(input_.data(), text.size());
-    const InputHead head{how.path, rest.substr(0, InputHead::kSize), how.options};
-    const Format* found = RecogniseFormat(head);
-    if (!found) throw Error("no known format");
-    format = found->name;
-    const auto splitter = found->open(head);
-    std::size_t window = found->extent == Format::Extent::kEnds ? rest.size() : how.chunk_size;
+    Divider divider(how.path, rest.substr(0, InputHead::kSize), {}, 0, how.options);
+    std::size_t window = how.chunk_size;
     do {
-      const Piece piece = splitter->Cut(rest.substr(0, window), window >= rest.size());
+      const Piece piece = divider.Cut(rest.substr(0, window), window >= rest.size());
       if (piece.size > 0 || rest.empty()) piece.parse(rest.substr(0, piece.size), *this);
       rest.remove_prefix(piece.size);
       window = piece.size > 0 ? how.chunk_size : 2 * window;
     } while (!rest.empty());
+    format = divider.formats();
   }
 
   TextPool& texts() override { return texts_; }
@@ -52,7 +51,7 @@ class Parsed final : public RecordSink {
   }
   void Warn(std::string message) override { warnings.push_back(std::move(message)); }
 
-  std::string_view format;
+  std::string format;
   std::vector<Record> records;
   std::vector<Series> series;
   std::vector<ListedNode> nodes;

@@ -88,7 +88,7 @@ TEST(PbsLog, TheServersMailGivesTheJob) {
 
 TEST(PbsLog, ASlurmSitesEpilogueIsNoPbsJob) {
   const Parsed log("Job ID: 55\nRsrc Used: cput=00:00:12,vmem=8K,walltime=00:00:03\n", {.path = "slurm-55.out"});
-  EXPECT_EQ(log.records.at(0).source, Source::kLogPath);
+  EXPECT_EQ(Describe(log.records.at(0).source).scheduler, Scheduler::kSlurm);
 }
 
 TEST(PbsLog, AKillIsOfTheJobInTheNameOrInTheEpilogue) {
@@ -112,7 +112,7 @@ TEST(PbsLog, AListingThatTheScriptPrintedCountsOnceItShowsUsage) {
 }
 
 TEST(PbsLog, ASummaryThatIsCutShortIsNamed) {
-  EXPECT_THAT(Parsed(kUsageBlockLog.substr(0, kUsageBlockLog.find("NGPUs"))).rejections, RejectedAt(4, "cut short"));
+  EXPECT_THAT(Parsed(kUsageBlockLog.substr(0, kUsageBlockLog.find("NGPUs"))).rejections, RejectedAt(3, "cut short"));
 }
 
 }  // namespace

@@ -9,19 +9,20 @@
 //   GPU memory usage per node - maximum used/total
 //       cn01 (GPU 0): 26.5GB/40.0GB (66.2%)
 
+#include "parsers/summary/jobstats.h"
+
 #include <array>
 #include <unordered_map>
 
 #include "model/node_usage.h"
 #include "model/notes.h"
 #include "model/strings.h"
-#include "parsers/joblog/layout.h"
 #include "parsers/slurm/usage_names.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/named_values.h"
 #include "parsers/text/values.h"
 
-namespace effarchive {
+namespace effarchive::summary {
 namespace {
 
 // Unknown if the text was cut before its unit.
@@ -136,28 +137,6 @@ void ReadJobstatsMeter(std::string_view line, TextPool& texts, Text& notes) {
   }
 }
 
-Record ReadJobstatsHead(NamedValues& values, Log& log) {
-  TextPool& texts = log.sink.texts();
-  Record record{.source = Source::kJobstats, .state = values.JobState("State"), .rounded_cells = 2};
-  values.Expect(ReadSummaryId(values.Plain("Job ID"), texts, record), "Job ID", "a job's number");
-  std::string_view owner = values.Raw(values.Has("User/Account") ? "User/Account" : "NetID/Account");
-  record.user = texts.Intern(TakeUntil(owner, '/'));
-  record.account = texts.Intern(owner);
-  std::string_view queue = values.Raw("QOS/Partition");
-  record.qos = texts.Intern(TakeUntil(queue, '/'));
-  record.partition = texts.Intern(queue);
-  record.name = texts.Intern(values.Raw("Job Name"));
-  record.cluster = texts.Intern(values.Plain("Cluster"));
-  record.nodes = values.Count("Nodes");
-  record.cpus = values.Count("CPU Cores");
-  record.gpus = values.Count("GPUs").Or(0);
-  record.start = values.Stamp("Start Time", log.stamps);
-  record.elapsed_s = values.Seconds("Run Time");
-  record.time_limit_s = values.Seconds("Time Limit");
-  values.Expect(values.Has("Time Limit"), "Time Limit", "a duration");
-  return record;
-}
-
 // Adds up the nodes, unless some are missing.
 void AddJobstatsNodes(const JobstatsDetails& details, TextPool& texts, Record& record) {
   const std::vector<NodeUsage>& nodes = details.nodes();
@@ -176,35 +155,22 @@ void AddJobstatsNodes(const JobstatsDetails& details, TextPool& texts, Record& r
   record.node_usage = EncodeNodeUsage(nodes, texts);
 }
 
-void TakeJobstats(std::string_view& text, Log& log) {
-  const std::string_view start = text;
-  NamedValues values;
-  while (const auto line = TakeLabelledLine(text)) {
-    values.Add(line->label, line->value);
-    if (IsJobIdLine(FirstLine(text))) break;
-  }
-  if (!values.Has("User/Account") && !values.Has("NetID/Account")) return;
-  if (text.empty() && !start.ends_with('\n')) values.Spoil(start.substr(start.size()), "the report is cut short");
+}  // namespace
 
-  TextPool& texts = log.sink.texts();
-  Record record = ReadJobstatsHead(values, log);
-  JobstatsDetails details(record.elapsed_s);
+void AddJobstatsDetails(std::string_view text, TextPool& texts, Record& job) {
+  job.gpus = job.gpus.Or(0);
+  JobstatsDetails details(job.elapsed_s);
   Text meters;
-  while (!text.empty() && !IsJobIdLine(FirstLine(text))) {
+  while (!text.empty()) {
     const std::string_view line = Trim(TakeLine(text));
-    if (line == "Notes") break;
+    if (line == "Notes" || Contains(line, "Job ID")) break;
     ReadJobstatsMeter(line, texts, meters);
     details.Read(line);
   }
-  if (details.IsWhole(record.gpus > 0)) AddJobstatsNodes(details, texts, record);
-  if (!record.node_usage) record.notes = meters;
+  if (details.IsWhole(job.gpus > 0)) AddJobstatsNodes(details, texts, job);
+  if (!job.node_usage) job.notes = meters;
   // The head retypes 4000M as 4GB, so the nodes' sizes come first.
-  if (!record.mem_alloc_bytes) record.req_mem_bytes = ParseSize(values.Plain("CPU Memory")).IfPositive();
-  values.Deliver(record, start, log.sink);
+  if (job.mem_alloc_bytes) job.req_mem_bytes = {};
 }
 
-}  // namespace
-
-extern const LogLayout kJobstatsLayout{LogLayout::Kind::kReport, {"QOS/Partition: "}, IsJobIdLine, TakeJobstats};
-
-}  // namespace effarchive
+}  // namespace effarchive::summary

@@ -1,0 +1,282 @@
+#include "parsers/summary/summaries.h"
+
+#include <fmt/format.h>
+
+#include "model/strings.h"
+#include "parsers/pbs/values.h"
+#include "parsers/summary/job.h"
+#include "parsers/summary/jobstats.h"
+#include "parsers/text/cells.h"
+#include "parsers/text/lines.h"
+
+namespace effarchive::summary {
+namespace {
+
+constexpr std::string_view kHowToDescribe = "describe its lines under [summary] in the settings";
+constexpr std::string_view kWordsOfUse = "used usage utili efficien elapsed peak maxrss consumed cput";
+
+bool HasNoWholeLine(std::string_view text) { return Trim(text.substr(0, WholeLinesSize(text))).empty(); }
+
+bool HasEntry(const Block& block, Field side, std::string_view name) {
+  return std::ranges::any_of(block.items,
+                             [&](const Item& item) { return item.label.field == side && item.name == name; });
+}
+
+bool IsDescribedBySite(const Block& block) { return std::ranges::any_of(block.items, &Item::is_site_line); }
+
+// Each of the common tools has a label that no other has.
+std::optional<Source> ToolOf(const Block& block) {
+  if (block.HasName("QOS/Partition")) return Source::kJobstats;
+  if (block.HasName("Reserved walltime")) return Source::kJobinfo;
+  const auto is_seffs = [](const Item& item) { return item.value.ends_with("core-walltime"); };
+  if (std::ranges::any_of(block.items, is_seffs) || (block.HasName("User/Group") && block.HasName("Cluster"))) {
+    return Source::kSeff;
+  }
+  return std::nullopt;
+}
+
+bool IsOfPbs(const Block& block, std::string_view id, const LogName& name) {
+  if (NamesPbsServer(id)) return true;
+  if (name.is_default) return name.scheduler == Scheduler::kPbs;
+  const auto is_pbs_entry = [](const Item& item) { return Contains(item.value, "ppn=") || item.name == "cpupercent"; };
+  return Mentions(block.title, "pbs torque") || std::ranges::any_of(block.items, is_pbs_entry);
+}
+
+// Whether the scheduler's side wrote it, and not the job's own program, which may time itself too.
+bool IsSurelyOfJob(const Block& block, const LogName& name) {
+  const bool has_pbs_list =
+      HasEntry(block, Field::kUsedEntry, "cput") && HasEntry(block, Field::kUsedEntry, "walltime");
+  if (ToolOf(block) || has_pbs_list || IsDescribedBySite(block)) return true;
+  const bool has_request = block.Has(Field::kTimeLimit) || block.Has(Field::kAskedMemory) ||
+                           block.Has(Field::kAskedCpus) || block.Has(Field::kPartition);
+  return name.is_default && block.CountUsage() > 1 && (has_request || Mentions(block.title, "job slurm pbs epilog"));
+}
+
+// A prologue has the same labels, but no figures of use.
+bool TellsEnough(const Block& block, const Record& job) {
+  const bool has_memory = job.sum_rss_bytes || job.max_rss_bytes || job.notes;
+  const bool tells_of_ending = job.state != State::kUnknown || job.exit_code || (job.end && job.time_limit_s);
+  const bool is_of_tool = job.source != Source::kEpilogue && job.source != Source::kPbsEpilogue;
+  if (is_of_tool) return job.state != State::kUnknown || job.elapsed_s;
+  if (IsDescribedBySite(block)) return job.elapsed_s || job.cpu_ms || has_memory;
+  // A bare `Walltime` in a prologue is the limit.
+  const bool has_ended = (job.state != State::kUnknown && !IsLive(job.state)) || job.exit_code;
+  const bool has_run_time = job.elapsed_s && (block.CountUsage() > 1 || !block.Has(Field::kWalltime) || has_ended);
+  if (job.source == Source::kPbsEpilogue) return has_run_time;
+  return has_run_time ? tells_of_ending || block.CountUsage() > 1 : job.cpu_ms && has_memory;
+}
+
+// The lines from a block's first on that may be its own, understood or not.
+std::string_view WithLinesBelow(const Block& block, std::string_view after) {
+  constexpr int kLinesBelowTitle = 12;
+  std::string_view rest = after;
+  for (int lines = 0; lines <= kLinesBelowTitle && !block.title.empty(); ++lines) TakeLine(rest);
+  return {block.text.data(), rest.data()};
+}
+
+bool LooksLikeSummary(const Block& block, std::string_view after) {
+  if (block.title.empty() && !block.id()) {
+    // Many programs end with their own times, but few with their memory too.
+    return block.CountUsage() > 2 && std::ranges::none_of(after, IsLetter);
+  }
+  const std::string_view text = block.title.empty() ? block.text : WithLinesBelow(block, after);
+  // Figures stand in short lines, where prose has long ones.
+  constexpr std::size_t kMostWords = 10;
+  bool has_cpu = false, has_memory = false, has_time = false, tells_of_use = Mentions(block.title, kWordsOfUse);
+  int lines_with_figures = 0;
+  Cells words;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = TakeLine(rest);
+    SplitWords(line, words);
+    if (words.size() > kMostWords || (!block.title.empty() && Contains(line, block.title))) continue;
+    has_cpu |= Mentions(line, "cpu core");
+    has_memory |= Mentions(line, "mem rss");
+    has_time |= Mentions(line, "time elapsed");
+    tells_of_use |= Mentions(line, kWordsOfUse);
+    lines_with_figures += std::ranges::any_of(words, [](std::string_view word) { return IsDigit(word.front()); });
+  }
+  return has_cpu + has_memory + has_time > 1 && tells_of_use && lines_with_figures > 1;
+}
+
+class SummaryReader {
+ public:
+  SummaryReader(std::string_view text, Log& log) : text_(text), log_(log) {}
+
+  void Read(Block& block, std::string_view after) {
+    const bool is_cut = DropUnfinishedValue(block);
+    const bool is_prologue = block.CountUsage() == 0 && !ToolOf(block);
+    const Outcome outcome = is_prologue ? Outcome::kTooLittle : ReadJobOf(block, after, is_cut);
+    if (outcome == Outcome::kRead) {
+      FlushDoubt(block);
+      prologue_.clear();
+      return;
+    }
+    if (is_prologue && block.id()) prologue_ = block.items;
+    if (outcome == Outcome::kNoId) {
+      LeaveUnread(block, "this summary names no job: put the id in the file's name, as in summary-123.out");
+    } else if (!doubt_ && (ToolOf(block) || LooksLikeSummary(block, after))) {
+      doubt_ = Doubt{block.text, WithLinesBelow(block, after), HasNoWholeLine(after) || is_cut};
+    }
+    if (doubt_ && block.text.data() > doubt_->reach.data() + doubt_->reach.size()) FlushDoubt({});
+  }
+
+  // A title that stands just above a summary that was read is that summary's.
+  void FlushDoubt(const Block& read) {
+    if (!doubt_) return;
+    const bool is_explained = !read.text.empty() && read.text.data() < doubt_->reach.data() + doubt_->reach.size();
+    if (!is_explained) {
+      log_.sink.LeaveUnread(
+          doubt_->text, fmt::format("this looks like a summary of a job's usage, but {}: {}",
+                                    doubt_->may_be_cut ? "is cut short or was not understood" : "was not understood",
+                                    kHowToDescribe));
+    }
+    doubt_.reset();
+  }
+
+ private:
+  enum class Outcome { kRead, kNoId, kTooLittle };
+  struct Doubt {
+    std::string_view text, reach;
+    bool may_be_cut;
+  };
+
+  void LeaveUnread(const Block& block, std::string cause) { log_.sink.LeaveUnread(block.text, std::move(cause)); }
+
+  // A value that ends the text without a line break may have lost its end, unless it shows that it is whole.
+  bool DropUnfinishedValue(Block& block) const {
+    if (block.items.empty()) return false;
+    const std::string_view value = block.items.back().value;
+    if (Contains(text_.substr(value.data() - text_.data()), "\n") || !Trim(text_).ends_with(value)) return false;
+    const bool ends_in_clock = std::ranges::count(value, ':') > 1 && value.rfind(':') + 3 == value.size();
+    const bool is_whole = ends_in_clock || value.ends_with(')') ||
+                          (value.ends_with('%') && !block.HasName("User/Group")) || value.ends_with("time") ||
+                          value.ends_with("limit") || (!value.empty() && ToLower(value.back()) == 'b');
+    if (!is_whole) block.items.pop_back();
+    return !is_whole;
+  }
+
+  // The block's own id comes first, then the log's name, and then a prologue's.
+  std::optional<Record> IdsOf(const Block& block, Values& values, bool& is_of_pbs) {
+    TextPool& texts = log_.sink.texts();
+    const auto id_in = [](const Values& some) {
+      return some.Plain(some.Find(Field::kJobId) ? Field::kJobId : Field::kTitleId);
+    };
+    const Values above(Block{.items = prologue_});
+    std::string_view id = id_in(values);
+    if (id.empty() && (!log_.name.job || NamesPbsServer(id_in(above)))) id = id_in(above);
+    is_of_pbs = !ToolOf(block) && IsOfPbs(block, id, log_.name);
+    if (id.empty() || id == id_in(above)) values.AddSpares(prologue_);
+
+    Record ids;
+    const std::string of_name = id.empty() && log_.name.job ? log_.name.job->ToString() : "";
+    if (id.empty()) id = of_name;
+    if (is_of_pbs) {
+      const std::optional<JobId> pbs_id = ParsePbsId(id);
+      return pbs_id ? std::optional(Record{.id = *pbs_id}) : std::nullopt;
+    }
+    if (!ReadSummaryId(id, texts, ids)) return std::nullopt;
+    ids.raw_id =
+        ids.raw_id.Or(ParseInteger(values.Plain(Field::kRawId))).Or(ParseInteger(values.Plain(Field::kTitleId)));
+    // Outside an array, and for the array's own waiting record, the task is printed as 4294967294.
+    std::string task(values.Plain(Field::kArrayId));
+    if (!Contains(task, "_")) task.append("_").append(values.Plain(Field::kArrayTask));
+    if (!task.ends_with("_4294967294")) ReadSummaryId(task, texts, ids);
+    return ids;
+  }
+
+  Outcome ReadJobOf(const Block& block, std::string_view after, bool is_cut) {
+    if (!block.id() && !IsSurelyOfJob(block, log_.name)) return Outcome::kTooLittle;
+    Values values(block);
+    bool is_of_pbs = false;
+    const std::optional<Record> ids = IdsOf(block, values, is_of_pbs);
+    if (!ids) return IsSurelyOfJob(block, log_.name) ? Outcome::kNoId : Outcome::kTooLittle;
+    const Source source = is_of_pbs ? Source::kPbsEpilogue : ToolOf(block).value_or(Source::kEpilogue);
+    std::optional<Record> job = ReadJob(values, source, *ids, block.text, log_);
+    if (!job) return Outcome::kRead;
+    if (!TellsEnough(block, *job)) return Outcome::kTooLittle;
+    if (source == Source::kJobstats) AddJobstatsDetails(after, log_.sink.texts(), *job);
+    log_.sink.Accept(*job);
+
+    for (const auto& [where, cause] : values.faults()) log_.sink.LeaveUnread(where, cause);
+    const bool lacks_last_lines = HasNoWholeLine(after) && block.HasName("User/Group") && !IsLive(job->state) &&
+                                  source == Source::kSeff && !block.Has(Field::kMemoryShare);
+    if (is_cut || lacks_last_lines) {
+      log_.sink.LeaveUnread(is_cut ? text_.substr(text_.size() - 1) : block.text,
+                            "the summary may be cut short here, so its last figures are unknown");
+    }
+    NameUnknownLabels(block, values);
+    return Outcome::kRead;
+  }
+
+  // Where a figure is missing, and a line with another label seems to hold it.
+  void NameUnknownLabels(const Block& block, const Values& values) {
+    using enum Field;
+    const bool lacks_cpu = !values.Find(kCpuTime) && !values.Find(kCpuShare);
+    const bool lacks_memory =
+        !values.Find(kPeak) && !values.Find(kWholePeak) && !values.Find(kTaskPeak) && !values.Find(kMemoryShare);
+    if (block.Has(kUsedEntry) || ToolOf(block) == Source::kJobstats || (!lacks_cpu && !lacks_memory)) return;
+    for (std::string_view value : block.other_lines) {
+      const std::string_view line = value, label = TakeUntil(value, ':');
+      const bool is_wanted = (lacks_cpu && Mentions(label, "cpu")) || (lacks_memory && Mentions(label, "mem rss"));
+      if (is_wanted && std::ranges::any_of(value, IsDigit) && !Mentions(label, "gpu virt vmem swap vram")) {
+        log_.sink.LeaveUnread(line, fmt::format("this label of a job's summary is not known: {}", kHowToDescribe));
+      }
+    }
+  }
+
+  const std::string_view text_;
+  Log& log_;
+  std::vector<Item> prologue_;
+  std::optional<Doubt> doubt_;
+};
+
+constexpr auto kSummaryMarks = std::to_array<std::string_view>(
+    {"job id",    "jobid",   "job_id",  "pbs job",    "walltime", "wall time",  "wall-",   "wall clock",
+     "wallclock", "elapsed", "cput=",   "cputime",    "cpu time", "cpu util",   "cpu eff", "maxrss",
+     "run time",  "runtime", "summary", "statistics", "epilog",   "user/group", "usage",   "for user"});
+
+// A summary starts some labelled lines above its first mark, or with a title above those.
+std::size_t EarliestStart(std::string_view text, std::size_t first_mark) {
+  constexpr int kMostLinesAbove = 30, kMostLinesOfText = 2;
+  std::size_t start = LineStart(text, first_mark);
+  for (int lines = 0, lines_of_text = 0; start > 0 && lines < kMostLinesAbove && lines_of_text < kMostLinesOfText;
+       ++lines) {
+    start = LineStart(text, start - 1);
+    const std::string_view line = FirstLine(text.substr(start));
+    lines_of_text += !Contains(line, ":") && !Contains(line, "=") && std::ranges::any_of(line, IsLetter);
+  }
+  return start;
+}
+
+void ReadSummaries(std::string_view text, std::size_t first_mark, Log& log) {
+  for (const std::string_view stretch : UnclaimedText(text.substr(EarliestStart(text, first_mark)), log)) {
+    SummaryReader reader(stretch, log);
+    ForEachBlock(stretch, log.site_lines, [&](Block& block, std::string_view after) { reader.Read(block, after); });
+    reader.FlushDoubt({});
+  }
+}
+
+}  // namespace
+}  // namespace effarchive::summary
+
+namespace effarchive {
+
+extern const LogLayout kSummaryLayout{summary::kSummaryMarks, summary::ReadSummaries};
+
+std::size_t LastSummaryStart(std::string_view text, std::span<const summary::SiteLine> site_lines) {
+  std::size_t start = text.size();
+  summary::ForEachBlock(text, site_lines, [&](const summary::Block& block, std::string_view /*after*/) {
+    if (block.id() || !block.title.empty() || start == text.size()) start = block.text.data() - text.data();
+  });
+  return start;
+}
+
+std::optional<JobId> FirstPbsJobNamed(std::string_view text) {
+  std::optional<JobId> id;
+  summary::ForEachBlock(text, {}, [&](const summary::Block& block, std::string_view /*after*/) {
+    if (!id && block.id() && summary::NamesPbsServer(block.id()->value)) id = ParsePbsId(block.id()->value);
+  });
+  return id;
+}
+
+}  // namespace effarchive
