@@ -130,14 +130,17 @@ InputHead Divider::HeadAt(Window& window, std::size_t offset) const {
               name.is_default || (name.is_log && bytes_ + std::ssize(window.raw().substr(0, offset)) > kLongestTitle)};
 }
 
-// A bit for each format that may open in the window.
-std::uint64_t Divider::Candidates(Window& window, std::size_t offset) const {
+Divider::Candidates Divider::CandidatesFrom(Window& window, std::size_t offset) const {
   const bool has_own_columns = !options_.fields.empty() || !options_.renamed_columns.empty();
   const bool is_in_log = HeadAt(window, offset).is_in_log;
-  std::uint64_t candidates = 0;
-  for (std::size_t i = 0; i < Formats().size(); ++i) {
-    const bool is_marked = window.Marks()[i] != std::string_view::npos || has_own_columns;
-    if (is_marked && (Formats()[i]->is_found_in_logs || !is_in_log)) candidates |= std::uint64_t{1} << i;
+  Candidates candidates;
+  for (std::size_t i = 0; const Format* format : Formats()) {
+    const std::size_t mark = has_own_columns ? 0 : window.Marks()[i];
+    if (mark != std::string_view::npos && (format->is_found_in_logs || !is_in_log)) {
+      candidates.formats |= std::uint64_t{1} << i;
+      candidates.first = std::min(candidates.first, format->may_open_above_mark ? 0 : mark);
+    }
+    ++i;
   }
   return candidates;
 }
@@ -163,14 +166,18 @@ Divider::Run Divider::FindRun(Window& window, std::size_t start) const {
   if (start < end && resumes(start)) return {start, start, kResumption};
 
   const std::string_view text = start < end ? window.Plain() : "";
-  const std::uint64_t candidates = start < end ? Candidates(window, start) : 0;
+  const Candidates candidates = start < end ? CandidatesFrom(window, start) : Candidates();
+  std::size_t first = part_.splitter ? start : std::max(start, std::min(candidates.first, end));
+  // Back to the line above, which may be a footer's title.
+  if (first > start && first < end)
+    first = std::max(start, LineStart(text, std::max<std::size_t>(LineStart(text, first), 1) - 1));
   bool is_in_footer = false;
-  for (std::size_t at = start; at < end && (candidates != 0 || part_.splitter); at = NextLineStart(text, at)) {
+  for (std::size_t at = first; at < end; at = NextLineStart(text, at)) {
     const std::string_view line = Trim(FirstLine(text.substr(at, kLookAhead)));
     if (line.empty() || std::exchange(is_in_footer, TitlesFooterTable(line))) continue;
     if (resumes(at)) return {start, at, kResumption};
     if (part_.splitter && line == part_.splitter->header()) return {start, at, kOpening};
-    if (const Format* format = FindOpening(window, at, candidates)) return {start, at, kOpening, format};
+    if (const Format* format = FindOpening(window, at, candidates.formats)) return {start, at, kOpening, format};
   }
   if (start + kLongestRun < judged) {
     return {start, start + MeasureWholeSummaries(text.substr(start, kLongestRun), options_), kLength};

@@ -51,6 +51,11 @@ class Divider {
     const Format* format = nullptr;
     std::shared_ptr<Splitter> splitter;
   };
+  // The formats that may open, a bit for each, and where the first may.
+  struct Candidates {
+    std::uint64_t formats = 0;
+    std::size_t first = std::string_view::npos;
+  };
   // Free text, and what ends it.
   struct Run {
     enum class Ending { kUnknownYet, kResumption, kOpening, kLength, kInputEnd };
@@ -61,7 +66,7 @@ class Divider {
 
   InputHead HeadAt(Window& window, std::size_t offset) const;
   const Format* FindOpening(Window& window, std::size_t offset, std::uint64_t candidates) const;
-  std::uint64_t Candidates(Window& window, std::size_t offset) const;
+  Candidates CandidatesFrom(Window& window, std::size_t offset) const;
   Run FindRun(Window& window, std::size_t start) const;
   bool HoldsAnything(std::string_view text) const;
   void Open(const Format& format, Window& window, std::size_t offset);

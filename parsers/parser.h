@@ -111,7 +111,8 @@ struct Format {
   bool (*opens)(const InputHead& head);
   std::unique_ptr<Splitter> (*open)(const InputHead& head);
   std::size_t max_piece_size = kMaxPieceSize;
-  bool is_found_in_logs = true;  // False where a program's own output can look just the same.
+  bool may_open_above_mark = false;  // Else its first line holds one.
+  bool is_found_in_logs = true;      // False where a program's own output can look just the same.
 };
 
 }  // namespace effarchive

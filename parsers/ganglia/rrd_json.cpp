@@ -138,13 +138,15 @@ const Format kXportJsonFormat{
     {"rrdtool"},
     [](const InputHead& head) { return OpensJsonWith(head, '{', "meta", "legend") && Contains(head.text, "RRDtool"); },
     [](const InputHead& head) { return OpenExport(head, JsonValue(nullptr), ReadXportJson); },
-    kMaxDocumentSize};
+    kMaxDocumentSize,
+    /*may_open_above_mark=*/true};
 
 const Format kGangliaJsonFormat{
     "ganglia-web JSON",
     {"datapoints"},
     [](const InputHead& head) { return OpensJsonWith(head, '[', "metric_name", "datapoints"); },
     [](const InputHead& head) { return OpenExport(head, JsonValue(nullptr), ReadGangliaJson); },
-    kMaxDocumentSize};
+    kMaxDocumentSize,
+    /*may_open_above_mark=*/true};
 
 }  // namespace effarchive

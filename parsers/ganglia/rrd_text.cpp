@@ -173,9 +173,12 @@ const Format kRrdFetchFormat{"rrdtool fetch",
                              OpensFetch,
                              [](const InputHead& head) { return OpenExport(head, LinesThat(IsFetchRow), ReadFetch); },
                              kMaxDocumentSize,
+                             /*may_open_above_mark=*/true,
                              /*is_found_in_logs=*/false};
 
-const Format kGangliaCsvFormat{"ganglia-web CSV", {"timestamp"},    OpensGangliaCsv,
-                               OpenGangliaCsv,    kMaxDocumentSize, /*is_found_in_logs=*/false};
+const Format kGangliaCsvFormat{"ganglia-web CSV",         {"timestamp"},
+                               OpensGangliaCsv,           OpenGangliaCsv,
+                               kMaxDocumentSize,          /*may_open_above_mark=*/false,
+                               /*is_found_in_logs=*/false};
 
 }  // namespace effarchive

@@ -18,7 +18,7 @@ bool HasFinalState(std::string_view line) {
   for (const std::string_view state :
        {"COMPLETED", "CANCELLED", "FAILED", "TIMEOUT", "OUT_OF_ME", "NODE_FAIL", "PREEMPTED"}) {
     const std::size_t at = line.find(state);
-    if (at != std::string_view::npos && (at == 0 || Contains(" \t|,;\"", line.substr(at - 1, 1)))) return true;
+    if (at != std::string_view::npos && (at == 0 || IsOneOf(line[at - 1], " \t|,;\""))) return true;
   }
   return false;
 }
@@ -27,9 +27,11 @@ bool HasFinalState(std::string_view line) {
 bool LooksLikeSacctRow(std::string_view line) {
   std::string_view rest = Trim(line);
   Consume(rest, "\"");
-  const bool starts_with_id = TakeDigits(rest) && Contains("._+|,;\"^ \t", rest.substr(0, 1));
-  const bool has_bars = std::ranges::count(line, '|') > 4 && !Contains(line, "| ") && Contains(line, ":");
-  if ((!starts_with_id && !has_bars) || !HasFinalState(line) || Contains(line, ": ")) return false;
+  const bool starts_with_id = TakeDigits(rest) && StartsWithOneOf(rest, "._+|,;\"^ \t");
+  const auto has_bars = [&] {
+    return Contains(line, "|") && std::ranges::count(line, '|') > 4 && !Contains(line, "| ");
+  };
+  if ((!starts_with_id && !has_bars()) || !HasFinalState(line) || Contains(line, ": ")) return false;
   const auto is_in_clock = [](char a, char b) { return IsDigit(a) && b == ':'; };
   return std::ranges::count_if(line, [](char c) { return c == '|' || c == ',' || c == ';' || c == '\t'; }) > 1 ||
          std::ranges::adjacent_find(line, is_in_clock) != line.end();

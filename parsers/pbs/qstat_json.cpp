@@ -219,6 +219,7 @@ std::unique_ptr<Splitter> OpenQstatJson(const InputHead& head) {
 
 }  // namespace
 
-const Format kQstatJsonFormat{"qstat -F json", {"pbs_version", "job_owner"}, OpensQstatJson, OpenQstatJson};
+const Format kQstatJsonFormat{"qstat -F json", {"pbs_version", "job_owner"}, OpensQstatJson, OpenQstatJson,
+                              kMaxPieceSize,   /*may_open_above_mark=*/true};
 
 }  // namespace effarchive

@@ -105,6 +105,7 @@ std::unique_ptr<Splitter> OpenPbsNodes(const InputHead& /*head*/) {
 
 }  // namespace
 
-const Format kPbsNodesFormat{"pbsnodes", {"available.ncpus = ", " np = "}, OpensPbsNodes, OpenPbsNodes};
+const Format kPbsNodesFormat{"pbsnodes",    {"available.ncpus = ", " np = "}, OpensPbsNodes, OpenPbsNodes,
+                             kMaxPieceSize, /*may_open_above_mark=*/true};
 
 }  // namespace effarchive

@@ -72,6 +72,6 @@ std::unique_ptr<Splitter> OpenScontrolNodes(const InputHead& /*head*/) {
 
 }  // namespace
 
-const Format kScontrolNodesFormat{"scontrol show node", {"cputot="}, OpensScontrolNodes, OpenScontrolNodes};
+const Format kScontrolNodesFormat{"scontrol show node", {"nodename="}, OpensScontrolNodes, OpenScontrolNodes};
 
 }  // namespace effarchive

@@ -73,9 +73,10 @@ Number ParseSinfoNumber(std::string_view cell) {
 }
 
 bool IsSinfoHeader(std::string_view line) {
+  if (FindIgnoringCase(line, "partition") == std::string_view::npos || Contains(line, ": ")) return false;
   // A script that prints such a header has it in quotes.
   const bool is_of_script = line.find_first_of("\"'") != std::string_view::npos && !line.starts_with('"');
-  if (is_of_script || FindIgnoringCase(line, "partition") == std::string_view::npos) return false;
+  if (is_of_script) return false;
   const SinfoLayout layout(line);
   // In other letters than sinfo's own, these words are more often a job's output than a header.
   if (!Contains(line, "PARTITION") && !(layout.IsDelimited() && layout.Has("NODELIST"))) return false;

@@ -127,7 +127,8 @@ std::unique_ptr<Splitter> OpenSacctJson(const InputHead& head) { return std::mak
 
 }  // namespace
 
-const Format kSacctJsonFormat{
-    "sacct --json", {"allocation_nodes", "slurmdbd", "dbv0."}, OpensSacctJson, OpenSacctJson, kMaxDocumentSize};
+const Format kSacctJsonFormat{"sacct --json",   {"allocation_nodes", "slurmdbd", "dbv0."},
+                              OpensSacctJson,   OpenSacctJson,
+                              kMaxDocumentSize, /*may_open_above_mark=*/true};
 
 }  // namespace effarchive

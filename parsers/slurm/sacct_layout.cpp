@@ -169,14 +169,15 @@ std::optional<Layout> ReadTableHeader(std::string_view header, std::string_view 
 // Many lines mention a job's id, in a summary, a command or a path. A header has names, and seldom a number by itself.
 bool HasValueAfter(std::string_view header, std::string_view id_name) {
   const std::string_view after = header.substr(id_name.data() + id_name.size() - header.data());
-  const std::size_t next = after.find_first_not_of(" \t:=");
+  const auto* next = std::ranges::find_if_not(after, [](char c) { return IsOneOf(c, " \t:="); });
+  if (next != after.end() && IsDigit(*next)) return true;
   const auto starts_number = [](char before, char c) {
     return IsDigit(c) && !IsDigit(before) && !IsLetter(before) && before != '_';
   };
   std::size_t numbers = 0;
   for (std::size_t at = 1; at < header.size(); ++at) numbers += starts_number(header[at - 1], header[at]);
   constexpr std::size_t kMostNumbers = 4;
-  return numbers > kMostNumbers || (next != std::string_view::npos && IsDigit(after[next]));
+  return numbers > kMostNumbers;
 }
 
 }  // namespace

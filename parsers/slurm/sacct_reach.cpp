@@ -4,6 +4,7 @@
 
 #include "parsers/slurm/sacct_detect.h"
 #include "parsers/text/lines.h"
+#include "parsers/text/scan.h"
 
 namespace effarchive::sacct {
 
@@ -72,19 +73,21 @@ bool DumpReach::FitsBelowHeader(std::string_view text) {
 
 std::size_t DumpReach::MeasureOwn(std::string_view text) {
   const auto fits = [this](std::string_view row) { return splitter_.Split(row) != RowSplitter::Outcome::kNoFit; };
+  const bool is_usual = id_position_ == 0 && layout_.delimiter.size() == 1;
   std::string_view rest = text;
-  for (std::string_view above = TakeLine(rest); !rest.empty();) {
-    std::string_view after = rest;
-    const std::string_view line = TakeLine(after);
-    if (IsOwn(line)) {
-      if (!line.empty()) above = line;
-      rest = after;
-    } else if (const bool is_whole = above.empty() || (fits(above) && !splitter_.LeavesQuoteOpen(above));
-               is_whole || !splitter_.TakeContinuedRow(std::exchange(above, {}), rest, fits)) {
-      break;
+  for (std::string_view above; !rest.empty();) {
+    // The first line that is left is a row.
+    const std::size_t size = is_usual ? FindLineWithoutId(rest, layout_.delimiter.front()) : NextLineStart(rest, 0);
+    const std::string_view last = FirstLine(rest.substr(LineStart(rest, size - 1)));
+    if (!last.empty()) above = last;
+    rest.remove_prefix(size);
+    while (!rest.empty() && !IsOwn(FirstLine(rest))) {
+      const bool is_whole = above.empty() || (fits(above) && !splitter_.LeavesQuoteOpen(above));
+      if (is_whole || !splitter_.TakeContinuedRow(std::exchange(above, {}), rest, fits))
+        return text.size() - rest.size();
     }
   }
-  return text.size() - rest.size();
+  return text.size();
 }
 
 bool DumpReach::Resumes(std::string_view line) {

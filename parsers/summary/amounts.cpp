@@ -33,13 +33,16 @@ std::string_view TakeDecimal(std::string_view& text) {
   return start.substr(0, start.size() - text.size());
 }
 
-// Rounded to the nearest.
+// Of the digits after a point, rounded to the nearest.
+std::int64_t FractionOf(std::string_view digits, std::int64_t unit) {
+  double fraction = 0;
+  for (; !digits.empty(); digits.remove_suffix(1)) fraction = (fraction + (digits.back() - '0')) / 10;
+  return std::llround(fraction * static_cast<double>(unit));
+}
+
 Number TimesUnit(std::string_view decimal, Number unit) {
   const Number whole = TakeDigits(decimal) * unit;
-  if (decimal.empty() || !whole) return whole;
-  double fraction = 0;
-  for (std::size_t at = decimal.size() - 1; at > 0; --at) fraction = (fraction + (decimal[at] - '0')) / 10;
-  return whole + std::llround(fraction * static_cast<double>(*unit));
+  return decimal.empty() || !whole ? whole : whole + FractionOf(decimal.substr(1), *unit);
 }
 
 // Removes `:MM` or `:SS`. Some tools round the seconds up to 60 without a carry.
@@ -60,8 +63,8 @@ Number TakeClockMs(std::string_view& text) {
   if (colons > 1) clock = clock * 60 + TakeClockPart(text);
   const bool has_fraction = text.size() > 1 && text[0] == '.' && IsDigit(text[1]);
   if (colons == 1 && (!has_fraction || days > 0)) return {};
-  const std::string fraction = has_fraction && Consume(text, ".") ? "0." + std::string(TakeWhile(text, IsDigit)) : "0";
-  return (days * kDay + clock) * kMilli + TimesUnit(fraction, kMilli);
+  const Number whole_ms = (days * kDay + clock) * kMilli;
+  return has_fraction && Consume(text, ".") ? whole_ms + FractionOf(TakeWhile(text, IsDigit), kMilli) : whole_ms;
 }
 
 bool StartsWithClock(std::string_view text) {
@@ -92,12 +95,11 @@ MemoryScope TakeScope(std::string_view& text) {
 }  // namespace
 
 Number BytesInUnit(std::string_view word) {
-  const std::string lower = Lowercase(word);
-  std::string_view rest = lower;
-  const std::size_t power = rest.empty() ? 0 : std::string_view("kmgtpe").find(rest.front()) + 1;
-  rest.remove_prefix(power > 0 ? 1 : 0);
-  const bool is_bytes = rest == "b" || rest == "byte" || rest == "bytes";
-  return is_bytes || (power > 0 && (rest.empty() || rest == "ib")) ? std::int64_t{1} << (10 * power) : Number();
+  const std::size_t power = word.empty() ? 0 : std::string_view("kmgtpe").find(ToLower(word.front())) + 1;
+  word.remove_prefix(power > 0 ? 1 : 0);
+  const auto is = [&](std::string_view ending) { return EqualsIgnoringCase(word, ending); };
+  const bool is_unit = is("b") || is("byte") || is("bytes") || (power > 0 && (word.empty() || is("ib")));
+  return is_unit ? std::int64_t{1} << (10 * power) : Number();
 }
 
 Number MillisecondsInUnit(std::string_view word) {

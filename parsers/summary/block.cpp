@@ -29,13 +29,13 @@ bool HaveOneLabel(const Item& a, const Item& b) {
 // Gathers lines until a label comes again, or other text does.
 class BlockFinder {
  public:
-  using Use = std::function<void(Block&, std::string_view)>;
-
-  BlockFinder(std::string_view text, std::span<const SiteLine> site_lines, const Use& use)
-      : text_(text), site_lines_(site_lines), use_(use) {}
+  BlockFinder(std::string_view text, std::span<const SiteLine> site_lines, const UseBlock& use)
+      : text_(text), rest_(text), site_lines_(site_lines), use_(use) {
+    block_.items.reserve(32);
+  }
 
   void Run() {
-    for (std::string_view rest = text_; !rest.empty();) Read(TakeLine(rest));
+    while (!rest_.empty()) Read(TakeLine(rest_));
     Close();
   }
 
@@ -123,7 +123,11 @@ class BlockFinder {
   }
 
   void Close() {
-    if (!block_.text.empty()) use_(block_, text_.substr(block_.text.data() + block_.text.size() - text_.data()));
+    if (!block_.text.empty()) {
+      std::string_view after = text_.substr(block_.text.data() + block_.text.size() - text_.data());
+      after.remove_prefix(use_(block_, after));
+      if (after.size() < rest_.size()) rest_ = after;
+    }
     block_.items.clear();
     block_.other_lines.clear();
     block_.text = block_.title = last_title_ = {};
@@ -131,8 +135,9 @@ class BlockFinder {
   }
 
   const std::string_view text_;
+  std::string_view rest_;
   const std::span<const SiteLine> site_lines_;
-  const Use& use_;
+  const UseBlock& use_;
 
   Block block_;
   std::vector<Item> fresh_;
@@ -159,8 +164,7 @@ int Block::CountUsage() const {
   return std::popcount(usage);
 }
 
-void ForEachBlock(std::string_view text, std::span<const SiteLine> site_lines,
-                  const std::function<void(Block& block, std::string_view after)>& use) {
+void ForEachBlock(std::string_view text, std::span<const SiteLine> site_lines, const UseBlock& use) {
   BlockFinder(text, site_lines, use).Run();
 }
 

@@ -24,8 +24,8 @@ struct Block {
   int CountUsage() const;
 };
 
-// Calls `use` with each block, and with the text after it.
-void ForEachBlock(std::string_view text, std::span<const SiteLine> site_lines,
-                  const std::function<void(Block& block, std::string_view after)>& use);
+// Is given a block and the text after it, and returns how much of that it has read too.
+using UseBlock = std::function<std::size_t(Block& block, std::string_view after)>;
+void ForEachBlock(std::string_view text, std::span<const SiteLine> site_lines, const UseBlock& use);
 
 }  // namespace effarchive::summary

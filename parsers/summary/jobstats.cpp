@@ -40,22 +40,24 @@ class JobstatsDetails {
  public:
   explicit JobstatsDetails(Number elapsed_s) : elapsed_s_(elapsed_s) {}
 
-  // Takes any line of the report, and passes over those that are neither a section's title nor a node's.
-  void Read(std::string_view line) {
+  // Takes any line of the report, and passes over those that are neither a section's title nor a node's. True for a
+  // title.
+  bool Read(std::string_view line) {
     line = Trim(line);
     const auto* section =
         std::ranges::find_if(kSections, [&](const Section& one) { return line.starts_with(one.title); });
     if (section != kSections.end()) {
       section_ = section;
-      return;
+      return true;
     }
     std::string_view label = TakeUntil(line, ':');
     if (label == "Total used/runtime") total_cpu_ms_ = ReadUsedOfTotal(Trim(line), ParseDurationMs).first;
     if (label == "Total used/allocated") total_peak_bytes_ = ReadUsedOfTotal(line, ParseWholeSize).first;
     const std::string_view host = TakeUntil(label, ' ');
     const bool is_of_gpu = Consume(label, "(GPU ");
-    if (section_ == nullptr || line.empty() || !IsUsageName(host) || (!is_of_gpu && !label.empty())) return;
+    if (section_ == nullptr || line.empty() || !IsUsageName(host) || (!is_of_gpu && !label.empty())) return false;
     (this->*section_->read)(host, TakeUntil(label, ')'), Trim(line));
+    return false;
   }
 
   const std::vector<NodeUsage>& nodes() const { return nodes_; }
@@ -157,20 +159,22 @@ void AddJobstatsNodes(const JobstatsDetails& details, TextPool& texts, Record& r
 
 }  // namespace
 
-void AddJobstatsDetails(std::string_view text, TextPool& texts, Record& job) {
+std::size_t AddJobstatsDetails(std::string_view text, TextPool& texts, Record& job) {
   job.gpus = job.gpus.Or(0);
   JobstatsDetails details(job.elapsed_s);
   Text meters;
-  while (!text.empty()) {
-    const std::string_view line = Trim(TakeLine(text));
+  std::size_t size = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = Trim(TakeLine(rest));
     if (line == "Notes" || Contains(line, "Job ID")) break;
     ReadJobstatsMeter(line, texts, meters);
-    details.Read(line);
+    if (details.Read(line)) size = text.size() - rest.size();
   }
   if (details.IsWhole(job.gpus > 0)) AddJobstatsNodes(details, texts, job);
   if (!job.node_usage) job.notes = meters;
   // The head retypes 4000M as 4GB, so the nodes' sizes come first.
   if (job.mem_alloc_bytes) job.req_mem_bytes = {};
+  return size;
 }
 
 }  // namespace effarchive::summary

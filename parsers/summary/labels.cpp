@@ -144,7 +144,7 @@ class Vocabulary {
 
   // Nothing if one is not known. `text` is in lower case.
   std::optional<Words> WordsOf(std::string_view text) const {
-    while (!text.empty() && Contains(" \t-_./()#", text.substr(0, 1))) text.remove_prefix(1);
+    while (StartsWithOneOf(text, " \t-_./()#")) text.remove_prefix(1);
     if (text.empty()) return 0;
     if (!IsLetter(text.front())) return std::nullopt;
     for (const auto& [word, meaning] : by_initial_[text.front() - 'a']) {

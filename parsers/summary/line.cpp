@@ -14,7 +14,7 @@ constexpr std::size_t kLongestLineOfValues = 4096;
 // The size of a frame's character at the front of `text`: Unicode's box-drawing and block ones too.
 std::size_t FrameSize(std::string_view text) {
   if (text.starts_with("\xE2\x94") || text.starts_with("\xE2\x95") || text.starts_with("\xE2\x96")) return 3;
-  return !text.empty() && Contains("#*>|+-=_~! \t\r", text.substr(0, 1)) ? 1 : 0;
+  return StartsWithOneOf(text, "#*>|+-=_~! \t\r") ? 1 : 0;
 }
 
 std::string_view WithoutFrame(std::string_view line) {
@@ -72,9 +72,11 @@ bool ReadResourceList(std::string_view line, Side side, std::vector<Item>& items
 std::size_t FindSeparator(std::string_view text) {
   int depth = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    depth += text[at] == '(' ? 1 : text[at] == ')' && depth > 0 ? -1 : 0;
+    const char c = text[at];
+    if (c > '=' || !IsOneOf(c, "():=")) continue;
+    depth += c == '(' ? 1 : c == ')' && depth > 0 ? -1 : 0;
     const bool is_in_clock = at > 0 && IsDigit(text[at - 1]) && at + 1 < text.size() && IsDigit(text[at + 1]);
-    if (depth == 0 && (text[at] == '=' || (text[at] == ':' && !is_in_clock))) return at;
+    if (depth == 0 && (c == '=' || (c == ':' && !is_in_clock))) return at;
   }
   return std::string_view::npos;
 }
@@ -83,7 +85,7 @@ std::size_t FindSeparator(std::string_view text) {
 std::size_t NextLabelStart(std::string_view text, Field field) {
   const std::string_view before = text.substr(0, FindSeparator(text));
   if (before.size() == text.size()) return text.size();
-  const std::string_view words = before.substr(0, before.find_last_not_of(" \t.") + 1);
+  const std::string_view words = WithoutTrailing(before, " \t.");
   std::size_t gap = 0;
   for (const std::string_view mark : {"  ", "\t", ", ", "; ", " | "}) {
     if (const std::size_t at = words.rfind(mark); at != std::string_view::npos) gap = std::max(gap, at + mark.size());
@@ -117,11 +119,13 @@ bool ReadPair(std::string_view name, std::string_view value, std::vector<Item>& 
 
 // `02:00:00 (Timelimit=1-00:00:00)`, `00:00:05 (efficiency: 56.58%)`, `FAILED (exit code 7)`
 void ReadRemark(Field field, std::string_view value, std::vector<Item>& items) {
+  if (!value.ends_with(')')) return;
   TakeUntil(value, '(');
   std::string_view remark = TakeUntil(value, ')');
   if (remark.empty()) return;
-  const std::size_t size = remark.find_first_of(":=0123456789");
-  if (size == std::string_view::npos) return;
+  const std::size_t size =
+      std::ranges::find_if(remark, [](char c) { return IsDigit(c) || IsOneOf(c, ":="); }) - remark.begin();
+  if (size == remark.size()) return;
   const std::string_view name = Trim(remark.substr(0, size));
   remark.remove_prefix(IsDigit(remark[size]) ? size : size + 1);
   Label label = FindLabel(name);
@@ -131,9 +135,7 @@ void ReadRemark(Field field, std::string_view value, std::vector<Item>& items) {
 }
 
 void ReadLabelledValue(std::string_view name, const Label& label, std::string_view value, std::vector<Item>& items) {
-  while (label.field != Field::kName && !value.empty() && Contains(",;| ", value.substr(value.size() - 1))) {
-    value.remove_suffix(1);
-  }
+  if (label.field != Field::kName) value = WithoutTrailing(value, ",;| ");
   if (std::string_view key = name; Consume(key, "resources_used.")) {
     items.push_back({{Field::kUsedEntry}, key, value});
   } else if (Consume(key, "Resource_List.")) {
@@ -148,9 +150,9 @@ void ReadLabelledValue(std::string_view name, const Label& label, std::string_vi
 
 // Says whether the line has a label at all.
 bool ReadLabelledValues(std::string_view line, Side side, std::vector<Item>& items) {
-  const bool has_label = FindSeparator(line) != std::string_view::npos;
-  for (std::size_t separator = 0; (separator = FindSeparator(line)) != std::string_view::npos;) {
-    const std::string_view name = line.substr(0, line.substr(0, separator).find_last_not_of(" \t.") + 1);
+  bool has_label = false;
+  for (std::size_t separator = 0; (separator = FindSeparator(line)) != std::string_view::npos; has_label = true) {
+    const std::string_view name = WithoutTrailing(line.substr(0, separator), " \t.");
     const Label label = FindLabel(name, side);
     line = Trim(line.substr(separator + 1));
     const std::size_t next = NextLabelStart(line, label.field);
@@ -209,8 +211,8 @@ bool ReadTitle(std::string_view line, std::vector<Item>& items) {
 
 // `Resources used:`, `REQUESTED`
 Side SideOfHeading(std::string_view line) {
-  const bool is_short = std::ranges::count(line, ' ') < 2 || Mentions(line, "resource");
-  if (!is_short || std::ranges::any_of(line, IsDigit) || FindSeparator(line) < line.size() - 1) return Side::kUnsaid;
+  if (std::ranges::any_of(line, IsDigit) || FindSeparator(line) < line.size() - 1) return Side::kUnsaid;
+  if (std::ranges::count(line, ' ') > 1 && !Mentions(line, "resource")) return Side::kUnsaid;
   const bool is_used = Mentions(line, "used consumed");
   if (is_used == Mentions(line, "requested allocated")) return Side::kUnsaid;
   return is_used ? Side::kUsed : Side::kAsked;

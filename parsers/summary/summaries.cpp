@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <utility>
 #include "model/strings.h"
 #include "parsers/pbs/values.h"
 #include "parsers/summary/job.h"
@@ -102,14 +103,15 @@ class SummaryReader {
  public:
   SummaryReader(std::string_view text, Log& log) : text_(text), log_(log) {}
 
-  void Read(Block& block, std::string_view after) {
+  // As a UseBlock.
+  std::size_t Read(Block& block, std::string_view after) {
     const bool is_cut = DropUnfinishedValue(block);
     const bool is_prologue = block.CountUsage() == 0 && !ToolOf(block);
     const Outcome outcome = is_prologue ? Outcome::kTooLittle : ReadJobOf(block, after, is_cut);
     if (outcome == Outcome::kRead) {
       FlushDoubt(block);
       prologue_.clear();
-      return;
+      return std::exchange(size_read_below_, 0);
     }
     if (is_prologue && block.id()) prologue_ = block.items;
     if (outcome == Outcome::kNoId) {
@@ -118,6 +120,7 @@ class SummaryReader {
       doubt_ = Doubt{block.text, WithLinesBelow(block, after), HasNoWholeLine(after) || is_cut};
     }
     if (doubt_ && block.text.data() > doubt_->reach.data() + doubt_->reach.size()) FlushDoubt({});
+    return 0;
   }
 
   // A title that stands just above a summary that was read is that summary's.
@@ -194,7 +197,7 @@ class SummaryReader {
     std::optional<Record> job = ReadJob(values, source, *ids, block.text, log_);
     if (!job) return Outcome::kRead;
     if (!TellsEnough(block, *job)) return Outcome::kTooLittle;
-    if (source == Source::kJobstats) AddJobstatsDetails(after, log_.sink.texts(), *job);
+    if (source == Source::kJobstats) size_read_below_ = AddJobstatsDetails(after, log_.sink.texts(), *job);
     log_.sink.Accept(*job);
 
     for (const auto& [where, cause] : values.faults()) log_.sink.LeaveUnread(where, cause);
@@ -228,6 +231,7 @@ class SummaryReader {
   Log& log_;
   std::vector<Item> prologue_;
   std::optional<Doubt> doubt_;
+  std::size_t size_read_below_ = 0;
 };
 
 constexpr auto kSummaryMarks = std::to_array<std::string_view>(
@@ -251,7 +255,8 @@ std::size_t EarliestStart(std::string_view text, std::size_t first_mark) {
 void ReadSummaries(std::string_view text, std::size_t first_mark, Log& log) {
   for (const std::string_view stretch : UnclaimedText(text.substr(EarliestStart(text, first_mark)), log)) {
     SummaryReader reader(stretch, log);
-    ForEachBlock(stretch, log.site_lines, [&](Block& block, std::string_view after) { reader.Read(block, after); });
+    ForEachBlock(stretch, log.site_lines,
+                 [&](Block& block, std::string_view after) { return reader.Read(block, after); });
     reader.FlushDoubt({});
   }
 }
@@ -267,6 +272,7 @@ std::size_t LastSummaryStart(std::string_view text, std::span<const summary::Sit
   std::size_t start = text.size();
   summary::ForEachBlock(text, site_lines, [&](const summary::Block& block, std::string_view /*after*/) {
     if (block.id() || !block.title.empty() || start == text.size()) start = block.text.data() - text.data();
+    return 0;
   });
   return start;
 }
@@ -275,6 +281,7 @@ std::optional<JobId> FirstPbsJobNamed(std::string_view text) {
   std::optional<JobId> id;
   summary::ForEachBlock(text, {}, [&](const summary::Block& block, std::string_view /*after*/) {
     if (!id && block.id() && summary::NamesPbsServer(block.id()->value)) id = ParsePbsId(block.id()->value);
+    return 0;
   });
   return id;
 }

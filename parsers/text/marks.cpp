@@ -6,7 +6,20 @@ namespace effarchive {
 namespace {
 
 std::uint32_t FoldedBytes(const char* text) { return LoadWord<std::uint32_t>(text) | 0x2020'2020; }
-std::size_t HashOfBytes(std::uint32_t bytes) { return (bytes * 0x9E37'79B1) >> 19; }
+std::size_t HashOfBytes(std::uint32_t bytes) { return (bytes * 0x9E37'79B1) >> 17; }
+
+// Where the five bytes start that ordinary text is least likely to hold.
+std::size_t RarestPart(std::string_view mark) {
+  constexpr std::string_view kCommonestFirst = " etaisonrlmcdpuhgf";
+  const auto rarity = [&](std::size_t start) {
+    std::size_t sum = 0;
+    for (const char c : mark.substr(start, 5)) sum += std::min(kCommonestFirst.find(c), kCommonestFirst.size());
+    return sum;
+  };
+  std::size_t best = 0;
+  for (std::size_t start = 1; start + 5 <= mark.size(); ++start) best = rarity(start) > rarity(best) ? start : best;
+  return best;
+}
 
 }  // namespace
 
@@ -17,11 +30,11 @@ void MarkFinder::Add(std::size_t group, std::span<const std::string_view> marks)
       if (!mark.empty()) short_marks_.push_back({0, mark, 0, index});
       continue;
     }
-    for (const std::uint8_t offset : {0, 1}) {
+    for (const std::size_t offset : {RarestPart(mark), RarestPart(mark) + 1}) {
       const std::uint32_t bytes = FoldedBytes(mark.data() + offset);
       std::uint8_t& list = list_of_hash_[HashOfBytes(bytes)];
       if (list == 0) list = static_cast<std::uint8_t>((lists_.emplace_back(), lists_.size()));
-      lists_[list - 1].push_back({bytes, mark, offset, index});
+      lists_[list - 1].push_back({bytes, mark, static_cast<std::uint8_t>(offset), index});
     }
   }
 }

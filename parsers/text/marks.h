@@ -23,14 +23,14 @@ class MarkFinder {
   Places Find(std::string_view text) const;
 
  private:
-  // Four bytes of a mark, from its first or its second on. So only every other place in a text need be looked at.
+  // Four bytes of a mark. It has two that overlap, so only every other place in a text need be looked at.
   struct Clue {
     std::uint32_t bytes;
     std::string_view mark;
     std::uint8_t offset, group;
   };
 
-  std::array<std::uint8_t, 8192> list_of_hash_{};  // Counts from 1.
+  std::array<std::uint8_t, 32768> list_of_hash_{};  // Counts from 1.
   std::vector<std::vector<Clue>> lists_;
   std::vector<Clue> short_marks_;
 };

@@ -82,6 +82,34 @@ std::uint64_t FindItemEnds(std::string_view list, std::size_t from, char separat
   return (Matches<64>(list.data() + from, separator) & (end - 1)) | end;
 }
 
+std::size_t FindLineWithoutId(std::string_view text, char delimiter) {
+  for (std::size_t at = 0; at < text.size(); at += 64) {
+    for (std::uint64_t ends = Matches<64>(text.data() + at, '\n'); ends != 0; ends &= ends - 1) {
+      const std::size_t start = at + std::countr_zero(ends) + 1;
+      if (start + 32 > text.size()) return std::min(start, text.size());
+      const char* line = text.data() + start;
+      const std::uint64_t stops = Matches<32>(line, delimiter) | Matches<32>(line, '\n') | Matches<32>(line, ' ');
+      std::size_t digits = LeadingDigitsOfWord(line).count;
+      if (digits == 8) digits += LeadingDigitsOfWord(line + 8).count;
+      const bool is_id = digits > 0 && (line[digits] == delimiter || IsOneOf(line[digits], "._+"));
+      if (!is_id || stops == 0 || line[std::countr_zero(stops)] != delimiter) return start;
+    }
+  }
+  return text.size();
+}
+
+std::size_t FindLineOutsideJson(std::string_view text) {
+  constexpr char kBraceBit = 0x20;
+  if (text.starts_with('\n')) return 1;
+  for (std::size_t at = 1; at + 1 < text.size(); at += 64) {
+    const char* block = text.data() + at;
+    const std::uint64_t may_close = Matches<64>(block - 1, '}', kBraceBit) | MatchesEither(block - 1, '\r', ' ');
+    const std::uint64_t found = Matches<64>(block, '\n') & (may_close | ~Matches<64>(block + 1, ' '));
+    if (found != 0) return std::min(at + std::countr_zero(found) + 1, text.size());
+  }
+  return text.size();
+}
+
 std::size_t CountLineFeeds(std::string_view text) {
   std::size_t count = 0, at = 0;
 #pragma GCC unroll 4
@@ -177,6 +205,12 @@ std::size_t SplitPlainLine(std::string_view text, char delimiter, std::size_t ce
 std::uint64_t FindItemEnds(std::string_view list, std::size_t from, char separator) {
   return EFFARCHIVE_VECTORISED(FindItemEnds)(list, from, separator);
 }
+
+std::size_t FindLineWithoutId(std::string_view text, char delimiter) {
+  return EFFARCHIVE_VECTORISED(FindLineWithoutId)(text, delimiter);
+}
+
+std::size_t FindLineOutsideJson(std::string_view text) { return EFFARCHIVE_VECTORISED(FindLineOutsideJson)(text); }
 
 std::size_t CountLineFeeds(std::string_view text) { return EFFARCHIVE_VECTORISED(CountLineFeeds)(text); }
 

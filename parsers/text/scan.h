@@ -17,6 +17,12 @@ std::size_t SplitPlainLine(std::string_view text, char delimiter, std::size_t ce
 // A bit for each of the 64 places from `from` on that has the separator, or is the end of the list.
 std::uint64_t FindItemEnds(std::string_view list, std::size_t from, char separator);
 
+// The start of the first line after the first that does not plainly start with an id and then `delimiter`, as `71|`,
+// `71_4|` and `71.batch|` do; the text's size if there is none.
+std::size_t FindLineWithoutId(std::string_view text, char delimiter);
+// Likewise, of the first line that is not indented, or follows one that may end in a closing bracket.
+std::size_t FindLineOutsideJson(std::string_view text);
+
 std::size_t CountLineFeeds(std::string_view text);
 
 // The offset of the first `word` in any letter case, or npos. The word is 2 to 16 lower-case letters.

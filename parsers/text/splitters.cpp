@@ -1,4 +1,5 @@
 #include "parsers/text/splitters.h"
+#include "parsers/text/scan.h"
 
 #include <cstring>
 #include <utility>
@@ -59,18 +60,16 @@ Reach XmlUpTo(std::string_view end_tag) {
 // Only a comma or a closing bracket can follow a closing bracket, and no other word than a literal stands at the
 // margin.
 std::size_t MeasureJsonValue(std::string_view text) {
-  const auto ends_value = [](std::string_view line) { return line.ends_with('}') || line.ends_with(']'); };
-  const std::string_view first = Trim(FirstLine(text));
-  bool is_after_value = first.empty() || ends_value(first);
-  return MeasureLines(text, [&](std::string_view line) {
-    const auto is_literal = [&](std::string_view word) { return line.starts_with(word); };
-    if (!line.empty() && IsLetter(line.front()) && std::ranges::none_of(kJsonLiterals, is_literal)) return false;
-    while (line.ends_with(' ')) line.remove_suffix(1);
-    if (line.empty()) return true;
-    if (is_after_value && !Contains(",}]", Trim(line).substr(0, 1))) return false;
-    is_after_value = ends_value(line);
-    return true;
-  });
+  for (std::size_t at = 0; (at += FindLineOutsideJson(text.substr(at))) < text.size();) {
+    const std::string_view above = WithoutTrailing(text.substr(0, at), " \t\r\n");
+    const std::size_t next = std::ranges::find_if_not(text.substr(at), IsBlank) - text.begin();
+    if (next == text.size()) break;
+    at = LineStart(text, next);
+    const auto is_literal = [&](std::string_view word) { return text.substr(at).starts_with(word); };
+    if (IsLetter(text[at]) && std::ranges::none_of(kJsonLiterals, is_literal)) return at;
+    if ((above.empty() || IsOneOf(above.back(), "}]")) && !IsOneOf(text[next], ",}]")) return at;
+  }
+  return text.size();
 }
 
 std::string_view JsonValueAt(std::string_view text) {

@@ -9,6 +9,12 @@
 #include "model/parallel.h"
 
 namespace effarchive {
+namespace {
+
+constexpr int kMostPiecesInBatch = 64;
+constexpr std::size_t kEnoughForBatch = 64;
+
+}  // namespace
 
 IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const IngestOptions& options,
                      const std::function<void(const IngestProgress&)>& on_progress) {
@@ -27,11 +33,16 @@ IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const
   // A piece is read, cut and parsed by one thread, so that its text stays in that core's cache.
   RepeatInParallel([&] {
     PreferHugePages();
-    std::optional<Harvest> harvest = queue.TakePiece();
-    if (!harvest) return false;
-    series.Add(harvest->series, options.cluster, harvest->input);
-    for (PartitionRouter::Parcel& parcel : route(std::move(harvest->batch))) router.Deliver(std::move(parcel));
-    return true;
+    auto batch = std::make_unique<RecordBatch>();
+    std::optional<Harvest> harvest;
+    // A batch costs more than a small log does, so several share one.
+    for (int pieces = 0; pieces < kMostPiecesInBatch && batch->records.size() < kEnoughForBatch; ++pieces) {
+      if (harvest = queue.TakePiece(*batch); !harvest) break;
+      series.Add(harvest->series, options.cluster, harvest->input);
+    }
+    if (batch->records.capacity() > 2 * batch->records.size()) batch->records.shrink_to_fit();
+    for (PartitionRouter::Parcel& parcel : route(std::move(batch))) router.Deliver(std::move(parcel));
+    return harvest.has_value();
   });
 
   IngestSummary summary = queue.Summarise();

@@ -62,12 +62,12 @@ InputQueue::InputQueue(std::vector<Input> inputs, const Archive& archive, const 
   progress_.inputs = std::ssize(readings_);
 }
 
-std::optional<Harvest> InputQueue::TakePiece() {
+std::optional<Harvest> InputQueue::TakePiece(RecordBatch& batch) {
   while (true) {
     auto [reading, turn] = TakeTurn();
     if (!reading) return std::nullopt;
     try {
-      if (std::optional<Harvest> harvest = TakePieceOf(*reading, std::move(turn))) return harvest;
+      if (std::optional<Harvest> harvest = TakePieceOf(*reading, std::move(turn), batch)) return harvest;
     } catch (const Error& error) {
       throw Error(fmt::format("{}: {}", DisplayName(reading->input), error.what()), error.hint());
     }
@@ -90,7 +90,8 @@ std::pair<InputQueue::Reading*, std::unique_lock<std::mutex>> InputQueue::TakeTu
   return {busy, std::unique_lock(busy->turn)};
 }
 
-std::optional<Harvest> InputQueue::TakePieceOf(Reading& reading, std::unique_lock<std::mutex> turn) {
+std::optional<Harvest> InputQueue::TakePieceOf(Reading& reading, std::unique_lock<std::mutex> turn,
+                                               RecordBatch& batch) {
   thread_local TextBuffer buffer;
   if (reading.is_done) return std::nullopt;
   reading.is_done = true;  // It stays so if reading fails, so that no other thread carries on.
@@ -127,7 +128,7 @@ std::optional<Harvest> InputQueue::TakePieceOf(Reading& reading, std::unique_loc
   if (!reader) return std::nullopt;
 
   try {
-    Harvest harvest = ParsePiece(cut, reading.entry.id, options_.cluster);
+    Harvest harvest = ParsePiece(cut, reading.entry.id, options_.cluster, batch);
     Account(reading, harvest);
     return harvest;
   } catch (const Error& error) {
@@ -173,7 +174,7 @@ void InputQueue::Close(Reading& reading) {
 void InputQueue::Account(Reading& reading, Harvest& harvest) {
   const std::lock_guard lock(mutex_);
   LedgerEntry& entry = reading.entry;
-  entry.records += std::ssize(harvest.batch->records) + std::ssize(harvest.series) + std::ssize(harvest.nodes);
+  entry.records += harvest.records + std::ssize(harvest.series) + std::ssize(harvest.nodes);
   std::ranges::move(harvest.nodes, std::back_inserter(reading.nodes));
   entry.rejected_lines += harvest.rejected_lines;
   reading.bad_records += harvest.bad_records;

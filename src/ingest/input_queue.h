@@ -21,8 +21,8 @@ class InputQueue {
  public:
   InputQueue(std::vector<Input> inputs, const Archive& archive, const IngestOptions& options);
 
-  // Reads and parses one piece; nothing when none is left. Throws an Error that names a refused input.
-  std::optional<Harvest> TakePiece();
+  // Reads one piece and parses it into `batch`; nothing when none is left. Throws an Error that names a refused input.
+  std::optional<Harvest> TakePiece(RecordBatch& batch);
 
   IngestProgress Progress() const;
   // After the last piece. Throws an Error for an input that had too many bad lines.
@@ -42,7 +42,7 @@ class InputQueue {
   };
 
   std::pair<Reading*, std::unique_lock<std::mutex>> TakeTurn();
-  std::optional<Harvest> TakePieceOf(Reading& reading, std::unique_lock<std::mutex> turn);
+  std::optional<Harvest> TakePieceOf(Reading& reading, std::unique_lock<std::mutex> turn, RecordBatch& batch);
   bool Open(Reading& reading, TextBuffer& buffer);
   void Close(Reading& reading);
   void Account(Reading& reading, Harvest& harvest);

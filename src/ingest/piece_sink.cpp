@@ -11,13 +11,17 @@ namespace {
 
 class PieceSink final : public RecordSink {
  public:
-  PieceSink(const InputReader::Cut& cut, InputId input, std::string_view cluster, Harvest& harvest)
-      : cut_(cut), harvest_(harvest), inputs_(EncodeInputSet({input}, texts())), cluster_(texts().Intern(cluster)) {}
+  PieceSink(const InputReader::Cut& cut, InputId input, std::string_view cluster, RecordBatch& batch, Harvest& harvest)
+      : cut_(cut),
+        batch_(batch),
+        harvest_(harvest),
+        inputs_(EncodeInputSet({input}, texts())),
+        cluster_(texts().Intern(cluster)) {}
 
-  TextPool& texts() override { return harvest_.batch->texts; }
+  TextPool& texts() override { return batch_.texts; }
 
   void Accept(const Record& record) override {
-    std::vector<Record>& records = harvest_.batch->records;
+    std::vector<Record>& records = batch_.records;
     Record& kept = records.emplace_back(record);
     if (records.size() + 1 < records.capacity()) Prefetch(&kept + 2);
     kept.inputs = inputs_;
@@ -56,6 +60,7 @@ class PieceSink final : public RecordSink {
   }
 
   const InputReader::Cut& cut_;
+  RecordBatch& batch_;
   Harvest& harvest_;
   Text inputs_, cluster_;
   bool has_other_cluster_ = false;
@@ -65,19 +70,26 @@ class PieceSink final : public RecordSink {
 
 }  // namespace
 
-Harvest ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view cluster) {
+Harvest ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view cluster, RecordBatch& batch) {
   // Pieces hold about as many records for their size as the last did, so growing, which copies, is seldom needed.
   thread_local double records_per_byte = 0;
   const auto bytes = static_cast<double>(cut.text.size() + 1);
-  Harvest harvest{.input = input};
-  std::vector<Record>& records = harvest.batch->records;
-  records.reserve(static_cast<std::size_t>(std::min(records_per_byte * bytes * 1.1, 65536.0)));
+  std::vector<Record>& records = batch.records;
+  const std::size_t before = records.size();
+  const auto expected = static_cast<std::size_t>(std::min(records_per_byte * bytes * 1.1, 65536.0));
+  if (before + expected > records.capacity()) records.reserve(std::max(before + expected, 2 * before));
 
-  PieceSink sink(cut, input, cluster, harvest);
-  if (cut.piece.parse) cut.piece.parse(cut.text, sink);
+  Harvest harvest{.input = input};
+  PieceSink sink(cut, input, cluster, batch, harvest);
+  try {
+    if (cut.piece.parse) cut.piece.parse(cut.text, sink);
+  } catch (...) {
+    records.resize(before);
+    throw;
+  }
   if (sink.has_other_cluster()) sink.Warn("--cluster was not applied to the records that name a cluster of their own");
-  records_per_byte = static_cast<double>(records.size()) / bytes;
-  if (records.capacity() > 2 * records.size()) records.shrink_to_fit();
+  harvest.records = static_cast<std::int64_t>(records.size() - before);
+  records_per_byte = static_cast<double>(harvest.records) / bytes;
   return harvest;
 }
 

@@ -13,7 +13,7 @@ namespace effarchive {
 // What one piece of an input held.
 struct Harvest {
   InputId input = 0;
-  std::unique_ptr<RecordBatch> batch = std::make_unique<RecordBatch>();
+  std::int64_t records = 0;  // That it added to the batch.
   std::vector<Series> series;
   std::vector<ListedNode> nodes;
   std::int64_t steps = 0;
@@ -23,7 +23,8 @@ struct Harvest {
   std::set<std::string> warnings;
 };
 
-// Parses a piece, marking its records with their input, and with `cluster` if they name none.
-Harvest ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view cluster);
+// Parses a piece into `batch`, marking its records with their input, and with `cluster` if they name none.
+// If it throws, it has added none.
+Harvest ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view cluster, RecordBatch& batch);
 
 }  // namespace effarchive

@@ -55,6 +55,22 @@ constexpr bool Contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+// Inlined, a literal set costs a few comparisons, where a search of it costs a call.
+[[gnu::always_inline]] constexpr bool IsOneOf(char c, std::string_view set) {
+  bool is_one = false;
+  for (const char member : set) is_one |= c == member;
+  return is_one;
+}
+
+[[gnu::always_inline]] constexpr bool StartsWithOneOf(std::string_view text, std::string_view set) {
+  return !text.empty() && IsOneOf(text.front(), set);
+}
+
+constexpr std::string_view WithoutTrailing(std::string_view text, std::string_view set) {
+  while (!text.empty() && IsOneOf(text.back(), set)) text.remove_suffix(1);
+  return text;
+}
+
 constexpr std::string_view Trim(std::string_view text) {
   while (!text.empty() && IsBlank(text.front())) text.remove_prefix(1);
   while (!text.empty() && IsBlank(text.back())) text.remove_suffix(1);
