@@ -1,7 +1,7 @@
 #include "parsers/divided_piece.h"
 
-#include "model/error.h"
-#include "model/strings.h"
+#include "base/error.h"
+#include "base/strings.h"
 #include "parsers/joblog/own_job.h"
 
 namespace effarchive {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <utility>
 
-#include "model/quantity.h"
+#include "base/quantity.h"
 #include "parsers/joblog/footer.h"
 #include "parsers/joblog/stray_rows.h"
 #include "parsers/registry.h"

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "parsers/divided_piece.h"
 #include "parsers/joblog/log_reader.h"
 #include "parsers/parser.h"

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/quantity.h"
 #include "model/host_list.h"
-#include "model/quantity.h"
 #include "model/rules/task_set.h"
 #include "parsers/slurm/js1.h"
 

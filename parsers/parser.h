@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/zone.h"
 #include "model/listed_node.h"
 #include "model/record.h"
 #include "model/series.h"
-#include "model/zone.h"
 #include "parsers/summary/site_lines.h"
 #include "parsers/text/stamps.h"
 

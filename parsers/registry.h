@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "parsers/parser.h"
 #include "parsers/text/marks.h"
 

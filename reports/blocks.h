@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <variant>
 
-#include "model/document.h"
+#include "result/document.h"
 
 namespace effarchive {
 

@@ -7,9 +7,9 @@
 #include <chrono>
 #include <cmath>
 
-#include "model/readable.h"
+#include "base/unicode.h"
 #include "model/state.h"
-#include "reports/text/unicode.h"
+#include "result/readable.h"
 
 namespace effarchive {
 namespace {

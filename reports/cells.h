@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/table.h"
+#include "result/table.h"
 
 namespace effarchive {
 

@@ -11,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "system/protection.h"
 #include "system/stall.h"
 

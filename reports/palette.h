@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "model/chart.h"
+#include "result/chart.h"
 
 namespace effarchive {
 

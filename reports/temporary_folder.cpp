@@ -7,7 +7,7 @@
 #include <string>
 #include <system_error>
 
-#include "model/error.h"
+#include "base/error.h"
 
 namespace effarchive {
 

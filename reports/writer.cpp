@@ -6,8 +6,8 @@
 #include <array>
 #include <vector>
 
-#include "model/error.h"
-#include "model/strings.h"
+#include "base/error.h"
+#include "base/strings.h"
 #include "reports/html/page.h"
 #include "reports/output.h"
 #include "reports/svg/chart.h"

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "model/document.h"
-#include "model/table.h"
+#include "result/document.h"
+#include "result/table.h"
 
 namespace effarchive {
 

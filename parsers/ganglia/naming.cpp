@@ -6,7 +6,7 @@
 #include <array>
 #include <filesystem>
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

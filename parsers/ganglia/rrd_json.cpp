@@ -1,7 +1,7 @@
 // The JSON of `rrdtool xport --json` and of ganglia-web. rrdtool long left keys bare and put strings in single
 // quotes, which no JSON library takes, so the few members that are needed are looked up in the text.
 
-#include "model/strings.h"
+#include "base/strings.h"
 #include "parsers/ganglia/formats.h"
 #include "parsers/ganglia/samples.h"
 

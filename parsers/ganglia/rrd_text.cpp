@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "model/strings.h"
+#include "base/strings.h"
 #include "parsers/ganglia/formats.h"
 #include "parsers/ganglia/samples.h"
 #include "parsers/text/cells.h"

@@ -4,9 +4,9 @@
 
 #include <pugixml.hpp>
 
-#include "model/error.h"
-#include "model/quantity.h"
-#include "model/strings.h"
+#include "base/error.h"
+#include "base/quantity.h"
+#include "base/strings.h"
 #include "parsers/ganglia/formats.h"
 #include "parsers/ganglia/samples.h"
 #include "parsers/text/xml.h"

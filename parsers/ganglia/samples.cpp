@@ -7,9 +7,9 @@
 #include <cmath>
 #include <limits>
 
-#include "model/error.h"
-#include "model/quantity.h"
-#include "model/strings.h"
+#include "base/error.h"
+#include "base/quantity.h"
+#include "base/strings.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {

@@ -12,14 +12,14 @@
 
 #include <array>
 
+#include "base/strings.h"
+#include "base/values.h"
 #include "model/node_usage.h"
-#include "model/strings.h"
 #include "parsers/joblog/footer_billing.h"
 #include "parsers/joblog/footer_tables.h"
 #include "parsers/slurm/usage_names.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/scan.h"
-#include "parsers/text/values.h"
 
 namespace effarchive {
 namespace {

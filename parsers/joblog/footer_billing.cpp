@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "model/strings.h"
+#include "base/strings.h"
+#include "base/values.h"
 #include "parsers/text/cells.h"
-#include "parsers/text/values.h"
 
 namespace effarchive {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "model/strings.h"
-#include "parsers/slurm/sacct_record.h"
-#include "parsers/slurm/sacct_row.h"
+#include "base/strings.h"
+#include "parsers/slurm/sacct/record.h"
+#include "parsers/slurm/sacct/row.h"
 #include "parsers/text/lines.h"
 
 namespace effarchive {

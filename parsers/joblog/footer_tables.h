@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "parsers/joblog/layout.h"
-#include "parsers/slurm/sacct_layout.h"
+#include "parsers/slurm/sacct/layout.h"
 #include "parsers/text/cells.h"
 
 namespace effarchive {

@@ -4,12 +4,12 @@ namespace effarchive {
 
 extern const LogLayout kUsageFooterLayout;
 extern const LogLayout kSummaryLayout;
-extern const LogLayout kVerdictLayout;
-extern const LogLayout kPbsVerdictLayout;
+extern const LogLayout kKillMessageLayout;
+extern const LogLayout kPbsKillMessageLayout;
 
 std::span<const LogLayout* const> LogLayouts() {
-  static constexpr std::array kLayouts{&kUsageFooterLayout, &kSummaryLayout, &kVerdictLayout, &kPbsVerdictLayout,
-                                       &kStrayRowsLayout};
+  static constexpr std::array kLayouts{&kUsageFooterLayout, &kSummaryLayout, &kKillMessageLayout,
+                                       &kPbsKillMessageLayout, &kStrayRowsLayout};
   return kLayouts;
 }
 

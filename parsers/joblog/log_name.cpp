@@ -2,7 +2,7 @@
 
 #include <initializer_list>
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

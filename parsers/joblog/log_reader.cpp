@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "model/strings.h"
+#include "base/strings.h"
 #include "parsers/registry.h"
 #include "parsers/text/forwarding_sink.h"
 #include "parsers/text/lines.h"

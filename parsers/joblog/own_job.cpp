@@ -12,7 +12,7 @@ bool IsOfJob(const Record& record, const JobId& job) {
 
 // The scheduler's side writes these into a job's own log and no other.
 bool IsAppendedToOwnLog(Source source) {
-  return source == Source::kUsageFooter || source == Source::kVerdict || source == Source::kPbsEpilogue ||
+  return source == Source::kUsageFooter || source == Source::kKillMessage || source == Source::kPbsEpilogue ||
          source == Source::kEpilogue;
 }
 

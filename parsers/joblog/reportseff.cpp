@@ -12,18 +12,18 @@
 #include <array>
 #include <optional>
 
+#include "base/strings.h"
+#include "base/values.h"
 #include "model/node_usage.h"
 #include "model/notes.h"
-#include "model/strings.h"
 #include "parsers/joblog/log_name.h"
 #include "parsers/limits.h"
-#include "parsers/slurm/sacct_record.h"
+#include "parsers/slurm/sacct/record.h"
 #include "parsers/slurm/usage_names.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/scan.h"
 #include "parsers/text/splitters.h"
-#include "parsers/text/values.h"
 
 namespace effarchive {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "model/strings.h"
+#include "base/strings.h"
 #include "parsers/joblog/layout.h"
 #include "parsers/text/lines.h"
 

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
+#include "base/strings.h"
 #include "model/notes.h"
-#include "model/strings.h"
 #include "parsers/pbs/formats.h"
 #include "parsers/pbs/job_reader.h"
 #include "parsers/pbs/values.h"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "model/notes.h"
-#include "model/strings.h"
 #include "parsers/pbs/resources.h"
 #include "parsers/pbs/states.h"
 #include "parsers/pbs/values.h"

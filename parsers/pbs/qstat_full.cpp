@@ -1,6 +1,6 @@
 // `qstat -f`: a `Job Id:` line, then a line for each attribute, or with `-F dsv` all of a job on one line.
 
-#include "model/strings.h"
+#include "base/strings.h"
 #include "parsers/pbs/formats.h"
 #include "parsers/pbs/job_reader.h"
 #include "parsers/pbs/values.h"

@@ -4,7 +4,7 @@
 
 #include <simdjson.h>
 
-#include "model/strings.h"
+#include "base/strings.h"
 #include "parsers/pbs/formats.h"
 #include "parsers/pbs/job_reader.h"
 #include "parsers/pbs/values.h"

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "model/strings.h"
+#include "base/strings.h"
 #include "parsers/pbs/formats.h"
 #include "parsers/pbs/job_reader.h"
 #include "parsers/pbs/states.h"

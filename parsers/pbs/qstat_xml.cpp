@@ -4,8 +4,8 @@
 
 #include <pugixml.hpp>
 
-#include "model/quantity.h"
-#include "model/strings.h"
+#include "base/quantity.h"
+#include "base/strings.h"
 #include "parsers/pbs/formats.h"
 #include "parsers/pbs/job_reader.h"
 #include "parsers/text/splitters.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "model/number.h"
+#include "base/number.h"
 #include "model/state.h"
 
 namespace effarchive {

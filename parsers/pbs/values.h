@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/number.h"
 #include "model/job_id.h"
-#include "model/number.h"
 
 namespace effarchive {
 

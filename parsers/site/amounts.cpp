@@ -6,8 +6,8 @@
 #include <cmath>
 #include <string>
 
-#include "model/error.h"
-#include "model/strings.h"
+#include "base/error.h"
+#include "base/strings.h"
 #include "parsers/text/thousands.h"
 
 namespace effarchive {

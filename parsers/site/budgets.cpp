@@ -8,8 +8,8 @@
 #include <optional>
 #include <string>
 
-#include "model/calendar.h"
-#include "model/error.h"
+#include "base/calendar.h"
+#include "base/error.h"
 #include "parsers/site/amounts.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/lines.h"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "model/error.h"
+#include "base/error.h"
+#include "base/quantity.h"
 #include "model/host_list.h"
-#include "model/quantity.h"
 #include "parsers/site/formats.h"
 #include "parsers/site/threads.h"
 #include "parsers/slurm/tres.h"

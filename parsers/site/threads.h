@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/number.h"
+#include "base/number.h"
 
 namespace effarchive {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "model/strings.h"
+#include "base/strings.h"
 #include "parsers/slurm/key_values.h"
 #include "parsers/slurm/tres.h"
 #include "parsers/text/lines.h"

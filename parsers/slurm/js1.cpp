@@ -10,9 +10,9 @@
 #include <cmath>
 #include <optional>
 
+#include "base/strings.h"
 #include "model/node_usage.h"
 #include "model/notes.h"
-#include "model/strings.h"
 #include "parsers/slurm/usage_names.h"
 
 namespace effarchive {

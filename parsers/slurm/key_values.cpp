@@ -1,6 +1,6 @@
 #include "parsers/slurm/key_values.h"
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

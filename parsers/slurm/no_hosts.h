@@ -3,8 +3,8 @@
 
 #include <string_view>
 
+#include "base/strings.h"
 #include "model/record.h"
-#include "model/strings.h"
 
 namespace effarchive {
 

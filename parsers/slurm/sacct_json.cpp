@@ -6,8 +6,8 @@
 
 #include <vector>
 
-#include "model/error.h"
-#include "model/strings.h"
+#include "base/error.h"
+#include "base/strings.h"
 #include "parsers/slurm/sacct_json_job.h"
 #include "parsers/text/scan.h"
 #include "parsers/text/splitters.h"

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
-#include "model/quantity.h"
+#include "base/quantity.h"
+#include "base/strings.h"
 #include "model/rules/task_set.h"
-#include "model/strings.h"
 #include "parsers/limits.h"
 #include "parsers/slurm/js1.h"
 #include "parsers/slurm/no_hosts.h"

@@ -2,7 +2,8 @@
 
 #include <array>
 
-#include "model/strings.h"
+#include "base/strings.h"
+#include "base/values.h"
 #include "parsers/limits.h"
 #include "parsers/slurm/js1.h"
 #include "parsers/slurm/key_values.h"
@@ -10,7 +11,6 @@
 #include "parsers/slurm/workflow_rule.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/splitters.h"
-#include "parsers/text/values.h"
 
 namespace effarchive {
 namespace {

@@ -1,7 +1,7 @@
 #include "parsers/slurm/sstat.h"
 
-#include "parsers/slurm/sacct.h"
-#include "parsers/slurm/sacct_row.h"
+#include "parsers/slurm/sacct/row.h"
+#include "parsers/slurm/sacct/sacct.h"
 #include "parsers/text/forwarding_sink.h"
 #include "parsers/text/lines.h"
 

@@ -4,8 +4,8 @@
 
 #include <vector>
 
+#include "base/strings.h"
 #include "model/rules/task_set.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {

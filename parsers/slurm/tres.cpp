@@ -1,7 +1,7 @@
 #include "parsers/slurm/tres.h"
 
-#include "model/strings.h"
-#include "parsers/text/values.h"
+#include "base/strings.h"
+#include "base/values.h"
 
 namespace effarchive {
 

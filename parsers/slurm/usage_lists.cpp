@@ -1,9 +1,9 @@
 #include "parsers/slurm/usage_lists.h"
 
+#include "base/values.h"
 #include "parsers/slurm/tres.h"
 #include "parsers/text/quick_values.h"
 #include "parsers/text/scan.h"
-#include "parsers/text/values.h"
 
 namespace effarchive {
 namespace {

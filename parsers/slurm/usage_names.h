@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/strings.h"
 #include "model/node_usage.h"
-#include "model/strings.h"
 
 namespace effarchive {
 

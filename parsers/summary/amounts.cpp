@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "model/strings.h"
+#include "base/strings.h"
+#include "base/values.h"
 #include "parsers/text/named_values.h"
-#include "parsers/text/values.h"
 
 namespace effarchive::summary {
 namespace {

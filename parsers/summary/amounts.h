@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "model/number.h"
+#include "base/number.h"
 #include "model/record.h"
 
 namespace effarchive::summary {

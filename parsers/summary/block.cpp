@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "model/strings.h"
+#include "base/strings.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/lines.h"
 

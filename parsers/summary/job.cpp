@@ -3,15 +3,15 @@
 #include <array>
 #include <cstdlib>
 
+#include "base/strings.h"
+#include "base/values.h"
 #include "model/host_list.h"
 #include "model/notes.h"
 #include "model/record_fields.h"
-#include "model/strings.h"
 #include "parsers/pbs/job_reader.h"
 #include "parsers/pbs/states.h"
 #include "parsers/slurm/tres.h"
 #include "parsers/text/named_values.h"
-#include "parsers/text/values.h"
 
 namespace effarchive::summary {
 namespace {

@@ -14,13 +14,13 @@
 #include <array>
 #include <unordered_map>
 
+#include "base/strings.h"
+#include "base/values.h"
 #include "model/node_usage.h"
 #include "model/notes.h"
-#include "model/strings.h"
 #include "parsers/slurm/usage_names.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/named_values.h"
-#include "parsers/text/values.h"
 
 namespace effarchive::summary {
 namespace {

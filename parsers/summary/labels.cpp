@@ -3,8 +3,8 @@
 #include <array>
 #include <unordered_map>
 
-#include "model/strings.h"
-#include "model/text.h"
+#include "base/strings.h"
+#include "base/text.h"
 #include "parsers/summary/amounts.h"
 
 namespace effarchive::summary {

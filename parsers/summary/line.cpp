@@ -1,6 +1,6 @@
 #include "parsers/summary/line.h"
 
-#include "model/strings.h"
+#include "base/strings.h"
 #include "parsers/pbs/values.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/scan.h"

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "model/error.h"
-#include "model/strings.h"
+#include "base/error.h"
+#include "base/strings.h"
 
 namespace effarchive::summary {
 namespace {

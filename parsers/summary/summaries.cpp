@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <utility>
-#include "model/strings.h"
+#include "base/strings.h"
 #include "parsers/pbs/values.h"
 #include "parsers/summary/job.h"
 #include "parsers/summary/jobstats.h"

@@ -1,6 +1,6 @@
 #include "parsers/text/cells.h"
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 

@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "model/strings.h"
-#include "parsers/text/values.h"
+#include "base/strings.h"
+#include "base/values.h"
 
 namespace effarchive {
 namespace {

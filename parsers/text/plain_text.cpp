@@ -1,6 +1,6 @@
 #include "parsers/text/plain_text.h"
 
-#include "model/strings.h"
+#include "base/strings.h"
 #include "parsers/parser.h"
 #include "parsers/text/lines.h"
 

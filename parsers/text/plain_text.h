@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 

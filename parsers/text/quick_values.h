@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 

@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "model/strings.h"
-#include "model/vector_dispatch.h"
+#include "base/strings.h"
+#include "base/vector_dispatch.h"
 
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -12,7 +12,7 @@
 
 #include <hwy/highway.h>
 
-#include "model/vector_masks.h"
+#include "base/vector_masks.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace effarchive::HWY_NAMESPACE {

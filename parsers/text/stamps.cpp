@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "model/calendar.h"
+#include "base/calendar.h"
+#include "base/strings.h"
 #include "model/rules/repeated_hour.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {

@@ -5,9 +5,9 @@
 #include <map>
 #include <string_view>
 
-#include "model/number.h"
+#include "base/number.h"
+#include "base/zone.h"
 #include "model/record.h"
-#include "model/zone.h"
 #include "parsers/text/quick_values.h"
 
 namespace effarchive {

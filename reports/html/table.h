@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "model/table.h"
 #include "reports/output.h"
+#include "result/table.h"
 
 namespace effarchive {
 

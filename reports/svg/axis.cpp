@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "model/calendar.h"
-#include "model/quantity.h"
+#include "base/calendar.h"
+#include "base/quantity.h"
 #include "reports/cells.h"
 
 namespace effarchive {

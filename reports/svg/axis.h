@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/table.h"
+#include "result/table.h"
 
 namespace effarchive {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/unicode.h"
 #include "reports/text/markup.h"
-#include "reports/text/unicode.h"
 
 namespace effarchive {
 

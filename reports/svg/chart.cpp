@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
 #include "reports/svg/frame.h"

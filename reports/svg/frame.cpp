@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/unicode.h"
 #include "reports/cells.h"
-#include "reports/text/unicode.h"
 
 namespace effarchive {
 namespace {

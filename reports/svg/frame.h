@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "model/chart.h"
 #include "reports/svg/axis.h"
 #include "reports/svg/canvas.h"
+#include "result/chart.h"
 
 namespace effarchive {
 

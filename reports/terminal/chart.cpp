@@ -6,10 +6,10 @@
 #include <array>
 #include <vector>
 
+#include "base/unicode.h"
 #include "reports/cells.h"
 #include "reports/terminal/ink.h"
 #include "reports/terminal/table.h"
-#include "reports/text/unicode.h"
 
 namespace effarchive {
 namespace {

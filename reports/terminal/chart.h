@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/chart.h"
 #include "reports/output.h"
 #include "reports/writer.h"
+#include "result/chart.h"
 
 namespace effarchive {
 

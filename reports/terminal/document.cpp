@@ -6,12 +6,12 @@
 #include <limits>
 #include <utility>
 
-#include "model/strings.h"
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "reports/cells.h"
 #include "reports/terminal/chart.h"
 #include "reports/terminal/ink.h"
 #include "reports/terminal/table.h"
-#include "reports/text/unicode.h"
 
 namespace effarchive {
 namespace {

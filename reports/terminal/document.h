@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/document.h"
 #include "reports/output.h"
 #include "reports/writer.h"
+#include "result/document.h"
 
 namespace effarchive {
 

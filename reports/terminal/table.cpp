@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/unicode.h"
 #include "reports/cells.h"
 #include "reports/terminal/ink.h"
-#include "reports/text/unicode.h"
 
 namespace effarchive {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "model/table.h"
 #include "reports/output.h"
 #include "reports/writer.h"
+#include "result/table.h"
 
 namespace effarchive {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/unicode.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
-#include "reports/text/unicode.h"
 
 namespace effarchive {
 namespace {

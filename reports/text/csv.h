@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "model/document.h"
 #include "reports/output.h"
+#include "result/document.h"
 
 namespace effarchive {
 

@@ -6,31 +6,12 @@
 #include <utility>
 #include <vector>
 
+#include "base/unicode.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
-#include "reports/text/unicode.h"
 
 namespace effarchive {
 namespace {
-
-bool NeedsJsonCare(char byte) { return byte < ' ' || byte > '~' || byte == '"' || byte == '\\'; }
-
-void AppendJsonString(std::string& out, std::string_view text) {
-  out += '"';
-  if (std::ranges::none_of(text, NeedsJsonCare)) out += std::exchange(text, {});
-  while (!text.empty()) {
-    const char32_t character = TakeCharacter(text);
-    if (character == '\n') {
-      out += "\\n";
-    } else if (IsControl(character)) {
-      out += fmt::format("\\u{:04x}", static_cast<unsigned>(character));
-    } else {
-      if (character == '"' || character == '\\') out += '\\';
-      AppendCharacter(out, character);
-    }
-  }
-  out += '"';
-}
 
 void AppendJsonValue(std::string& out, Unit unit, const Cell& cell) {
   if (const auto* text = std::get_if<std::string>(&cell)) {
@@ -149,12 +130,6 @@ std::string JsonOfDocument(const Document& document) {
 }
 
 }  // namespace
-
-std::string JsonString(std::string_view text) {
-  std::string quoted;
-  AppendJsonString(quoted, text);
-  return quoted;
-}
 
 std::unique_ptr<TableSink> OpenJsonTable(Output& output) { return std::make_unique<JsonTable>(output); }
 

@@ -4,13 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include "model/document.h"
 #include "reports/output.h"
+#include "result/document.h"
 
 namespace effarchive {
-
-// With its quotes.
-std::string JsonString(std::string_view text);
 
 // An array with an object a row.
 std::unique_ptr<TableSink> OpenJsonTable(Output& output);

@@ -1,7 +1,7 @@
 #include "reports/text/lines.h"
 
+#include "base/unicode.h"
 #include "reports/output.h"
-#include "reports/text/unicode.h"
 
 namespace effarchive {
 namespace {

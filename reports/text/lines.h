@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "model/table.h"
+#include "result/table.h"
 
 namespace effarchive {
 

@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "model/strings.h"
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
-#include "reports/text/unicode.h"
 
 namespace effarchive {
 namespace {

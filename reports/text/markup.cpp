@@ -1,6 +1,6 @@
 #include "reports/text/markup.h"
 
-#include "reports/text/unicode.h"
+#include "base/unicode.h"
 
 namespace effarchive {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "base/unicode.h"
 #include "reports/cells.h"
-#include "reports/text/unicode.h"
 #include "reports/xlsx/table.h"
 
 namespace effarchive {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/chart.h"
 #include "reports/xlsx/sheet.h"
+#include "result/chart.h"
 
 namespace effarchive {
 

@@ -4,9 +4,9 @@
 #include <array>
 #include <vector>
 
+#include "base/unicode.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
-#include "reports/text/unicode.h"
 #include "reports/xlsx/chart.h"
 #include "reports/xlsx/sheet.h"
 #include "reports/xlsx/table.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/document.h"
 #include "reports/output.h"
+#include "result/document.h"
 
 namespace effarchive {
 

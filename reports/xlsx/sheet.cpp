@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/strings.h"
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "reports/cells.h"
-#include "reports/text/unicode.h"
 
 namespace effarchive {
 namespace {

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <vector>
 
+#include "base/unicode.h"
 #include "reports/cells.h"
-#include "reports/text/unicode.h"
 #include "reports/xlsx/sheet.h"
 
 namespace effarchive {

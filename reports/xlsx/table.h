@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "model/table.h"
 #include "reports/output.h"
+#include "result/table.h"
 
 namespace effarchive {
 

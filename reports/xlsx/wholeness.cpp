@@ -9,7 +9,7 @@
 #include <memory>
 #include <string>
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

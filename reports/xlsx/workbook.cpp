@@ -7,9 +7,9 @@
 #include <fstream>
 #include <utility>
 
-#include "model/error.h"
-#include "model/strings.h"
-#include "reports/text/unicode.h"
+#include "base/error.h"
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "reports/xlsx/wholeness.h"
 
 namespace effarchive {

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "model/table.h"
 #include "reports/output.h"
 #include "reports/palette.h"
 #include "reports/temporary_folder.h"
+#include "result/table.h"
 
 namespace effarchive {
 

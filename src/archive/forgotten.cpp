@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "archive/bytes.h"
+#include "archive/codec/bytes.h"
 #include "system/keyed_hash.h"
 
 namespace effarchive {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "archive/archive.h"
 #include "archive/ledger.h"
+#include "archive/store/archive.h"
 
 namespace effarchive {
 

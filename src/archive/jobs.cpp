@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "archive/codec/thread_encoder.h"
 #include "archive/records.h"
-#include "archive/thread_encoder.h"
 
 namespace effarchive {
 namespace {
 
-void WidenSpanOfTime(const Job& job, Partition& partition) {
+void WidenSpanOfTime(const Job& job, Segment& segment) {
   Number first = job.submit, last = job.submit;
   const auto widen = [&](const RunShare& run) {
     first = MinKnown(first, run.start.Or(run.end));
@@ -16,29 +16,28 @@ void WidenSpanOfTime(const Job& job, Partition& partition) {
   };
   widen(OnlyRunOf(job));
   if (job.runs) std::ranges::for_each(RunsOf(job), widen);
-  partition.undated_jobs += !first;
-  partition.first_moment = MinKnown(partition.first_moment, first);
-  partition.last_moment = std::max(partition.last_moment, last);
+  segment.undated_jobs += !first;
+  segment.first_moment = MinKnown(segment.first_moment, first);
+  segment.last_moment = std::max(segment.last_moment, last);
 }
 
 }  // namespace
 
-void ReadJobs(const Archive& archive, PartitionKey key, FieldSet fields, TextPool& texts,
+void ReadJobs(const Archive& archive, SegmentKey key, FieldSet fields, TextPool& texts,
               const std::function<void(std::span<Job>)>& visit) {
   if (archive.manifest().rules_version != kRulesVersion) {
     RecordBatch batch;
-    const std::vector<Job> jobs = DerivePartition(archive, key, batch).jobs;
+    const std::vector<Job> jobs = DeriveSegment(archive, key, batch).jobs;
     auto& encoder = StartThreadEncoder<JobBlocksEncoder>();
     encoder.Add(jobs);
     return DecodeJobBlocks(encoder.Finish(), jobs.size(), fields, texts, visit);
   }
-  const Partition partition = archive.FindPartition(key);
+  const Segment segment = archive.FindSegment(key);
   JobBlocks blocks;
-  for (std::size_t i = 0; i < kJobBlocks && partition.job_count > 0; ++i) {
-    if (IsJobBlockNeeded(i, fields))
-      blocks[i] = archive.Read(partition.jobs[i], "the jobs of " + DescribePartition(key));
+  for (std::size_t i = 0; i < kJobBlocks && segment.job_count > 0; ++i) {
+    if (IsJobBlockNeeded(i, fields)) blocks[i] = archive.Read(segment.jobs[i], "the jobs of " + DescribeSegment(key));
   }
-  DecodeJobBlocks(blocks, partition.job_count, fields, texts, visit);
+  DecodeJobBlocks(blocks, segment.job_count, fields, texts, visit);
 }
 
 bool HasSubtotals(const Archive& archive) {
@@ -46,35 +45,35 @@ bool HasSubtotals(const Archive& archive) {
     return entry.second.subtotals.row != 0 || entry.second.job_count == 0;
   };
   return archive.manifest().rules_version == kRulesVersion &&
-         std::ranges::all_of(archive.manifest().partitions, has_them);
+         std::ranges::all_of(archive.manifest().segments, has_them);
 }
 
-void ReadSubtotals(const Archive& archive, PartitionKey key, const SubtotalVisitor& visit) {
-  const BlockRef block = archive.FindPartition(key).subtotals;
-  if (block.row != 0) DecodeSubtotals(archive.Read(block, "the subtotals of " + DescribePartition(key)), visit);
+void ReadSubtotals(const Archive& archive, SegmentKey key, const SubtotalVisitor& visit) {
+  const BlockRef block = archive.FindSegment(key).subtotals;
+  if (block.row != 0) DecodeSubtotals(archive.Read(block, "the subtotals of " + DescribeSegment(key)), visit);
 }
 
-JobsWriter::JobsWriter(Partition& partition)
-    : partition_(partition),
+JobsWriter::JobsWriter(Segment& segment)
+    : segment_(segment),
       encoder_(StartThreadEncoder<JobBlocksEncoder>()),
       subtotals_(StartThreadEncoder<SubtotalsEncoder>()) {
-  partition_.job_count = partition_.undated_jobs = 0;
-  partition_.first_moment = partition_.last_moment = Number();
-  partition_.doubts = {};
+  segment_.job_count = segment_.undated_jobs = 0;
+  segment_.first_moment = segment_.last_moment = Number();
+  segment_.doubts = {};
 }
 
 void JobsWriter::Add(const DerivedJobs& derived) {
   encoder_.Add(derived.jobs);
   subtotals_.Add(derived.jobs);
-  partition_.job_count += std::ssize(derived.jobs);
-  partition_.doubts += derived.doubts;
-  for (const Job& job : derived.jobs) WidenSpanOfTime(job, partition_);
+  segment_.job_count += std::ssize(derived.jobs);
+  segment_.doubts += derived.doubts;
+  for (const Job& job : derived.jobs) WidenSpanOfTime(job, segment_);
 }
 
 void JobsWriter::Store(Archive& archive) {
   const JobBlocks blocks = encoder_.Finish();
-  for (std::size_t i = 0; i < kJobBlocks; ++i) archive.Replace(partition_.jobs[i], blocks[i]);
-  archive.Replace(partition_.subtotals, subtotals_.Finish());
+  for (std::size_t i = 0; i < kJobBlocks; ++i) archive.Replace(segment_.jobs[i], blocks[i]);
+  archive.Replace(segment_.subtotals, subtotals_.Finish());
 }
 
 }  // namespace effarchive

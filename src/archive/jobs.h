@@ -4,34 +4,34 @@
 #include <functional>
 #include <span>
 
-#include "archive/archive.h"
-#include "archive/job_blocks.h"
-#include "archive/subtotals.h"
+#include "archive/codec/job_blocks.h"
+#include "archive/codec/subtotals.h"
+#include "archive/store/archive.h"
 
 namespace effarchive {
 
-// Gives `visit` a partition's jobs in order, a few at a time, with at least `fields` filled in. Their texts go into
+// Gives `visit` a segment's jobs in order, a few at a time, with at least `fields` filled in. Their texts go into
 // `texts`. It may change only fields that are not stored, and those it must set for every job or for none.
 // If the rules have changed since the jobs were stored, they are derived afresh.
-void ReadJobs(const Archive& archive, PartitionKey key, FieldSet fields, TextPool& texts,
+void ReadJobs(const Archive& archive, SegmentKey key, FieldSet fields, TextPool& texts,
               const std::function<void(std::span<Job>)>& visit);
 
-// Whether every partition has its subtotals, by today's rules. Only then may they be read.
+// Whether every segment has its subtotals, by today's rules. Only then may they be read.
 bool HasSubtotals(const Archive& archive);
-void ReadSubtotals(const Archive& archive, PartitionKey key, const SubtotalVisitor& visit);
+void ReadSubtotals(const Archive& archive, SegmentKey key, const SubtotalVisitor& visit);
 
-// Replaces a partition's jobs and their subtotals, and notes them in its entry. A thread's next one starts afresh,
+// Replaces a segment's jobs and their subtotals, and notes them in its entry. A thread's next one starts afresh,
 // and ends the use of the one before.
 class JobsWriter {
  public:
-  explicit JobsWriter(Partition& partition);
+  explicit JobsWriter(Segment& segment);
 
   // The next in order. Their texts must last until Store.
   void Add(const DerivedJobs& derived);
   void Store(Archive& archive);
 
  private:
-  Partition& partition_;
+  Segment& segment_;
   JobBlocksEncoder& encoder_;
   SubtotalsEncoder& subtotals_;
 };

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "archive/bytes.h"
+#include "archive/codec/bytes.h"
 
 namespace effarchive {
 namespace {
@@ -49,7 +49,7 @@ void AppendToLedger(Archive& archive, std::span<const LedgerEntry> entries) {
   manifest.last_input = std::max(manifest.last_input, entries.back().id);
   if (manifest.rejected_lines == 0 && std::ranges::none_of(entries, &LedgerEntry::rejected_lines)) return;
   manifest.rejected_lines = 0;
-  for (const LedgerEntry& entry : LatestReadings(ReadLedger(archive))) manifest.rejected_lines += entry.rejected_lines;
+  for (const LedgerEntry& entry : LatestIngests(ReadLedger(archive))) manifest.rejected_lines += entry.rejected_lines;
 }
 
 void ReplaceLedger(Archive& archive, std::span<const LedgerEntry> entries) {
@@ -64,7 +64,7 @@ void MarkInputsAsChanged(Archive& archive) {
   ReplaceLedger(archive, ledger);
 }
 
-std::vector<LedgerEntry> LatestReadings(std::vector<LedgerEntry> ledger) {
+std::vector<LedgerEntry> LatestIngests(std::vector<LedgerEntry> ledger) {
   std::map<std::uint64_t, InputId> latest;
   for (const LedgerEntry& entry : ledger) latest[entry.fingerprint] = entry.id;
   std::erase_if(ledger, [&](const LedgerEntry& entry) { return latest[entry.fingerprint] != entry.id; });

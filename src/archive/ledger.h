@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "archive/archive.h"
+#include "archive/store/archive.h"
 #include "model/input_set.h"
 
 namespace effarchive {
@@ -46,6 +46,6 @@ void ReplaceLedger(Archive& archive, std::span<const LedgerEntry> entries);
 void MarkInputsAsChanged(Archive& archive);
 
 // Of the entries for one content, the last. Lines that were set aside count only for these.
-std::vector<LedgerEntry> LatestReadings(std::vector<LedgerEntry> ledger);
+std::vector<LedgerEntry> LatestIngests(std::vector<LedgerEntry> ledger);
 
 }  // namespace effarchive

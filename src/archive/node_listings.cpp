@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "archive/bytes.h"
+#include "archive/codec/bytes.h"
 
 namespace effarchive {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "archive/archive.h"
+#include "archive/store/archive.h"
 #include "model/input_set.h"
 #include "model/listed_node.h"
 

@@ -4,21 +4,21 @@
 
 #include <set>
 
-#include "archive/record_block.h"
+#include "archive/codec/record_block.h"
 #include "model/record_fields.h"
 
 namespace effarchive {
 namespace {
 
-// Copies in the records of linked partitions that bear on which job a raw id stands for.
-void BorrowRecords(const Archive& archive, PartitionKey key, RecordBatch& batch) {
-  const std::vector<PartitionKey> linked = LinkedPartitions(archive.manifest(), key);
+// Copies in the records of linked segments that bear on which job a raw id stands for.
+void BorrowRecords(const Archive& archive, SegmentKey key, RecordBatch& batch) {
+  const std::vector<SegmentKey> linked = LinkedSegments(archive.manifest(), key);
   if (linked.empty()) return;
   std::set<Number> raw_only, raw_of_shown;
   for (const Record& record : batch.records) {
     if (record.raw_id) (record.id.form == IdForm::kRaw ? raw_only : raw_of_shown).insert(record.raw_id);
   }
-  for (const PartitionKey other : linked) {
+  for (const SegmentKey other : linked) {
     RecordBatch theirs;
     LoadRecords(archive, other, theirs);
     for (const Record& record : theirs.records) {
@@ -32,22 +32,22 @@ void BorrowRecords(const Archive& archive, PartitionKey key, RecordBatch& batch)
 
 }  // namespace
 
-std::string DescribePartition(PartitionKey key) {
+std::string DescribeSegment(SegmentKey key) {
   return fmt::format("ids {} to {}", *NumbersOf(key).first, *NumbersOf(key).last);
 }
 
-void LoadRecords(const Archive& archive, PartitionKey key, RecordBatch& batch) {
-  const Partition partition = archive.FindPartition(key);
-  if (partition.records.row == 0) return;
-  const std::string block = archive.Read(partition.records, "the records of " + DescribePartition(key));
-  DecodeRecordBlock(block, partition.record_count, batch);
+void LoadRecords(const Archive& archive, SegmentKey key, RecordBatch& batch) {
+  const Segment segment = archive.FindSegment(key);
+  if (segment.records.row == 0) return;
+  const std::string block = archive.Read(segment.records, "the records of " + DescribeSegment(key));
+  DecodeRecordBlock(block, segment.record_count, batch);
 }
 
-std::vector<PartitionKey> LinkedPartitions(const Manifest& manifest, PartitionKey key) {
-  const auto own = manifest.partitions.find(key);
-  if (own == manifest.partitions.end() || (!own->second.has_raw_only && !own->second.last_foreign_raw)) return {};
-  std::vector<PartitionKey> linked;
-  for (const auto& [other_key, other] : manifest.partitions) {
+std::vector<SegmentKey> LinkedSegments(const Manifest& manifest, SegmentKey key) {
+  const auto own = manifest.segments.find(key);
+  if (own == manifest.segments.end() || (!own->second.has_raw_only && !own->second.last_foreign_raw)) return {};
+  std::vector<SegmentKey> linked;
+  for (const auto& [other_key, other] : manifest.segments) {
     const bool lends = other.has_raw_only && own->second.MayHoldRawIn(NumbersOf(other_key));
     const bool claims = own->second.has_raw_only && other.MayHoldRawIn(NumbersOf(key));
     if (other_key != key && (lends || claims)) linked.push_back(other_key);
@@ -55,7 +55,7 @@ std::vector<PartitionKey> LinkedPartitions(const Manifest& manifest, PartitionKe
   return linked;
 }
 
-DerivedJobs DerivePartition(const Archive& archive, PartitionKey key, RecordBatch& batch, const JobObserver& observer) {
+DerivedJobs DeriveSegment(const Archive& archive, SegmentKey key, RecordBatch& batch, const JobObserver& observer) {
   LoadRecords(archive, key, batch);
   BorrowRecords(archive, key, batch);
   RecordList records = PointersTo(batch.records);

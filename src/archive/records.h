@@ -4,25 +4,24 @@
 #include <string>
 #include <vector>
 
-#include "archive/archive.h"
+#include "archive/store/archive.h"
 #include "model/rules/derive.h"
 
 namespace effarchive {
 
 // "ids 8192 to 16383", for messages.
-std::string DescribePartition(PartitionKey key);
+std::string DescribeSegment(SegmentKey key);
 
-// Appends a partition's own records to the batch.
-void LoadRecords(const Archive& archive, PartitionKey key, RecordBatch& batch);
+// Appends a segment's own records to the batch.
+void LoadRecords(const Archive& archive, SegmentKey key, RecordBatch& batch);
 
-// The other partitions with which this one may share a job: one has records that know only a raw id, and the other
+// The other segments with which this one may share a job: one has records that know only a raw id, and the other
 // has a task or component with such a raw id.
-std::vector<PartitionKey> LinkedPartitions(const Manifest& manifest, PartitionKey key);
+std::vector<SegmentKey> LinkedSegments(const Manifest& manifest, SegmentKey key);
 
-// Runs the rules over a partition's records and those that it shares with others. `batch` is empty, and comes to own
+// Runs the rules over a segment's records and those that it shares with others. `batch` is empty, and comes to own
 // what the jobs point into. Not while other threads write records.
-DerivedJobs DerivePartition(const Archive& archive, PartitionKey key, RecordBatch& batch,
-                            const JobObserver& observer = {});
+DerivedJobs DeriveSegment(const Archive& archive, SegmentKey key, RecordBatch& batch, const JobObserver& observer = {});
 
 RecordList PointersTo(const std::vector<Record>& records);
 

@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "archive/bytes.h"
-#include "archive/schema.h"
+#include "archive/codec/bytes.h"
+#include "archive/codec/schema.h"
 #include "system/interruption.h"
 
 namespace effarchive {

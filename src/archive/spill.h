@@ -5,11 +5,11 @@
 #include <filesystem>
 #include <mutex>
 
-#include "archive/partition_writer.h"
+#include "archive/segment_writer.h"
 
 namespace effarchive {
 
-// Keeps records that wait for their partition's turn, in a file without a name, so that nothing is left if the
+// Keeps records that wait for their segment's turn, in a file without a name, so that nothing is left if the
 // process dies. Several threads may use it.
 class SpillFile {
  public:

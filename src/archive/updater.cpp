@@ -4,43 +4,43 @@
 
 #include "archive/jobs.h"
 #include "archive/records.h"
-#include "model/parallel.h"
+#include "base/parallel.h"
 
 namespace effarchive {
 
-void Updater::Add(PartitionKey key, NumberedRecords records) {
+void Updater::Add(SegmentKey key, NumberedRecords records) {
   RecordBatch stored;
   LoadRecords(archive_, key, stored);
   for (const Record& record : stored.records) records.push_back(NumberedRecord::Of(record));
   Replace(key, std::move(records));
 }
 
-void Updater::Replace(PartitionKey key, NumberedRecords records) {
-  WritePartition(archive_, key, std::move(records));
+void Updater::Replace(SegmentKey key, NumberedRecords records) {
+  WriteSegment(archive_, key, std::move(records));
   const std::lock_guard lock(mutex_);
   changed_.insert(key);
 }
 
 void Updater::Finish() {
-  std::set<PartitionKey> outdated;
-  for (const PartitionKey key : changed_) {
+  std::set<SegmentKey> outdated;
+  for (const SegmentKey key : changed_) {
     for (const Manifest* manifest : {&before_, &std::as_const(archive_).manifest()}) {
-      const std::vector<PartitionKey> linked = LinkedPartitions(*manifest, key);
+      const std::vector<SegmentKey> linked = LinkedSegments(*manifest, key);
       outdated.insert(linked.begin(), linked.end());
       if (!linked.empty()) outdated.insert(key);
     }
   }
-  std::vector<std::pair<PartitionKey, Partition>> redone;
-  for (const auto& [key, partition] : archive_.manifest().partitions) {
-    if (outdated.contains(key) || before_.rules_version != kRulesVersion) redone.emplace_back(key, partition);
+  std::vector<std::pair<SegmentKey, Segment>> redone;
+  for (const auto& [key, segment] : archive_.manifest().segments) {
+    if (outdated.contains(key) || before_.rules_version != kRulesVersion) redone.emplace_back(key, segment);
   }
-  ForEachInParallel(redone, [&](std::pair<PartitionKey, Partition>& entry) {
+  ForEachInParallel(redone, [&](std::pair<SegmentKey, Segment>& entry) {
     RecordBatch batch;
     JobsWriter jobs(entry.second);
-    jobs.Add(DerivePartition(archive_, entry.first, batch));
+    jobs.Add(DeriveSegment(archive_, entry.first, batch));
     jobs.Store(archive_);
   });
-  for (const auto& [key, partition] : redone) archive_.SetPartition(key, partition);
+  for (const auto& [key, segment] : redone) archive_.SetSegment(key, segment);
   archive_.manifest().rules_version = kRulesVersion;
 }
 

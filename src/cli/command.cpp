@@ -5,8 +5,8 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 
-#include "model/error.h"
-#include "model/strings.h"
+#include "base/error.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

@@ -9,8 +9,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "model/strings.h"
-#include "reports/text/unicode.h"
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "system/stall.h"
 
 namespace effarchive {

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/ranking/comparison.h"
+#include "analysis/ranking/fair_columns.h"
+#include "base/quantity.h"
+#include "base/strings.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "model/quantity.h"
-#include "model/strings.h"
-#include "query/comparison.h"
-#include "query/data_days.h"
-#include "query/fair_columns.h"
-#include "query/sorting.h"
+#include "query/scan/data_days.h"
+#include "query/scan/sorting.h"
 
 namespace effarchive {
 namespace {
@@ -84,18 +84,18 @@ std::string DescribeEstimates(const Table& table) {
          "give mem_per_cpu in the settings";
 }
 
-void CompareWithPrevious(const Reading& reading, std::span<const GroupKey* const> keys,
+void CompareWithPrevious(const JobReader& reader, std::span<const GroupKey* const> keys,
                          const std::function<Table(const Filter&)>& rank, Table& table) {
   if (std::ranges::count(keys, GroupKey::Kind::kMonth, &GroupKey::kind) > 0) {
     throw Error("a report by month has nothing to compare with the period before", "leave out --compare, or the month");
   }
-  Zone zone = reading.archive.zone();
-  Filter earlier = reading.filter;
-  earlier.window = PreviousWindow(reading.filter.window, zone);
+  Zone zone = reader.archive.zone();
+  Filter earlier = reader.filter;
+  earlier.window = PreviousWindow(reader.filter.window, zone);
   const Table previous = rank(earlier);
   AddVanishedGroups(table, previous, keys.size());
   AddChanges(table, previous, keys.size());
-  for (const Window window : {earlier.window, reading.filter.window}) WarnOfMissingDays(reading.source, window);
+  for (const Window window : {earlier.window, reader.filter.window}) WarnOfMissingDays(reader.source, window);
 }
 
 }  // namespace effarchive

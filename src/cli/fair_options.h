@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
-#include "cli/reading.h"
-#include "query/grouping.h"
+#include "cli/job_reader.h"
+#include "query/group/grouping.h"
 #include "reports/writer.h"
 
 namespace effarchive {
@@ -21,7 +21,7 @@ void ArrangeFairColumns(const Arguments& arguments, OutputFormat format, std::si
 std::string DescribeEstimates(const Table& table);
 
 // `rank` makes the same report for another filter.
-void CompareWithPrevious(const Reading& reading, std::span<const GroupKey* const> keys,
+void CompareWithPrevious(const JobReader& reader, std::span<const GroupKey* const> keys,
                          const std::function<Table(const Filter&)>& rank, Table& table);
 
 }  // namespace effarchive

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/quantity.h"
 #include "cli/console.h"
 #include "housekeeping/forget.h"
-#include "model/quantity.h"
 
 namespace effarchive {
 

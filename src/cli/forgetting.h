@@ -1,7 +1,7 @@
 // How the commands that change an archive see to it that what is forgotten leaves no trace.
 #pragma once
 
-#include "archive/archive.h"
+#include "archive/store/archive.h"
 
 namespace effarchive {
 

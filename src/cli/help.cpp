@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/strings.h"
 #include "cli/commands.h"
-#include "model/strings.h"
 
 namespace effarchive {
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "base/error.h"
+#include "base/quantity.h"
+#include "base/strings.h"
 #include "cli/console.h"
-#include "model/error.h"
-#include "model/quantity.h"
-#include "model/strings.h"
-#include "parsers/slurm/sacct_fields.h"
+#include "parsers/slurm/sacct/fields.h"
 
 namespace effarchive {
 namespace {

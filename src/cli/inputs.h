@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/command.h"
-#include "cli/settings_file.h"
 #include "ingest/ingest.h"
+#include "settings/settings_file.h"
 
 namespace effarchive {
 

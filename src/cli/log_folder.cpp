@@ -4,8 +4,8 @@
 
 #include <set>
 
+#include "base/error.h"
 #include "ingest/input_list.h"
-#include "model/error.h"
 #include "parsers/joblog/log_name.h"
 
 namespace effarchive {

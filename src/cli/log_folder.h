@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "query/filter.h"
+#include "query/filter/filter.h"
 
 namespace effarchive {
 

@@ -6,8 +6,8 @@
 #include <fstream>
 #include <string>
 
-#include "model/error.h"
-#include "model/strings.h"
+#include "base/error.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

@@ -6,11 +6,11 @@
 #include <array>
 #include <cstdlib>
 
+#include "base/error.h"
+#include "base/strings.h"
 #include "cli/console.h"
 #include "cli/log_folder.h"
-#include "model/error.h"
-#include "model/strings.h"
-#include "query/moments.h"
+#include "query/filter/moments.h"
 
 namespace effarchive {
 namespace {
@@ -131,6 +131,10 @@ Destination DestinationOf(const Arguments& arguments, OutputFormat format) {
   const std::string file = arguments.Get("output").value_or("-");
   const std::optional<int> width = file == "-" ? TerminalWidth(STDOUT_FILENO) : std::nullopt;
   return {format, file == "-" ? "" : file, {WantsColour(arguments, width.has_value()), width}};
+}
+
+SettingsFile SettingsOf(const Arguments& arguments) {
+  return SettingsFile(arguments.Get("config").value_or(std::string(Environment("EFFARCHIVE_CONFIG"))));
 }
 
 }  // namespace effarchive

@@ -1,11 +1,11 @@
 // The options that several commands share, and what they come to.
 #pragma once
 
-#include "archive/archive.h"
+#include "archive/store/archive.h"
 #include "cli/command.h"
-#include "cli/settings_file.h"
-#include "query/filter.h"
+#include "query/filter/filter.h"
 #include "reports/writer.h"
+#include "settings/settings_file.h"
 
 namespace effarchive {
 
@@ -23,5 +23,8 @@ OptionGroup OutputOptions();
 Destination DestinationOf(const Arguments& arguments);
 // The same, whatever --format says.
 Destination DestinationOf(const Arguments& arguments, OutputFormat format);
+
+// From --config or EFFARCHIVE_CONFIG.
+SettingsFile SettingsOf(const Arguments& arguments);
 
 }  // namespace effarchive

@@ -4,10 +4,10 @@
 
 #include <filesystem>
 
+#include "base/unicode.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "reports/temporary_folder.h"
-#include "reports/text/unicode.h"
 
 namespace effarchive {
 namespace {
@@ -51,12 +51,12 @@ PipelineRun::PipelineRun(const Arguments& arguments, const SettingsFile& setting
     options.file = folder.emplace().path() / "run.db";
     rejected_lines = IngestRun(arguments, settings, *input, options);
   }
-  const Reading& reading = reading_.emplace(arguments, settings, input ? options.file : "");
-  CollectJobs(reading.source, reading.filter, fields, list);
+  const JobReader& reader = reading_.emplace(arguments, settings, input ? options.file : "");
+  CollectJobs(reader.source, reader.filter, fields, list);
   if (input) {
     reading_.reset();
   } else {
-    reading.TellCaveats(list.jobs.empty());
+    reader.TellCaveats(list.jobs.empty());
   }
 }
 

@@ -6,9 +6,9 @@
 
 #include "analysis/gate/stages.h"
 #include "cli/command.h"
-#include "cli/reading.h"
-#include "cli/settings_file.h"
-#include "query/scan.h"
+#include "cli/job_reader.h"
+#include "query/scan/scan.h"
+#include "settings/settings_file.h"
 
 namespace effarchive {
 
@@ -28,7 +28,7 @@ struct PipelineRun {
   std::int64_t rejected_lines = 0;  // Each may have been a job of the run.
 
  private:
-  std::optional<Reading> reading_;  // Of the archive, whose inputs it protects from the outputs.
+  std::optional<JobReader> reading_;  // Of the archive, whose inputs it protects from the outputs.
 };
 
 }  // namespace effarchive

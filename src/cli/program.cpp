@@ -6,12 +6,12 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/options.h"
 #include "cli/safeguards.h"
-#include "model/error.h"
 #include "reports/output.h"
 #include "system/interruption.h"
 

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "archive/archive.h"
+#include "archive/store/archive.h"
 #include "system/protection.h"
 
 namespace effarchive {

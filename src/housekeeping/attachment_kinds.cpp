@@ -5,29 +5,29 @@
 #include <algorithm>
 #include <array>
 
-#include "archive/errors.h"
 #include "archive/ledger.h"
 #include "archive/node_listings.h"
-#include "archive/series.h"
+#include "archive/series/series.h"
+#include "archive/store/errors.h"
 
 namespace effarchive {
 namespace {
 
 // What is known of nodes belongs to a cluster at most, and never to a user or an account.
-bool ConcernsNodesOf(std::string_view cluster, const Unwanted& unwanted) {
-  const std::vector<std::string>& clusters = unwanted.names[Exclusion::kCluster];
-  return !unwanted.NamesPeople() && (clusters.empty() || std::ranges::count(clusters, cluster) > 0);
+bool ConcernsNodesOf(std::string_view cluster, const ForgetRequest& request) {
+  const std::vector<std::string>& clusters = request.names[Exclusion::kCluster];
+  return !request.NamesPeople() && (clusters.empty() || std::ranges::count(clusters, cluster) > 0);
 }
 
 std::string NodeOfSeries(const std::string& name) { return name.substr(kSeriesPrefix.size()); }
 
-HoldingTrim TrimOfSeries(const std::string& name, const Unwanted& unwanted) {
+HoldingTrim TrimOfSeries(const std::string& name, const ForgetRequest& request) {
   const std::size_t at = name.find('@');
-  const bool is_concerned = ConcernsNodesOf(at == std::string::npos ? "" : name.substr(at + 1), unwanted);
-  return [&unwanted, is_concerned](const Holding& holding) -> std::vector<Holding> {
-    if (unwanted.inputs.contains(holding.input)) return {};
-    if (!unwanted.inputs.empty() || !is_concerned) return {holding};
-    const auto [since, until] = unwanted.period;
+  const bool is_concerned = ConcernsNodesOf(at == std::string::npos ? "" : name.substr(at + 1), request);
+  return [&request, is_concerned](const Holding& holding) -> std::vector<Holding> {
+    if (request.inputs.contains(holding.input)) return {};
+    if (!request.inputs.empty() || !is_concerned) return {holding};
+    const auto [since, until] = request.period;
     std::vector<Holding> kept;
     if (holding.from < since) kept.push_back({holding.input, holding.from, std::min(holding.until, since)});
     if (holding.until > until) kept.push_back({holding.input, std::max(holding.from, until), holding.until});
@@ -44,18 +44,20 @@ constexpr AttachmentKind kSeriesKind{
                      [&](InputId id) { return numbers.contains(id) ? numbers.at(id) : 0; });
         },
     .holds =
-        [](const Archive& archive, const std::string& name, const Unwanted& unwanted) {
-          return WouldTrimSeries(archive, NodeOfSeries(name), TrimOfSeries(name, unwanted));
+        [](const Archive& archive, const std::string& name, const ForgetRequest& request) {
+          return WouldTrimSeries(archive, NodeOfSeries(name), TrimOfSeries(name, request));
         },
-    .forget = [](Archive& archive, const std::string& name,
-                 const Unwanted& unwanted) { TrimSeries(archive, NodeOfSeries(name), TrimOfSeries(name, unwanted)); },
+    .forget =
+        [](Archive& archive, const std::string& name, const ForgetRequest& request) {
+          TrimSeries(archive, NodeOfSeries(name), TrimOfSeries(name, request));
+        },
 };
 
 // A listing has no date, so forgetting a period leaves it.
-bool IsUnwantedListing(const Archive& archive, const std::string& name, const Unwanted& unwanted) {
+bool IsListingToForget(const Archive& archive, const std::string& name, const ForgetRequest& request) {
   const NodeListing listing = ReadNodeListing(archive, name);
-  if (!unwanted.inputs.empty()) return unwanted.inputs.contains(listing.input);
-  return unwanted.period.IsAllTime() && ConcernsNodesOf(listing.cluster, unwanted);
+  if (!request.inputs.empty()) return request.inputs.contains(listing.input);
+  return request.period.IsAllTime() && ConcernsNodesOf(listing.cluster, request);
 }
 
 constexpr AttachmentKind kNodeListingKind{
@@ -68,8 +70,9 @@ constexpr AttachmentKind kNodeListingKind{
           listing.input = numbers.at(listing.input);
           WriteNodeListing(target, listing);
         },
-    .holds = IsUnwantedListing,
-    .forget = [](Archive& archive, const std::string& name, const Unwanted&) { archive.WriteAttachment(name, ""); },
+    .holds = IsListingToForget,
+    .forget = [](Archive& archive, const std::string& name,
+                 const ForgetRequest&) { archive.WriteAttachment(name, ""); },
 };
 
 constexpr std::array kAttachmentKinds{kSeriesKind, kNodeListingKind};

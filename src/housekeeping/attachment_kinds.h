@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "archive/archive.h"
+#include "archive/store/archive.h"
+#include "housekeeping/forget_request.h"
 #include "housekeeping/input_map.h"
-#include "housekeeping/unwanted.h"
 
 namespace effarchive {
 
@@ -18,8 +18,8 @@ struct AttachmentKind {
   void (*check)(const Archive& archive, const std::string& name);
   // Writes nothing if it throws a DamageError.
   void (*copy)(const Archive& source, const std::string& name, const InputMap& numbers, Archive& target);
-  bool (*holds)(const Archive& archive, const std::string& name, const Unwanted& unwanted);
-  void (*forget)(Archive& archive, const std::string& name, const Unwanted& unwanted);
+  bool (*holds)(const Archive& archive, const std::string& name, const ForgetRequest& request);
+  void (*forget)(Archive& archive, const std::string& name, const ForgetRequest& request);
 };
 
 // Throws an Error for a kind that is not listed, which would otherwise be lost or leave a trace.

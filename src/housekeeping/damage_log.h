@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "archive/bytes.h"
+#include "archive/codec/bytes.h"
 
 namespace effarchive {
 

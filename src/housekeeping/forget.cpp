@@ -7,9 +7,9 @@
 #include <ctime>
 
 #include "archive/records.h"
+#include "base/error.h"
+#include "base/strings.h"
 #include "housekeeping/attachment_kinds.h"
-#include "model/error.h"
-#include "model/strings.h"
 #include "system/keyed_hash.h"
 
 namespace effarchive {
@@ -65,13 +65,13 @@ class JobTally {
 };
 
 // With those that share jobs with them.
-std::set<PartitionKey> PartitionsChangedSince(const Manifest& before, const Manifest& now) {
-  std::set<PartitionKey> keys;
-  for (const auto& [key, partition] : now.partitions) {
-    const auto earlier = before.partitions.find(key);
-    if (earlier != before.partitions.end() && earlier->second.records.hash == partition.records.hash) continue;
+std::set<SegmentKey> SegmentsChangedSince(const Manifest& before, const Manifest& now) {
+  std::set<SegmentKey> keys;
+  for (const auto& [key, segment] : now.segments) {
+    const auto earlier = before.segments.find(key);
+    if (earlier != before.segments.end() && earlier->second.records.hash == segment.records.hash) continue;
     keys.insert(key);
-    for (const PartitionKey linked : LinkedPartitions(now, key)) keys.insert(linked);
+    for (const SegmentKey linked : LinkedSegments(now, key)) keys.insert(linked);
   }
   return keys;
 }
@@ -97,13 +97,13 @@ std::set<InputId> FindInputs(const Archive& archive, const std::string& name) {
               "`effarchive info --all` gives their numbers and paths");
 }
 
-ForgetPlan PlanToForget(const Archive& archive, const Unwanted& unwanted, const ForgetSummary* shown) {
+ForgetPlan PlanToForget(const Archive& archive, const ForgetRequest& request, const ForgetSummary* shown) {
   const Exclusions earlier = ReadExclusions(archive);
-  ForgetPlan plan{.exclusion = unwanted.ToExclusion(earlier.empty() ? RandomHashKey() : earlier.front().key)};
+  ForgetPlan plan{.exclusion = request.ToExclusion(earlier.empty() ? RandomHashKey() : earlier.front().key)};
   ForgetSummary& summary = plan.summary;
   Exclusion& exclusion = plan.exclusion;
-  plan.removal = std::make_unique<Removal>(archive, unwanted.inputs.empty() ? Exclusions{exclusion} : Exclusions(),
-                                           unwanted.inputs);
+  plan.removal =
+      std::make_unique<Removal>(archive, request.inputs.empty() ? Exclusions{exclusion} : Exclusions(), request.inputs);
   exclusion.made_at = std::time(nullptr);
 
   JobTally tally;
@@ -124,7 +124,7 @@ ForgetPlan PlanToForget(const Archive& archive, const Unwanted& unwanted, const 
     if (!sketch.empty()) exclusion.nameless_records.insert(KeyedHash(exclusion.key, sketch));
   };
   summary.inputs = ReadLedger(archive);
-  plan.removal->Plan(PartitionsChangedSince({}, archive.manifest()), summary.inputs, {spares, on_job, on_record});
+  plan.removal->Plan(SegmentsChangedSince({}, archive.manifest()), summary.inputs, {spares, on_job, on_record});
   plan.spares_jobs = spares_jobs;
 
   std::ranges::sort(summary.job_identities);
@@ -132,18 +132,18 @@ ForgetPlan PlanToForget(const Archive& archive, const Unwanted& unwanted, const 
   summary.job_count = plan.removal->job_count();
   summary.record_count = plan.removal->record_count();
   summary.path_count = plan.removal->path_count();
-  std::erase_if(summary.inputs, [&](const LedgerEntry& entry) { return !unwanted.inputs.contains(entry.id); });
+  std::erase_if(summary.inputs, [&](const LedgerEntry& entry) { return !request.inputs.contains(entry.id); });
   for (const std::string& name : AttachmentsOfData(archive)) {
-    if (KindOfAttachment(name).holds(archive, name, unwanted))
+    if (KindOfAttachment(name).holds(archive, name, request))
       summary.attachments.emplace(name, archive.manifest().attachments.at(name).hash);
   }
   return plan;
 }
 
-void Forget(Archive& archive, const Unwanted& unwanted, const ForgetPlan& plan) {
+void Forget(Archive& archive, const ForgetRequest& request, const ForgetPlan& plan) {
   plan.removal->Apply(archive);
-  for (const auto& [name, hash] : plan.summary.attachments) KindOfAttachment(name).forget(archive, name, unwanted);
-  if (!unwanted.IsToStayOut()) return;
+  for (const auto& [name, hash] : plan.summary.attachments) KindOfAttachment(name).forget(archive, name, request);
+  if (!request.IsToStayOut()) return;
   Exclusions exclusions = ReadExclusions(archive);
   AddExclusion(plan.exclusion, exclusions);
   WriteExclusions(archive, exclusions);
@@ -155,11 +155,11 @@ void Forget(Archive& archive, const Unwanted& unwanted, const ForgetPlan& plan) 
   ReplaceLedger(archive, ledger);
 }
 
-bool UndoForgetting(Archive& archive, const Unwanted& unwanted) {
+bool UndoForgetting(Archive& archive, const ForgetRequest& request) {
   Exclusions kept;
   bool has_undone = false;
   for (Exclusion& exclusion : ReadExclusions(archive)) {
-    const Exclusion named = unwanted.ToExclusion(exclusion.key);
+    const Exclusion named = request.ToExclusion(exclusion.key);
     const std::size_t subject = exclusion.Subject();
     bool is_ended = subject == named.Subject();
     if (is_ended && subject < Exclusion::kNameKinds) {
@@ -183,7 +183,7 @@ std::optional<std::int64_t> ForgetAgain(Archive& archive, const Manifest& before
     if (!before.attachments.contains(name)) DecodeLedger(archive.ReadAttachment(name), added);
   }
   Removal removal(archive, std::move(exclusions));
-  removal.Plan(PartitionsChangedSince(before, archive.manifest()), std::move(added), {});
+  removal.Plan(SegmentsChangedSince(before, archive.manifest()), std::move(added), {});
   if (removal.IsEmpty()) return std::nullopt;
   removal.Apply(archive);
   return removal.job_count();

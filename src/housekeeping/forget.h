@@ -5,11 +5,11 @@
 #include <memory>
 #include <string>
 
-#include "archive/archive.h"
 #include "archive/ledger.h"
+#include "archive/store/archive.h"
+#include "housekeeping/forget_request.h"
 #include "housekeeping/removal.h"
-#include "housekeeping/unwanted.h"
-#include "model/table.h"
+#include "result/table.h"
 
 namespace effarchive {
 
@@ -37,13 +37,13 @@ struct ForgetPlan {
 std::set<InputId> FindInputs(const Archive& archive, const std::string& name);
 
 // If the user was `shown` a summary, jobs that have come since are spared.
-ForgetPlan PlanToForget(const Archive& archive, const Unwanted& unwanted, const ForgetSummary* shown = nullptr);
+ForgetPlan PlanToForget(const Archive& archive, const ForgetRequest& request, const ForgetSummary* shown = nullptr);
 
 // The caller wipes the file, in which old blocks may have left traces, and commits.
-void Forget(Archive& archive, const Unwanted& unwanted, const ForgetPlan& plan);
+void Forget(Archive& archive, const ForgetRequest& request, const ForgetPlan& plan);
 
 // Ends the exclusions that are about these names, or, if there are none, about a period alone. False if there is none.
-bool UndoForgetting(Archive& archive, const Unwanted& unwanted);
+bool UndoForgetting(Archive& archive, const ForgetRequest& request);
 
 // Takes out again what an ingest or a merge has brought back since `before`, and returns how many jobs that was.
 // Nothing if it changed nothing; otherwise the caller wipes the file.

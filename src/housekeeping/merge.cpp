@@ -11,11 +11,11 @@
 #include "archive/ledger.h"
 #include "archive/records.h"
 #include "archive/updater.h"
+#include "base/parallel.h"
 #include "housekeeping/attachment_kinds.h"
 #include "housekeeping/damage_log.h"
 #include "housekeeping/input_map.h"
 #include "housekeeping/sieve.h"
-#include "model/parallel.h"
 
 namespace effarchive {
 namespace {
@@ -89,9 +89,9 @@ std::vector<MergeSource> MergeLedgers(Archive& target, std::span<const Archive* 
 }
 
 void MergeRecords(Archive& target, std::span<const MergeSource> sources, const Guard& guard) {
-  std::map<PartitionKey, std::vector<const MergeSource*>> holders;
+  std::map<SegmentKey, std::vector<const MergeSource*>> holders;
   for (const MergeSource& source : sources) {
-    for (const auto& [key, partition] : source.archive->manifest().partitions) holders[key].push_back(&source);
+    for (const auto& [key, segment] : source.archive->manifest().segments) holders[key].push_back(&source);
   }
   Updater updater(target);
   ForEachInParallel(holders, [&](const auto& entry) {

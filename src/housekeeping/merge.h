@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "archive/archive.h"
+#include "archive/store/archive.h"
 
 namespace effarchive {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

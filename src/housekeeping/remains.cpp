@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "archive/compression.h"
+#include "archive/codec/compression.h"
+#include "archive/codec/record_block.h"
 #include "archive/forgotten.h"
 #include "archive/ledger.h"
 #include "archive/node_listings.h"
-#include "archive/record_block.h"
+#include "base/quantity.h"
+#include "base/strings.h"
 #include "housekeeping/damage_log.h"
-#include "model/quantity.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {
@@ -30,7 +30,7 @@ bool Decodes(const std::function<bool()>& decode) {
   }
 }
 
-std::optional<PartitionKey> KeyIfRecords(std::string_view bytes) {
+std::optional<SegmentKey> KeyIfRecords(std::string_view bytes) {
   RecordBatch batch;
   const bool are_records = Decodes([&] {
     constexpr std::size_t kMostRecords = std::size_t{1} << 24;
@@ -39,10 +39,10 @@ std::optional<PartitionKey> KeyIfRecords(std::string_view bytes) {
     DecodeRecordBlock(bytes, count, batch);
     const Number first = batch.records.front().id.number;
     return std::ranges::all_of(batch.records, [&](const Record& record) {
-      return record.id.number && PartitionOf(record.id.number) == PartitionOf(first);
+      return record.id.number && SegmentOf(record.id.number) == SegmentOf(first);
     });
   });
-  return are_records ? std::optional(PartitionOf(batch.records.front().id.number)) : std::nullopt;
+  return are_records ? std::optional(SegmentOf(batch.records.front().id.number)) : std::nullopt;
 }
 
 bool DecodesAsAttachment(std::string_view bytes, const std::function<bool(std::string_view)>& decode) {
@@ -118,10 +118,10 @@ bool Remains::IsLatest(const Manifest& manifest) {
   std::map<std::int64_t, std::uint64_t> named;
   const auto add = [&](BlockRef block) { named.emplace(block.row, block.hash); };
   for (const auto& [name, block] : manifest.attachments) add(block);
-  for (const auto& [key, partition] : manifest.partitions) {
-    add(partition.records);
-    add(partition.subtotals);
-    std::ranges::for_each(partition.jobs, add);
+  for (const auto& [key, segment] : manifest.segments) {
+    add(segment.records);
+    add(segment.subtotals);
+    std::ranges::for_each(segment.jobs, add);
   }
   named.erase(0);
   if (named.empty()) return false;
@@ -159,22 +159,22 @@ void Remains::ReadLabels() {
 }
 
 // The surest rows come first, so the first of a key stays.
-void Remains::AddRecords(PartitionKey key, BlockRef block, std::string_view bytes) {
+void Remains::AddRecords(SegmentKey key, BlockRef block, std::string_view bytes) {
   const auto count = static_cast<std::int64_t>(ByteReader(bytes).Varint());
-  archive_.manifest().partitions.emplace(key, Partition{.records = block, .record_count = count});
+  archive_.manifest().segments.emplace(key, Segment{.records = block, .record_count = count});
 }
 
 // A block of format 1 or 2 is what it decodes as. Samples do not say whose they are.
 void Remains::GuessUnlabelled() {
   Manifest& manifest = archive_.manifest();
-  const std::size_t labelled = manifest.partitions.size() + manifest.attachments.size();
+  const std::size_t labelled = manifest.segments.size() + manifest.attachments.size();
   std::map<InputId, std::int64_t> records_of_input;
   std::map<InputId, std::pair<BlockRef, std::int64_t>> listings;
   for (const RawRow& row : rows_) {
     if (!IsTodays(row) || row.label_size) continue;
     const std::string bytes = BytesOf(row);
     const BlockRef block{row.id, Hash(bytes)};
-    if (const std::optional<PartitionKey> key = KeyIfRecords(bytes)) {
+    if (const std::optional<SegmentKey> key = KeyIfRecords(bytes)) {
       AddRecords(*key, block, bytes);
     } else if (const std::vector<LedgerEntry> entries = EntriesIfLedger(bytes); !entries.empty()) {
       manifest.attachments.emplace(fmt::format("{}{:012}", kLedgerPrefix, entries.front().id), block);
@@ -190,7 +190,7 @@ void Remains::GuessUnlabelled() {
     if (records_of_input[input] != listing.second) continue;
     manifest.attachments.emplace(fmt::format("{}{:012}", kNodeListingPrefix, input), listing.first);
   }
-  const auto guessed = static_cast<std::int64_t>(manifest.partitions.size() + manifest.attachments.size() - labelled);
+  const auto guessed = static_cast<std::int64_t>(manifest.segments.size() + manifest.attachments.size() - labelled);
   if (guessed == 0) return;
   has_blocks_ = true;
   doubts_.push_back(

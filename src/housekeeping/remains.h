@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "archive/archive.h"
-#include "archive/raw_pages.h"
-#include "archive/series.h"
+#include "archive/series/series.h"
+#include "archive/store/archive.h"
+#include "archive/store/raw_pages.h"
 
 namespace effarchive {
 
@@ -32,7 +32,7 @@ class Remains {
   std::optional<Manifest> FindManifest();
   bool IsLatest(const Manifest& manifest);
   void ReadLabels();
-  void AddRecords(PartitionKey key, BlockRef block, std::string_view bytes);
+  void AddRecords(SegmentKey key, BlockRef block, std::string_view bytes);
   void GuessUnlabelled();
   void MendSeries();
 

@@ -2,8 +2,8 @@
 
 #include "archive/records.h"
 #include "archive/updater.h"
+#include "base/parallel.h"
 #include "housekeeping/input_map.h"
-#include "model/parallel.h"
 
 namespace effarchive {
 namespace {
@@ -18,12 +18,12 @@ void DropRecords(RecordBatch& batch, const std::vector<bool>& goes) {
 
 }  // namespace
 
-void Removal::Plan(const std::set<PartitionKey>& keys, std::vector<LedgerEntry> entries, const Observer& observer) {
+void Removal::Plan(const std::set<SegmentKey>& keys, std::vector<LedgerEntry> entries, const Observer& observer) {
   path_count_ += eraser_.EraseFrom(entries);
-  ForEachInParallel(keys, [&](PartitionKey key) { PlanPartition(key, observer); });
+  ForEachInParallel(keys, [&](SegmentKey key) { PlanSegment(key, observer); });
 }
 
-void Removal::PlanPartition(PartitionKey key, const Observer& observer) {
+void Removal::PlanSegment(SegmentKey key, const Observer& observer) {
   const auto goes = [&](const Job& job, std::span<const Run* const> runs) {
     return sieve_.Takes(job, runs) && (runs.empty() || !observer.spares(job));
   };
@@ -34,25 +34,25 @@ void Removal::PlanPartition(PartitionKey key, const Observer& observer) {
   };
   RecordBatch batch;
   LoadRecords(archive_, key, batch);
-  Verdicts verdicts{.goes = std::vector<bool>(batch.records.size())};
+  RecordSelection selection{.goes = std::vector<bool>(batch.records.size())};
   if (!inputs_.empty()) {
-    verdicts = JudgeByInputs(archive_, key, inputs_, on_job);
-  } else if (sieve_.MayTakeFrom(batch) || !LinkedPartitions(archive_.manifest(), key).empty()) {
-    verdicts = JudgeByJobs(archive_, key, goes, on_job);
+    selection = SelectByInputs(archive_, key, inputs_, on_job);
+  } else if (sieve_.MayTakeFrom(batch) || !LinkedSegments(archive_.manifest(), key).empty()) {
+    selection = SelectByJobs(archive_, key, goes, on_job);
   }
 
   std::unique_lock lock(mutex_);
-  for (std::size_t i = 0; i < verdicts.goes.size(); ++i) {
-    if (!verdicts.goes[i]) continue;
+  for (std::size_t i = 0; i < selection.goes.size(); ++i) {
+    if (!selection.goes[i]) continue;
     ++record_count_;
     observer.on_record(batch.records[i]);
   }
   lock.unlock();
-  DropRecords(batch, verdicts.goes);
+  DropRecords(batch, selection.goes);
   const std::int64_t paths = eraser_.EraseFrom(batch);
   lock.lock();
   path_count_ += paths;
-  if (verdicts.has_change || paths > 0) partitions_.emplace(key, std::move(verdicts.goes));
+  if (selection.has_change || paths > 0) segments_.emplace(key, std::move(selection.goes));
 }
 
 void Removal::Apply(Archive& archive) const {
@@ -64,7 +64,7 @@ void Removal::Apply(Archive& archive) const {
   ReplaceLedger(archive, ledger);
 
   Updater updater(archive);
-  ForEachInParallel(partitions_, [&](const auto& entry) {
+  ForEachInParallel(segments_, [&](const auto& entry) {
     RecordBatch batch;
     LoadRecords(archive, entry.first, batch);
     DropRecords(batch, entry.second);

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "housekeeping/name_eraser.h"
+#include "housekeeping/record_selection.h"
 #include "housekeeping/sieve.h"
-#include "housekeeping/verdicts.h"
 
 namespace effarchive {
 
@@ -24,20 +24,20 @@ class Removal {
     std::function<void(const Job&)> on_job = [](const Job&) {};
     std::function<void(const Record&)> on_record = [](const Record&) {};
   };
-  // Looks at these partitions and entries of the ledger. Changes nothing.
-  void Plan(const std::set<PartitionKey>& keys, std::vector<LedgerEntry> entries, const Observer& observer);
+  // Looks at these segments and entries of the ledger. Changes nothing.
+  void Plan(const std::set<SegmentKey>& keys, std::vector<LedgerEntry> entries, const Observer& observer);
 
   std::int64_t job_count() const { return job_count_; }
   std::int64_t record_count() const { return record_count_; }
   // Those that stay, but lose a name.
   std::int64_t path_count() const { return path_count_; }
-  bool IsEmpty() const { return partitions_.empty() && path_count_ == 0 && inputs_.empty(); }
+  bool IsEmpty() const { return segments_.empty() && path_count_ == 0 && inputs_.empty(); }
 
   // The caller wipes the file, in which old blocks may have left traces, and commits.
   void Apply(Archive& archive) const;
 
  private:
-  void PlanPartition(PartitionKey key, const Observer& observer);
+  void PlanSegment(SegmentKey key, const Observer& observer);
 
   const Archive& archive_;
   const Sieve sieve_;
@@ -45,7 +45,7 @@ class Removal {
   const NameEraser eraser_{archive_, sieve_};
 
   std::mutex mutex_;
-  std::map<PartitionKey, std::vector<bool>> partitions_;  // Those that change, and which of their records go.
+  std::map<SegmentKey, std::vector<bool>> segments_;  // Those that change, and which of their records go.
   std::int64_t job_count_ = 0, record_count_ = 0, path_count_ = 0;
 };
 

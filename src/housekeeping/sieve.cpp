@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "archive/bytes.h"
+#include "archive/codec/bytes.h"
 #include "archive/jobs.h"
-#include "query/window.h"
+#include "query/filter/window.h"
 #include "system/keyed_hash.h"
 
 namespace effarchive {
@@ -106,7 +106,7 @@ bool Sieve::MayTakeFrom(const RecordBatch& batch) const {
 
 void Sieve::ForEachJob(const Archive& archive, const std::function<void(const Job&)>& visit) {
   const FieldSet fields = WindowFields() | &Job::user | &Job::account | &Job::cluster;
-  for (const auto& [key, partition] : archive.manifest().partitions) {
+  for (const auto& [key, segment] : archive.manifest().segments) {
     TextPool texts;
     ReadJobs(archive, key, fields, texts, [&](std::span<Job> jobs) { std::ranges::for_each(jobs, visit); });
   }

@@ -5,15 +5,15 @@
 #include "archive/jobs.h"
 #include "archive/ledger.h"
 #include "archive/records.h"
+#include "base/parallel.h"
 #include "housekeeping/attachment_kinds.h"
 #include "housekeeping/damage_log.h"
-#include "model/parallel.h"
 
 namespace effarchive {
 namespace {
 
 // The names are compressed, and another zstd may do that in other bytes.
-void CompareSubtotalsWithJobs(const Archive& archive, PartitionKey key, const std::vector<Job>& jobs) {
+void CompareSubtotalsWithJobs(const Archive& archive, SegmentKey key, const std::vector<Job>& jobs) {
   using Subtotals = std::vector<std::tuple<std::string, std::string, Totals>>;
   const auto append_to = [](Subtotals& list) {
     return [&list](std::string_view account, std::string_view user, const Totals& totals) {
@@ -26,20 +26,20 @@ void CompareSubtotalsWithJobs(const Archive& archive, PartitionKey key, const st
   encoder.Add(jobs);
   if (!jobs.empty()) DecodeSubtotals(encoder.Finish(), append_to(derived));
   if (stored != derived) {
-    throw DamageError(fmt::format("the subtotals of {} are not what their jobs give", DescribePartition(key)));
+    throw DamageError(fmt::format("the subtotals of {} are not what their jobs give", DescribeSegment(key)));
   }
 }
 
-void CompareJobsWithRecords(const Archive& archive, PartitionKey key, bool has_subtotals) {
+void CompareJobsWithRecords(const Archive& archive, SegmentKey key, bool has_subtotals) {
   RecordBatch batch;
-  const std::vector<Job> derived = DerivePartition(archive, key, batch).jobs;
+  const std::vector<Job> derived = DeriveSegment(archive, key, batch).jobs;
   auto expected = derived.begin();
   bool agree = true;
   ReadJobs(archive, key, FieldSet::All(), batch.texts, [&](std::span<Job> jobs) {
     for (const Job& job : jobs) agree = agree && expected != derived.end() && job == *expected++;
   });
   if (!agree || expected != derived.end()) {
-    throw DamageError(fmt::format("the jobs of {} are not what their records give", DescribePartition(key)));
+    throw DamageError(fmt::format("the jobs of {} are not what their records give", DescribeSegment(key)));
   }
   if (has_subtotals) CompareSubtotalsWithJobs(archive, key, derived);
 }
@@ -50,13 +50,13 @@ std::vector<std::string> Verify(const Archive& archive) {
   DamageLog log;
   log.Try([&] { archive.CheckStructure(); });
   const bool has_subtotals = HasSubtotals(archive);
-  ForEachInParallel(archive.manifest().partitions, [&](const auto& entry) {
+  ForEachInParallel(archive.manifest().segments, [&](const auto& entry) {
     const bool is_sound = log.Try([&] { CompareJobsWithRecords(archive, entry.first, has_subtotals); });
     // The comparison stops at its first damaged block, and reads no cache that today's rules would not use.
     if (is_sound && has_subtotals) return;
     const auto read = [&](BlockRef block, std::string_view what) {
       if (block.row == 0) return;
-      log.Try([&] { archive.Read(block, fmt::format("the {} of {}", what, DescribePartition(entry.first))); });
+      log.Try([&] { archive.Read(block, fmt::format("the {} of {}", what, DescribeSegment(entry.first))); });
     };
     for (const BlockRef block : entry.second.jobs) read(block, "jobs");
     read(entry.second.subtotals, "subtotals");

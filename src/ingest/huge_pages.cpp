@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "model/number.h"
+#include "base/number.h"
 
 namespace effarchive {
 

@@ -2,11 +2,11 @@
 
 #include <mutex>
 
-#include "archive/series.h"
+#include "archive/series/series.h"
+#include "base/parallel.h"
 #include "ingest/huge_pages.h"
 #include "ingest/input_queue.h"
-#include "ingest/partition_router.h"
-#include "model/parallel.h"
+#include "ingest/segment_router.h"
 
 namespace effarchive {
 namespace {
@@ -20,8 +20,8 @@ IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const
                      const std::function<void(const IngestProgress&)>& on_progress) {
   const std::size_t threads = ThreadCount();
   InputQueue queue(ListInputs(names, archive.file()), archive, options);
-  PartitionRouter router(archive, options.memory_bytes * std::max<std::size_t>(threads, 8) / 8,
-                         static_cast<int>(threads));
+  SegmentRouter router(archive, options.memory_bytes * std::max<std::size_t>(threads, 8) / 8,
+                       static_cast<int>(threads));
   SeriesWriter series(archive);
 
   std::mutex routing;
@@ -34,15 +34,15 @@ IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const
   RepeatInParallel([&] {
     PreferHugePages();
     auto batch = std::make_unique<RecordBatch>();
-    std::optional<Harvest> harvest;
+    std::optional<ParsedPiece> parsed;
     // A batch costs more than a small log does, so several share one.
     for (int pieces = 0; pieces < kMostPiecesInBatch && batch->records.size() < kEnoughForBatch; ++pieces) {
-      if (harvest = queue.TakePiece(*batch); !harvest) break;
-      series.Add(harvest->series, options.cluster, harvest->input);
+      if (parsed = queue.TakePiece(*batch); !parsed) break;
+      series.Add(parsed->series, options.cluster, parsed->input);
     }
     if (batch->records.capacity() > 2 * batch->records.size()) batch->records.shrink_to_fit();
-    for (PartitionRouter::Parcel& parcel : route(std::move(batch))) router.Deliver(std::move(parcel));
-    return harvest.has_value();
+    for (SegmentRouter::Bucket& bucket : route(std::move(batch))) router.Deliver(std::move(bucket));
+    return parsed.has_value();
   });
 
   IngestSummary summary = queue.Summarise();

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "archive/archive.h"
 #include "archive/ledger.h"
 #include "archive/node_listings.h"
+#include "archive/store/archive.h"
 #include "parsers/parser.h"
 
 namespace effarchive {
@@ -21,7 +21,7 @@ struct IngestOptions {
 
   // Neither changes the result.
   std::size_t chunk_size = 512 * kKiB;
-  std::size_t memory_bytes = 64 * kMiB;  // For records that wait for their partition; more past eight threads.
+  std::size_t memory_bytes = 64 * kMiB;  // For records that wait for their segment; more past eight threads.
 };
 
 struct IngestProgress {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "model/quantity.h"
+#include "base/quantity.h"
 #include "parsers/registry.h"
 
 namespace effarchive {
@@ -54,63 +54,63 @@ InputQueue::InputQueue(std::vector<Input> inputs, const Archive& archive, const 
     }
   }
   for (Input& input : inputs) {
-    Reading& reading = readings_.emplace_back();
-    reading.input = std::move(input);
-    reading.entry = common;
-    reading.entry.id = archive.manifest().last_input + std::ssize(readings_);
+    InputState& state = states_.emplace_back();
+    state.input = std::move(input);
+    state.entry = common;
+    state.entry.id = archive.manifest().last_input + std::ssize(states_);
   }
-  progress_.inputs = std::ssize(readings_);
+  progress_.inputs = std::ssize(states_);
 }
 
-std::optional<Harvest> InputQueue::TakePiece(RecordBatch& batch) {
+std::optional<ParsedPiece> InputQueue::TakePiece(RecordBatch& batch) {
   while (true) {
-    auto [reading, turn] = TakeTurn();
-    if (!reading) return std::nullopt;
+    auto [state, turn] = TakeTurn();
+    if (!state) return std::nullopt;
     try {
-      if (std::optional<Harvest> harvest = TakePieceOf(*reading, std::move(turn), batch)) return harvest;
+      if (std::optional<ParsedPiece> parsed = TakePieceOf(*state, std::move(turn), batch)) return parsed;
     } catch (const Error& error) {
-      throw Error(fmt::format("{}: {}", DisplayName(reading->input), error.what()), error.hint());
+      throw Error(fmt::format("{}: {}", DisplayName(state->input), error.what()), error.hint());
     }
   }
 }
 
-std::pair<InputQueue::Reading*, std::unique_lock<std::mutex>> InputQueue::TakeTurn() {
+std::pair<InputQueue::InputState*, std::unique_lock<std::mutex>> InputQueue::TakeTurn() {
   std::unique_lock lock(mutex_);
-  for (Reading* reading : open_) {
-    if (std::unique_lock turn(reading->turn, std::try_to_lock); turn) return {reading, std::move(turn)};
+  for (InputState* state : open_) {
+    if (std::unique_lock turn(state->turn, std::try_to_lock); turn) return {state, std::move(turn)};
   }
-  if (next_ < readings_.size()) {
-    Reading* reading = open_.emplace_back(&readings_[next_++]);
-    return {reading, std::unique_lock(reading->turn)};
+  if (next_ < states_.size()) {
+    InputState* state = open_.emplace_back(&states_[next_++]);
+    return {state, std::unique_lock(state->turn)};
   }
   if (open_.empty()) return {};
-  Reading* busy = open_.front();
+  InputState* busy = open_.front();
   std::rotate(open_.begin(), open_.begin() + 1, open_.end());
   lock.unlock();
   return {busy, std::unique_lock(busy->turn)};
 }
 
-std::optional<Harvest> InputQueue::TakePieceOf(Reading& reading, std::unique_lock<std::mutex> turn,
-                                               RecordBatch& batch) {
+std::optional<ParsedPiece> InputQueue::TakePieceOf(InputState& state, std::unique_lock<std::mutex> turn,
+                                                   RecordBatch& batch) {
   thread_local TextBuffer buffer;
-  if (reading.is_done) return std::nullopt;
-  reading.is_done = true;  // It stays so if reading fails, so that no other thread carries on.
-  const std::int64_t position = reading.reader ? reading.reader->file().position() : 0;
+  if (state.is_done) return std::nullopt;
+  state.is_done = true;  // It stays so if reading fails, so that no other thread carries on.
+  const std::int64_t position = state.reader ? state.reader->file().position() : 0;
   std::shared_ptr<InputReader> reader;
   InputReader::Cut cut;
   try {
-    if (reading.reader || Open(reading, buffer)) {
-      reader = reading.reader;
+    if (state.reader || Open(state, buffer)) {
+      reader = state.reader;
       cut = reader->Next(buffer);
-      reading.is_done = reader->is_done();
+      state.is_done = reader->is_done();
     }
   } catch (const NothingFound& error) {
-    Close(reading);
-    if (reading.input.is_named) throw;
-    reading.skipped_because = error.what();
+    Close(state);
+    if (state.input.is_named) throw;
+    state.skipped_because = error.what();
     return std::nullopt;
   } catch (...) {
-    Close(reading);
+    Close(state);
     throw;
   }
   if (reader) {
@@ -118,71 +118,71 @@ std::optional<Harvest> InputQueue::TakePieceOf(Reading& reading, std::unique_loc
     progress_.bytes_done += reader->file().position() - position;
     if (position == 0) progress_.bytes += reader->file().size();
   }
-  if (reading.is_done) {
-    if (reader) reading.entry.fingerprint = reader->Fingerprint();
-    if (reader) reading.entry.format = reader->formats();
-    Close(reading);
+  if (state.is_done) {
+    if (reader) state.entry.fingerprint = reader->Fingerprint();
+    if (reader) state.entry.format = reader->formats();
+    Close(state);
   }
-  const bool is_only_piece = position == 0 && reading.is_done;
+  const bool is_only_piece = position == 0 && state.is_done;
   turn.unlock();
   if (!reader) return std::nullopt;
 
   try {
-    Harvest harvest = ParsePiece(cut, reading.entry.id, options_.cluster, batch);
-    Account(reading, harvest);
-    return harvest;
+    ParsedPiece parsed = ParsePiece(cut, state.entry.id, options_.cluster, batch);
+    Account(state, parsed);
+    return parsed;
   } catch (const Error& error) {
     // A file in a folder can still be skipped if nothing of it has gone on to the archive.
-    if (reading.input.is_named || !is_only_piece) throw;
-    reading.skipped_because = error.what();
+    if (state.input.is_named || !is_only_piece) throw;
+    state.skipped_because = error.what();
     return std::nullopt;
   }
 }
 
 // False if the input is passed over.
-bool InputQueue::Open(Reading& reading, TextBuffer& buffer) {
-  LedgerEntry& entry = reading.entry;
-  const std::string& path = reading.input.path;
+bool InputQueue::Open(InputState& state, TextBuffer& buffer) {
+  LedgerEntry& entry = state.entry;
+  const std::string& path = state.input.path;
   entry.path = path == "-" ? path : (folder_ / path).lexically_normal().string();
   try {
-    reading.reader = std::make_shared<InputReader>(path, options_.chunk_size);
-    entry.size = reading.reader->file().size();
-    entry.changed_ns = reading.reader->file().changed_ns();
-    reading.is_unchanged =
-        !reading.input.is_named && !read_before_.empty() &&
+    state.reader = std::make_shared<InputReader>(path, options_.chunk_size);
+    entry.size = state.reader->file().size();
+    entry.changed_ns = state.reader->file().changed_ns();
+    state.is_unchanged =
+        !state.input.is_named && !read_before_.empty() &&
         (read_before_.contains({entry.path, entry.options, entry.size, entry.changed_ns}) ||
          std::ranges::any_of(hidden_paths_.Of(entry.path, entry.options), [&](const std::string& hidden) {
            return read_before_.contains({hidden, "", entry.size, entry.changed_ns});
          }));
-    if (reading.is_unchanged) return false;
-    reading.reader->Start(options_.parse, buffer);
+    if (state.is_unchanged) return false;
+    state.reader->Start(options_.parse, buffer);
   } catch (const Error& error) {
-    if (reading.input.is_named) throw;
-    reading.skipped_because = error.what();
+    if (state.input.is_named) throw;
+    state.skipped_because = error.what();
     return false;
   }
   return true;
 }
 
-void InputQueue::Close(Reading& reading) {
-  reading.reader.reset();
+void InputQueue::Close(InputState& state) {
+  state.reader.reset();
   const std::lock_guard lock(mutex_);
-  std::erase(open_, &reading);
+  std::erase(open_, &state);
   ++progress_.inputs_done;
 }
 
-void InputQueue::Account(Reading& reading, Harvest& harvest) {
+void InputQueue::Account(InputState& state, ParsedPiece& parsed) {
   const std::lock_guard lock(mutex_);
-  LedgerEntry& entry = reading.entry;
-  entry.records += harvest.records + std::ssize(harvest.series) + std::ssize(harvest.nodes);
-  std::ranges::move(harvest.nodes, std::back_inserter(reading.nodes));
-  entry.rejected_lines += harvest.rejected_lines;
-  reading.bad_records += harvest.bad_records;
-  reading.steps += harvest.steps;
-  reading.series += std::ssize(harvest.series);
-  reading.warnings.merge(harvest.warnings);
-  if (harvest.rejections.empty()) return;
-  std::ranges::move(harvest.rejections, std::back_inserter(entry.rejections));
+  LedgerEntry& entry = state.entry;
+  entry.records += parsed.records + std::ssize(parsed.series) + std::ssize(parsed.nodes);
+  std::ranges::move(parsed.nodes, std::back_inserter(state.nodes));
+  entry.rejected_lines += parsed.rejected_lines;
+  state.bad_records += parsed.bad_records;
+  state.steps += parsed.steps;
+  state.series += std::ssize(parsed.series);
+  state.warnings.merge(parsed.warnings);
+  if (parsed.rejections.empty()) return;
+  std::ranges::move(parsed.rejections, std::back_inserter(entry.rejections));
   std::ranges::sort(entry.rejections);
   entry.rejections.resize(std::min(entry.rejections.size(), LedgerEntry::kMostRejectionsKept));
 }
@@ -192,13 +192,13 @@ IngestProgress InputQueue::Progress() const {
   return progress_;
 }
 
-void InputQueue::CheckRejections(const Reading& reading) const {
-  const LedgerEntry& entry = reading.entry;
-  const bool is_mostly_bad = reading.input.is_named && (reading.bad_records > entry.records || entry.records == 0);
+void InputQueue::CheckRejections(const InputState& state) const {
+  const LedgerEntry& entry = state.entry;
+  const bool is_mostly_bad = state.input.is_named && (state.bad_records > entry.records || entry.records == 0);
   if (entry.rejected_lines == 0 || !(is_mostly_bad || options_.is_strict)) return;
   const RejectedLine& first = entry.rejections.front();
-  const std::string place = DisplayName(reading.input) + (first.line > 0 ? fmt::format(":{}", first.line) : "");
-  if (is_mostly_bad && reading.bad_records == 0) throw Error(fmt::format("{}: {}", place, first.cause));
+  const std::string place = DisplayName(state.input) + (first.line > 0 ? fmt::format(":{}", first.line) : "");
+  if (is_mostly_bad && state.bad_records == 0) throw Error(fmt::format("{}: {}", place, first.cause));
   if (is_mostly_bad) {
     throw Error(fmt::format("{}: {}; {} of {} cannot be read", place, first.cause, FormatCount(entry.rejected_lines),
                             Plural(entry.rejected_lines + entry.records, "row")),
@@ -210,20 +210,20 @@ void InputQueue::CheckRejections(const Reading& reading) const {
 
 IngestSummary InputQueue::Summarise() {
   IngestSummary summary;
-  for (Reading& reading : readings_) {
-    CheckRejections(reading);
-    for (const std::string& warning : reading.warnings) Concern(summary.warnings[warning], reading.input);
-    summary.steps += reading.steps;
-    summary.series += reading.series;
-    if (reading.is_unchanged) {
+  for (InputState& state : states_) {
+    CheckRejections(state);
+    for (const std::string& warning : state.warnings) Concern(summary.warnings[warning], state.input);
+    summary.steps += state.steps;
+    summary.series += state.series;
+    if (state.is_unchanged) {
       ++summary.unchanged_inputs;
-    } else if (!reading.skipped_because.empty()) {
-      Concern(summary.skipped[reading.skipped_because], reading.input);
+    } else if (!state.skipped_because.empty()) {
+      Concern(summary.skipped[state.skipped_because], state.input);
     } else {
-      if (!reading.nodes.empty()) {
-        summary.node_listings.push_back({reading.entry.id, options_.cluster, std::move(reading.nodes)});
+      if (!state.nodes.empty()) {
+        summary.node_listings.push_back({state.entry.id, options_.cluster, std::move(state.nodes)});
       }
-      summary.read.push_back(std::move(reading.entry));
+      summary.read.push_back(std::move(state.entry));
     }
   }
   return summary;

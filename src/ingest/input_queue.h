@@ -22,14 +22,14 @@ class InputQueue {
   InputQueue(std::vector<Input> inputs, const Archive& archive, const IngestOptions& options);
 
   // Reads one piece and parses it into `batch`; nothing when none is left. Throws an Error that names a refused input.
-  std::optional<Harvest> TakePiece(RecordBatch& batch);
+  std::optional<ParsedPiece> TakePiece(RecordBatch& batch);
 
   IngestProgress Progress() const;
   // After the last piece. Throws an Error for an input that had too many bad lines.
   IngestSummary Summarise();
 
  private:
-  struct Reading {
+  struct InputState {
     Input input;
     std::mutex turn;  // Held while reading, but not while parsing.
     std::shared_ptr<InputReader> reader;
@@ -41,22 +41,22 @@ class InputQueue {
     std::vector<ListedNode> nodes;
   };
 
-  std::pair<Reading*, std::unique_lock<std::mutex>> TakeTurn();
-  std::optional<Harvest> TakePieceOf(Reading& reading, std::unique_lock<std::mutex> turn, RecordBatch& batch);
-  bool Open(Reading& reading, TextBuffer& buffer);
-  void Close(Reading& reading);
-  void Account(Reading& reading, Harvest& harvest);
-  void CheckRejections(const Reading& reading) const;
+  std::pair<InputState*, std::unique_lock<std::mutex>> TakeTurn();
+  std::optional<ParsedPiece> TakePieceOf(InputState& state, std::unique_lock<std::mutex> turn, RecordBatch& batch);
+  bool Open(InputState& state, TextBuffer& buffer);
+  void Close(InputState& state);
+  void Account(InputState& state, ParsedPiece& parsed);
+  void CheckRejections(const InputState& state) const;
 
   const IngestOptions& options_;
   const HiddenPaths hidden_paths_;
   const std::filesystem::path folder_ = std::filesystem::current_path();
-  std::deque<Reading> readings_;
+  std::deque<InputState> states_;
   std::set<std::tuple<std::string, std::string, std::int64_t, std::int64_t>> read_before_;
 
   mutable std::mutex mutex_;
   std::size_t next_ = 0;
-  std::vector<Reading*> open_;
+  std::vector<InputState*> open_;
   IngestProgress progress_{};
 };
 

@@ -4,8 +4,8 @@
 
 #include <cstring>
 
-#include "model/quantity.h"
-#include "model/strings.h"
+#include "base/quantity.h"
+#include "base/strings.h"
 
 namespace effarchive {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "ingest/input_file.h"
 #include "parsers/divider.h"
+#include "system/input_file.h"
 
 namespace effarchive {
 

@@ -11,10 +11,11 @@ namespace {
 
 class PieceSink final : public RecordSink {
  public:
-  PieceSink(const InputReader::Cut& cut, InputId input, std::string_view cluster, RecordBatch& batch, Harvest& harvest)
+  PieceSink(const InputReader::Cut& cut, InputId input, std::string_view cluster, RecordBatch& batch,
+            ParsedPiece& parsed)
       : cut_(cut),
         batch_(batch),
-        harvest_(harvest),
+        parsed_(parsed),
         inputs_(EncodeInputSet({input}, texts())),
         cluster_(texts().Intern(cluster)) {}
 
@@ -27,25 +28,25 @@ class PieceSink final : public RecordSink {
     kept.inputs = inputs_;
     kept.cluster = kept.cluster.Or(cluster_);
     has_other_cluster_ |= cluster_ && kept.cluster != cluster_;
-    harvest_.steps += kept.IsStep();
+    parsed_.steps += kept.IsStep();
     if (!kept.IsStep()) CheckLists(kept, *this);
   }
 
-  void Accept(Series series) override { harvest_.series.push_back(std::move(series)); }
+  void Accept(Series series) override { parsed_.series.push_back(std::move(series)); }
 
-  void AcceptNode(const ListedNode& node) override { harvest_.nodes.push_back(node); }
+  void AcceptNode(const ListedNode& node) override { parsed_.nodes.push_back(node); }
 
   void Reject(std::string_view where, std::string cause) override {
-    ++harvest_.bad_records;
+    ++parsed_.bad_records;
     LeaveUnread(where, std::move(cause));
   }
 
   void LeaveUnread(std::string_view where, std::string cause) override {
-    if (++harvest_.rejected_lines > std::int64_t{LedgerEntry::kMostRejectionsKept}) return;
-    harvest_.rejections.push_back({LineOf(where), std::move(cause)});
+    if (++parsed_.rejected_lines > std::int64_t{LedgerEntry::kMostRejectionsKept}) return;
+    parsed_.rejections.push_back({LineOf(where), std::move(cause)});
   }
 
-  void Warn(std::string message) override { harvest_.warnings.insert(std::move(message)); }
+  void Warn(std::string message) override { parsed_.warnings.insert(std::move(message)); }
 
   bool has_other_cluster() const { return has_other_cluster_; }
 
@@ -61,7 +62,7 @@ class PieceSink final : public RecordSink {
 
   const InputReader::Cut& cut_;
   RecordBatch& batch_;
-  Harvest& harvest_;
+  ParsedPiece& parsed_;
   Text inputs_, cluster_;
   bool has_other_cluster_ = false;
   std::size_t counted_to_ = 0;
@@ -70,7 +71,7 @@ class PieceSink final : public RecordSink {
 
 }  // namespace
 
-Harvest ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view cluster, RecordBatch& batch) {
+ParsedPiece ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view cluster, RecordBatch& batch) {
   // Pieces hold about as many records for their size as the last did, so growing, which copies, is seldom needed.
   thread_local double records_per_byte = 0;
   const auto bytes = static_cast<double>(cut.text.size() + 1);
@@ -79,8 +80,8 @@ Harvest ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view 
   const auto expected = static_cast<std::size_t>(std::min(records_per_byte * bytes * 1.1, 65536.0));
   if (before + expected > records.capacity()) records.reserve(std::max(before + expected, 2 * before));
 
-  Harvest harvest{.input = input};
-  PieceSink sink(cut, input, cluster, batch, harvest);
+  ParsedPiece parsed{.input = input};
+  PieceSink sink(cut, input, cluster, batch, parsed);
   try {
     if (cut.piece.parse) cut.piece.parse(cut.text, sink);
   } catch (...) {
@@ -88,9 +89,9 @@ Harvest ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view 
     throw;
   }
   if (sink.has_other_cluster()) sink.Warn("--cluster was not applied to the records that name a cluster of their own");
-  harvest.records = static_cast<std::int64_t>(records.size() - before);
-  records_per_byte = static_cast<double>(harvest.records) / bytes;
-  return harvest;
+  parsed.records = static_cast<std::int64_t>(records.size() - before);
+  records_per_byte = static_cast<double>(parsed.records) / bytes;
+  return parsed;
 }
 
 }  // namespace effarchive

@@ -11,7 +11,7 @@
 namespace effarchive {
 
 // What one piece of an input held.
-struct Harvest {
+struct ParsedPiece {
   InputId input = 0;
   std::int64_t records = 0;  // That it added to the batch.
   std::vector<Series> series;
@@ -25,6 +25,6 @@ struct Harvest {
 
 // Parses a piece into `batch`, marking its records with their input, and with `cluster` if they name none.
 // If it throws, it has added none.
-Harvest ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view cluster, RecordBatch& batch);
+ParsedPiece ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view cluster, RecordBatch& batch);
 
 }  // namespace effarchive

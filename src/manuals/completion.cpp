@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "cli/commands.h"
 #include "manuals.h"
 #include "model/state.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {

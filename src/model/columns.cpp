@@ -1,9 +1,9 @@
 #include "model/columns.h"
 
-#include "model/error.h"
-#include "model/strings.h"
+#include "base/error.h"
+#include "base/strings.h"
+#include "base/zone.h"
 #include "model/workload.h"
-#include "model/zone.h"
 
 namespace effarchive {
 namespace {

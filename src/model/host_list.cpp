@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

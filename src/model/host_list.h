@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/number.h"
+#include "base/number.h"
 
 namespace effarchive {
 

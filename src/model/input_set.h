@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace effarchive {
 

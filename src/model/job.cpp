@@ -4,8 +4,8 @@
 
 #include <array>
 
+#include "base/strings.h"
 #include "model/node_usage.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {

@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
+#include "base/number.h"
+#include "base/text.h"
 #include "model/job_id.h"
-#include "model/number.h"
 #include "model/source.h"
 #include "model/state.h"
-#include "model/text.h"
 
 namespace effarchive {
 
@@ -39,7 +39,7 @@ struct Job {
   Text node_usage;  // See model/node_usage.h.
   Text runs;        // Only for a job of several runs: see RunsOf.
 
-  // The rest depends on other jobs or on settings, so it is not stored: see query/scan.h.
+  // The rest depends on other jobs or on settings, so it is not stored: see query/scan/scan.h.
   Number avg_node_load_milli, idle_nodes, node_coverage_milli;
   Number reclaimable_core_s;
   Text department, findings;

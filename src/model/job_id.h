@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "model/number.h"
-#include "model/text.h"
+#include "base/number.h"
+#include "base/text.h"
 
 namespace effarchive {
 

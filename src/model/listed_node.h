@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "model/number.h"
+#include "base/number.h"
 
 namespace effarchive {
 

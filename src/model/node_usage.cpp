@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

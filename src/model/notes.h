@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "model/number.h"
-#include "model/text.h"
+#include "base/number.h"
+#include "base/text.h"
 
 namespace effarchive {
 

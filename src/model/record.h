@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/number.h"
+#include "base/text.h"
 #include "model/job_id.h"
-#include "model/number.h"
 #include "model/source.h"
 #include "model/state.h"
-#include "model/text.h"
 
 namespace effarchive {
 

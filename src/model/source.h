@@ -18,7 +18,7 @@ enum class Source : std::uint8_t {
   kJobinfo,
   kJobstats,
   kReportseff,
-  kVerdict,
+  kKillMessage,
   kLogPath,
   kPbsAccounting,
   kQstat,
@@ -33,10 +33,10 @@ enum class Scheduler : std::uint8_t { kSlurm, kPbs };
 
 // Where two sources disagree on a field, the higher wins.
 enum class Trust : std::uint8_t {
-  kHint,        // Adds to a job that others describe, and makes none.
-  kVerdict,     // Says how a job ended, and little else.
-  kSummary,     // Printed for people: rounded, or cut to fit.
-  kController,  // The scheduler's own view, of the request more than of the outcome.
+  kHint,         // Adds to a job that others describe, and makes none.
+  kKillMessage,  // Says how a job ended, and little else.
+  kSummary,      // Printed for people: rounded, or cut to fit.
+  kController,   // The scheduler's own view, of the request more than of the outcome.
   kAccounting,
 };
 
@@ -58,7 +58,7 @@ inline constexpr auto kSources = std::to_array<SourceInfo>({
     {"jobinfo", Scheduler::kSlurm, Trust::kSummary, false},
     {"jobstats", Scheduler::kSlurm, Trust::kSummary, true},
     {"reportseff", Scheduler::kSlurm, Trust::kSummary, false},
-    {"slurmstepd", Scheduler::kSlurm, Trust::kVerdict, false},
+    {"slurmstepd", Scheduler::kSlurm, Trust::kKillMessage, false},
     {"Slurm log name", Scheduler::kSlurm, Trust::kHint, false},
     {"PBS accounting", Scheduler::kPbs, Trust::kAccounting, true},
     {"qstat -f", Scheduler::kPbs, Trust::kController, true},

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

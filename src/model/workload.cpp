@@ -1,6 +1,6 @@
 #include "model/workload.h"
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

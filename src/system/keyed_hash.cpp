@@ -5,8 +5,8 @@
 #include <array>
 #include <span>
 
-#include "model/error.h"
-#include "model/strings.h"
+#include "base/error.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

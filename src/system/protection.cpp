@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "model/error.h"
+#include "base/error.h"
 
 namespace effarchive {
 namespace {

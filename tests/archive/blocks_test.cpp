@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <random>
 
-#include "archive/archive.h"
-#include "archive/bytes.h"
-#include "archive/record_block.h"
+#include "archive/codec/bytes.h"
+#include "archive/codec/record_block.h"
 #include "archive/records.h"
 #include "archive/spill.h"
+#include "archive/store/archive.h"
 #include "model/record_fields.h"
 #include "support/scratch.h"
 
@@ -39,7 +39,7 @@ void FillAtRandom(RecordBatch& batch, std::uint64_t seed, std::size_t count) {
   }
 }
 
-// One encoder serves all tests, as it does all of a thread's partitions.
+// One encoder serves all tests, as it does all of a thread's segments.
 std::string Encode(const RecordBatch& batch) {
   static RecordBlockEncoder encoder;
   encoder.Start();

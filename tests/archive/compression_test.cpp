@@ -1,4 +1,4 @@
-#include "archive/compression.h"
+#include "archive/codec/compression.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
@@ -25,7 +25,7 @@ std::string ColumnLikeBytes(std::uint64_t seed) {
 
 std::string Stored(std::string_view raw, Favour favour = Favour::kSize) {
   ByteWriter out;
-  WriteSqueezed(out, raw, favour);
+  WriteMasked(out, raw, favour);
   return out.Take();
 }
 
@@ -35,13 +35,13 @@ std::string Restored(std::string_view stored) {
   return std::string(ReadCompressed(in, storage));
 }
 
-RC_GTEST_PROP(Squeezing, GivesBackEveryByte, (std::uint64_t seed)) {
+RC_GTEST_PROP(Masking, GivesBackEveryByte, (std::uint64_t seed)) {
   const std::string raw = ColumnLikeBytes(seed);
   RC_ASSERT(Restored(Stored(raw)) == raw);
   RC_ASSERT(Restored(Stored(raw, Favour::kReading)) == raw);
 }
 
-TEST(Squeezing, LeavesOutZerosAndRepeats) {
+TEST(Masking, LeavesOutZerosAndRepeats) {
   std::string sparse(6400, '\0'), runs;
   for (std::size_t i = 0; i < sparse.size(); i += 16) {
     sparse[i] = static_cast<char>(i / 16 | 1);
@@ -52,7 +52,7 @@ TEST(Squeezing, LeavesOutZerosAndRepeats) {
   EXPECT_LT(Stored(std::string(6400, 'x')).size(), 150);
 }
 
-TEST(Squeezing, AMaskThatClaimsMoreBytesThanWereKeptIsRefused) {
+TEST(Masking, AMaskThatClaimsMoreBytesThanWereKeptIsRefused) {
   std::string raw(640, '\0');
   raw[0] = 'x';
   std::string stored = Stored(raw);

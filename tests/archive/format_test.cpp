@@ -1,5 +1,5 @@
 // Ties all that is stored to the format's version. tests/fixtures/format-N.schema describes version N.
-#include "archive/format.h"
+#include "archive/store/format.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -10,7 +10,7 @@
 #include "archive/forgotten.h"
 #include "archive/ledger.h"
 #include "archive/node_listings.h"
-#include "archive/stretches.h"
+#include "archive/series/stretches.h"
 #include "model/totals.h"
 #include "support/scratch.h"
 
@@ -20,20 +20,20 @@ namespace {
 using SchemaLines = std::set<std::string>;
 
 // Members' offsets are no part of the format, so an operand goes by the name of its column.
-std::string DescribeGuess(const Guess& guess, const Schema& columns) {
-  const auto name = [&](Guess::Operand operand) {
+std::string DescribePredictor(const Predictor& predictor, const Schema& columns) {
+  const auto name = [&](Predictor::Operand operand) {
     const auto column = std::ranges::find(columns, operand.offset, &StoredColumn::offset);
     return fmt::format("{}{}", operand.is_of_anchor ? "anchor." : "", column == columns.end() ? "?" : column->name);
   };
-  const auto rule = static_cast<int>(guess.rule);
-  if (guess.rule <= Guess::Rule::kPreviousRow) return fmt::to_string(rule);
-  return fmt::format("{} of {} and {}", rule, name(guess.a), name(guess.b));
+  const auto rule = static_cast<int>(predictor.rule);
+  if (predictor.rule <= Predictor::Rule::kPreviousRow) return fmt::to_string(rule);
+  return fmt::format("{} of {} and {}", rule, name(predictor.a), name(predictor.b));
 }
 
 void DescribeBlock(const std::string& block, const Schema& schema, const Schema& operands, SchemaLines& lines) {
   for (const StoredColumn& column : schema) {
     lines.insert(fmt::format("{} column {}: type {}, guess {}", block, column.name, static_cast<int>(column.type),
-                             DescribeGuess(column.guess, operands)));
+                             DescribePredictor(column.predictor, operands)));
     if (column.highest > 0) lines.insert(fmt::format("size of enumeration {}: {}", column.name, column.highest + 1));
   }
 }
@@ -64,7 +64,7 @@ void DescribeSamples(SchemaLines& lines) {
   add("a series", EncodeStretches(std::array{Stretch{60, 60, {1.5}, {{1, 60, 120}}}}));
   add("the manifest",
       EncodeManifest(
-          {.rules_version = 1, .zone = "UTC", .partitions = {{2, {{3, 4}, 5}}}, .attachments = {{"a", {6, 7}}}}));
+          {.rules_version = 1, .zone = "UTC", .segments = {{2, {{3, 4}, 5}}}, .attachments = {{"a", {6, 7}}}}));
 }
 
 SchemaLines TodaysSchema() {

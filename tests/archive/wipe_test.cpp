@@ -3,7 +3,7 @@
 #include <map>
 #include <random>
 
-#include "archive/database.h"
+#include "archive/store/database.h"
 #include "support/scratch.h"
 
 namespace effarchive {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "model/number.h"
+#include "base/number.h"
 #include "support/sacct_job.h"
 #include "support/shell.h"
 

@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "model/calendar.h"
-#include "model/quantity.h"
+#include "base/calendar.h"
+#include "base/quantity.h"
 #include "support/shell.h"
 
 namespace effarchive {

@@ -1,7 +1,7 @@
 // Stored archives must keep opening. See tests/fixtures/make-fixture.
 #include <gmock/gmock.h>
 
-#include "archive/database.h"
+#include "archive/store/database.h"
 #include "support/shell.h"
 
 namespace effarchive {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "model/strings.h"
+#include "base/strings.h"
 #include "support/shell.h"
 
 namespace effarchive {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "archive/format.h"
+#include "archive/store/format.h"
 #include "support/dumps.h"
 #include "support/shell.h"
 
@@ -85,7 +85,7 @@ TEST(Forget, AUserLeavesTheOthersAsTheyWereAndNoRecordBehind) {
             shell.Out("effarchive info --archive others.db | grep '^ *Records'"));
 }
 
-TEST(Forget, TellsApartTheUsersOfOneIdAndFindsRawIdsInOtherPartitions) {
+TEST(Forget, TellsApartTheUsersOfOneIdAndFindsRawIdsInOtherSegments) {
   const Shell shell;
   shell.Write("dump",
               "JobID|JobIDRaw|User|State|Start|End|AllocCPUS|TotalCPU\n"

@@ -1,8 +1,8 @@
 // Sites keep several releases side by side, so an older one meets what a newer one wrote.
 #include <gmock/gmock.h>
 
-#include "archive/archive.h"
-#include "archive/record_block.h"
+#include "archive/codec/record_block.h"
+#include "archive/store/archive.h"
 #include "support/shell.h"
 
 namespace effarchive {
@@ -23,7 +23,7 @@ class NewerArchive : public ::testing::Test, public testing::Shell {
 
   void ChangeRecords(const std::function<std::string(std::string)>& change) const {
     Change([&](Archive& archive) {
-      BlockRef& block = archive.manifest().partitions.at(0).records;
+      BlockRef& block = archive.manifest().segments.at(0).records;
       archive.Replace(block, change(archive.Read(block, "records")));
     });
   }

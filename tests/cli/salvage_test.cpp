@@ -1,8 +1,8 @@
 // Salvaging where SQLite's own pages or the manifest are hit.
 #include <gmock/gmock.h>
 
-#include "archive/archive.h"
-#include "archive/series.h"
+#include "archive/series/series.h"
+#include "archive/store/archive.h"
 #include "support/shell.h"
 
 namespace effarchive {
@@ -36,7 +36,7 @@ class Salvaging : public ::testing::Test {
     return ran.err;
   }
 
-  // Jobs in five partitions, whose blocks span several pages.
+  // Jobs in five segments, whose blocks span several pages.
   void IngestJobs(const std::string& state) const {
     shell_.Out("awk -v state=" + state + R"( 'BEGIN { srand(1); print "JobID|User|State|JobName"
         for (i = 1; i < 4000; i++) print i * 10 "|u" i % 7 "|" state "|" rand() rand() rand() rand() }' |
@@ -82,7 +82,7 @@ TEST_F(Salvaging, ADamagedLabelIsReportedAndCostsNothing) {
 TEST_F(Salvaging, RecoversWhatACutFileStillHolds) {
   IngestJobs("FAILED");
   SalvageAfter({kManifests}, shell_.Read("effarchive.db").size() * 2 / 3);
-  EXPECT_THAT(Open("new.db").manifest().partitions,
+  EXPECT_THAT(Open("new.db").manifest().segments,
               ::testing::SizeIs(::testing::AllOf(::testing::Gt(1), ::testing::Lt(5))));
 }
 
@@ -90,10 +90,10 @@ TEST_F(Salvaging, BringsBackNeitherAnEarlierStateNorAForgottenUser) {
   IngestJobs("RUNNING");
   shell_.Out("effarchive forget --user u3 --yes");
   IngestJobs("FAILED");
-  const Harm records = HarmTo(Open("effarchive.db").manifest().partitions.at(1).records);
+  const Harm records = HarmTo(Open("effarchive.db").manifest().segments.at(1).records);
   const std::string told = SalvageAfter({kFirstPage, kManifests, kRootOfBlocks, records});
   EXPECT_THAT(told, HasSubstr("fails its checksum"));
-  EXPECT_EQ(Open("new.db").manifest().partitions.size(), 4);
+  EXPECT_EQ(Open("new.db").manifest().segments.size(), 4);
   EXPECT_THAT(JobsOf("new.db"), ::testing::Not(::testing::ContainsRegex("RUNNING|,u3,")));
 
   shell_.Out("mv effarchive.db before.db; mv new.db effarchive.db");

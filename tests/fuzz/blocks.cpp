@@ -2,11 +2,11 @@
 
 #include <array>
 
-#include "archive/job_blocks.h"
-#include "archive/manifest.h"
-#include "archive/record_block.h"
-#include "archive/stretches.h"
-#include "archive/subtotals.h"
+#include "archive/codec/job_blocks.h"
+#include "archive/codec/record_block.h"
+#include "archive/codec/subtotals.h"
+#include "archive/series/stretches.h"
+#include "archive/store/manifest.h"
 #include "fuzz/targets.h"
 #include "model/rules/derive.h"
 

@@ -6,9 +6,9 @@
 #include <array>
 #include <stdexcept>
 
+#include "base/strings.h"
 #include "fuzz/targets.h"
 #include "model/rules/derive.h"
-#include "model/strings.h"
 #include "parsers/parse.h"
 #include "parsers/registry.h"
 #include "parsers/text/lines.h"

@@ -10,9 +10,9 @@
 #include <cstdlib>
 #include <span>
 
+#include "base/error.h"
+#include "base/strings.h"
 #include "fuzz/targets.h"
-#include "model/error.h"
-#include "model/strings.h"
 
 namespace effarchive::testing {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "analysis/ranking/subtotal_groups.h"
 #include "archive/jobs.h"
-#include "query/subtotal_groups.h"
 #include "support/dumps.h"
 #include "support/site.h"
 
@@ -72,7 +72,7 @@ TEST_P(EverySeed, JobsOfOtherRulesAreDerivedAgain) {
   {
     Archive archive(site.options(), Access::kWrite);
     archive.manifest().rules_version = 0;
-    for (auto& [key, partition] : archive.manifest().partitions) archive.Replace(partition.jobs[0], "stale");
+    for (auto& [key, segment] : archive.manifest().segments) archive.Replace(segment.jobs[0], "stale");
     archive.Commit();
   }
   ExpectSameJobs(site);

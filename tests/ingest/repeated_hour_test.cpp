@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "model/calendar.h"
-#include "model/quantity.h"
+#include "base/calendar.h"
+#include "base/quantity.h"
 #include "support/printers.h"
 #include "support/site.h"
 

@@ -284,7 +284,7 @@ TEST(Rules, ARangeGivesWayToItsTasks) {
             "5_1 5_2 5_3 5_4 5_[5-6] ");
 }
 
-TEST(Rules, ATaskIsFoundByItsRawIdInAnotherPartition) {
+TEST(Rules, ATaskIsFoundByItsRawIdInAnotherSegment) {
   Site site;
   EXPECT_EQ(ShownIds(site.Add({"JobIDRaw|NCPUS\n90000|4\n"})), "90000 ");
   EXPECT_EQ(ShownIds(site.Add({"JobID|JobIDRaw\n5_1|90000\n"})), "5_1 ");

@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
-#include "model/calendar.h"
-#include "model/error.h"
+#include "base/calendar.h"
+#include "base/error.h"
+#include "base/quantity.h"
+#include "base/zone.h"
 #include "model/job_id.h"
-#include "model/quantity.h"
-#include "model/zone.h"
 #include "support/printers.h"
 
 namespace effarchive {

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "model/calendar.h"
-#include "model/error.h"
+#include "base/calendar.h"
+#include "base/error.h"
 #include "parsers/site/amounts.h"
 
 namespace effarchive {

@@ -1,6 +1,6 @@
+#include "base/strings.h"
 #include "model/node_usage.h"
 #include "model/notes.h"
-#include "model/strings.h"
 #include "parsers/job_log_samples.h"
 
 namespace effarchive::testing {

@@ -104,44 +104,44 @@ TEST(JobLog, AFileOfManySummariesIsReadWhole) {
 }
 
 // The states of the jobs, not of the steps.
-std::vector<State> Verdicts(std::initializer_list<std::string_view> messages) {
+std::vector<State> StatesAfter(std::initializer_list<std::string_view> messages) {
   const Parsed parsed(
       fmt::format(" 50%|##| 2/4slurmstepd-n1: error: {}\n", fmt::join(messages, "\nslurmstepd: error: ")),
       {.path = "slurm-5.out"});
   std::vector<State> states;
   for (const Record& record : parsed.records) {
-    if (record.source == Source::kVerdict && !record.IsStep()) states.push_back(record.state);
+    if (record.source == Source::kKillMessage && !record.IsStep()) states.push_back(record.state);
   }
   return states;
 }
 
-TEST(Verdict, TellsEachCause) {
+TEST(KillMessage, TellsEachCause) {
   using ::testing::ElementsAre;
   const auto killed = [](std::string_view who, std::string_view cause) {
     return fmt::format("*** {} ON n1 CANCELLED AT 2025-03-03T08:00:00 {}***", who, cause);
   };
-  EXPECT_THAT(Verdicts({killed("STEP 5.0", "DUE TO TIME LIMIT "), killed("JOB 5", "DUE TO TIME LIMIT ")}),
+  EXPECT_THAT(StatesAfter({killed("STEP 5.0", "DUE TO TIME LIMIT "), killed("JOB 5", "DUE TO TIME LIMIT ")}),
               ElementsAre(State::kTimeout));
-  EXPECT_THAT(Verdicts({killed("STEP 5.0", "DUE TO PREEMPTION "), killed("JOB 5", "DUE TO PREEMPTION ")}),
+  EXPECT_THAT(StatesAfter({killed("STEP 5.0", "DUE TO PREEMPTION "), killed("JOB 5", "DUE TO PREEMPTION ")}),
               ElementsAre(State::kPreempted));
-  EXPECT_THAT(Verdicts({killed("JOB 5", "DUE TO NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS ")}),
+  EXPECT_THAT(StatesAfter({killed("JOB 5", "DUE TO NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS ")}),
               ElementsAre(State::kNodeFail));
-  EXPECT_THAT(Verdicts({killed("JOB 5", "DUE to SIGNAL Terminated ")}), ElementsAre(State::kCancelled));
-  EXPECT_THAT(Verdicts({"*** JOB 5 ON n1 FAILED (non-zero exit code or other failure mode) ***"}),
+  EXPECT_THAT(StatesAfter({killed("JOB 5", "DUE to SIGNAL Terminated ")}), ElementsAre(State::kCancelled));
+  EXPECT_THAT(StatesAfter({"*** JOB 5 ON n1 FAILED (non-zero exit code or other failure mode) ***"}),
               ElementsAre(State::kFailed));
-  EXPECT_THAT(Verdicts({"Detected 1 oom-kill event(s) in step 5.batch cgroup."}), ElementsAre(State::kOutOfMemory));
-  EXPECT_THAT(Verdicts({"StepId=5.0 exceeded memory limit (9 > 8), being killed", killed("JOB 5", "")}),
+  EXPECT_THAT(StatesAfter({"Detected 1 oom-kill event(s) in step 5.batch cgroup."}), ElementsAre(State::kOutOfMemory));
+  EXPECT_THAT(StatesAfter({"StepId=5.0 exceeded memory limit (9 > 8), being killed", killed("JOB 5", "")}),
               ElementsAre(State::kOutOfMemory));
-  EXPECT_THAT(Verdicts({"Exceeded job memory limit", killed("JOB 5", "")}), ElementsAre(State::kOutOfMemory));
+  EXPECT_THAT(StatesAfter({"Exceeded job memory limit", killed("JOB 5", "")}), ElementsAre(State::kOutOfMemory));
 
-  EXPECT_THAT(Verdicts({killed("STEP 5.0", "DUE TO TIME LIMIT ")}), ElementsAre(State::kUnknown));
-  EXPECT_THAT(Verdicts({"Detected 2 oom_kill events in StepId=5.0. Some of the step tasks"}),
+  EXPECT_THAT(StatesAfter({killed("STEP 5.0", "DUE TO TIME LIMIT ")}), ElementsAre(State::kUnknown));
+  EXPECT_THAT(StatesAfter({"Detected 2 oom_kill events in StepId=5.0. Some of the step tasks"}),
               ElementsAre(State::kUnknown));
-  EXPECT_THAT(Verdicts({"Exceeded job memory limit at some point."}), ElementsAre());
-  EXPECT_THAT(Verdicts({"*** JOB 5 ON n1 CANCELLED AT 2025-03-03T08:00:00 DUE TO TI"}), ElementsAre());
+  EXPECT_THAT(StatesAfter({"Exceeded job memory limit at some point."}), ElementsAre());
+  EXPECT_THAT(StatesAfter({"*** JOB 5 ON n1 CANCELLED AT 2025-03-03T08:00:00 DUE TO TI"}), ElementsAre());
 }
 
-TEST(Verdict, GivesEachAttemptItsEndAndJoinsATasksNames) {
+TEST(KillMessage, GivesEachAttemptItsEndAndJoinsATasksNames) {
   const Parsed parsed(
       "[2025-03-03T08:00:00.123] error: *** JOB 124 ON n1 CANCELLED AT 2025-03-03T08:00:00 DUE TO JOB REQUEUE ***\n"
       "[2025-03-03T09:00:00.123] error: *** JOB 124 ON n2 CANCELLED AT 2025-03-03T09:00:00 DUE TO TIME LIMIT ***\n",

@@ -5,10 +5,10 @@
 
 #include <random>
 
+#include "base/values.h"
 #include "parsers/parser.h"
 #include "parsers/text/packed_row.h"
 #include "parsers/text/stamps.h"
-#include "parsers/text/values.h"
 
 namespace effarchive {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "parsers/expectations.h"
-#include "parsers/slurm/sacct_fields.h"
+#include "parsers/slurm/sacct/fields.h"
 
 namespace effarchive::testing {
 namespace {

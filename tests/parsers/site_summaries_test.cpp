@@ -198,7 +198,7 @@ TEST(Jobinfo, ItsIdsMayStandBelowTheNameOrInABanner) {
   EXPECT_EQ(JobIn("##### Job 12 summary #####\n" + std::string(bare), "a.txt").raw_id, 12);
 }
 
-TEST(Verdict, NeedsNeitherANameNorAStampBeforeIt) {
+TEST(KillMessage, NeedsNeitherANameNorAStampBeforeIt) {
   EXPECT_EQ(JobIn("error: *** JOB 7 ON n1 CANCELLED AT 2025-03-03T08:00:00 DUE TO TIME LIMIT ***\n").state,
             State::kTimeout);
 }

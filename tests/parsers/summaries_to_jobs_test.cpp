@@ -42,12 +42,12 @@ TEST_F(SummariesToJobs, AKilledStepThatLostItsFiguresIsNotIdle) {
   EXPECT_EQ(JobOf({Edited(waiting_script, "00:00:10          3   00:00:20", std::string(30, ' '))}).cpu_ms, Number());
 }
 
-TEST_F(SummariesToJobs, AVerdictOnAStepDoesNotDisplaceItsFigures) {
+TEST_F(SummariesToJobs, AKillMessageOnAStepDoesNotDisplaceItsFigures) {
   const Job job = JobOf({kFooterSample, "slurmstepd: error: Detected 1 oom_kill event in StepId=128.0. Some of it\n"});
   EXPECT_EQ(job.cpu_ms, 211'000);
 }
 
-TEST_F(SummariesToJobs, AccountingBeatsSeffAndAVerdictFindsItsTask) {
+TEST_F(SummariesToJobs, AccountingBeatsSeffAndAKillMessageFindsItsTask) {
   const Job job = JobOf({kSeffSample, "slurmstepd: error: *** JOB 124 ON n1 CANCELLED AT 2025-03-03T08:00:00 ***\n",
                          "JobID|State|Elapsed|AllocCPUS|TotalCPU\n120_4|FAILED|00:30:00|5|01:14:59\n"});
   EXPECT_EQ(job.id.ToString(), "120_4");

@@ -1,8 +1,8 @@
-#include "parsers/text/values.h"
+#include "base/values.h"
 
 #include <gtest/gtest.h>
 
-#include "model/calendar.h"
+#include "base/calendar.h"
 #include "parsers/text/stamps.h"
 #include "support/printers.h"
 

@@ -1,4 +1,4 @@
-#include "archive/series.h"
+#include "archive/series/series.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -1,10 +1,10 @@
 // What users type to select jobs.
 #include <gmock/gmock.h>
 
-#include "model/calendar.h"
-#include "model/error.h"
-#include "query/condition.h"
-#include "query/moments.h"
+#include "base/calendar.h"
+#include "base/error.h"
+#include "query/filter/condition.h"
+#include "query/filter/moments.h"
 
 namespace effarchive {
 namespace {

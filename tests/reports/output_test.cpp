@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "reports/render.h"
 
 namespace effarchive {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "reports/render.h"
 #include "reports/svg/axis.h"
 #include "reports/svg/chart.h"

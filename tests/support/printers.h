@@ -3,9 +3,9 @@
 
 #include <ostream>
 
-#include "model/number.h"
+#include "base/number.h"
+#include "base/text.h"
 #include "model/state.h"
-#include "model/text.h"
 
 namespace effarchive {
 

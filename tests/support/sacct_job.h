@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "model/quantity.h"
+#include "base/quantity.h"
 
 namespace effarchive::testing {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ingest/ingest.h"
-#include "query/scan.h"
+#include "query/scan/scan.h"
 #include "support/scratch.h"
 
 namespace effarchive::testing {

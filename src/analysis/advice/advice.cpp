@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "model/parallel.h"
-#include "query/grouping.h"
+#include "base/parallel.h"
+#include "query/group/grouping.h"
 
 namespace effarchive {
 namespace {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "analysis/advice/replay.h"
-#include "model/table.h"
-#include "query/scan.h"
+#include "query/scan/scan.h"
+#include "result/table.h"
 
 namespace effarchive {
 

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "analysis/advice/directives.h"
-#include "model/quantity.h"
-#include "model/readable.h"
+#include "base/quantity.h"
+#include "result/readable.h"
 
 namespace effarchive {
 namespace {

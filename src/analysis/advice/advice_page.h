@@ -3,7 +3,7 @@
 #include <span>
 
 #include "analysis/advice/advice.h"
-#include "model/document.h"
+#include "result/document.h"
 
 namespace effarchive {
 

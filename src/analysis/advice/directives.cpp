@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "model/quantity.h"
+#include "base/quantity.h"
 
 namespace effarchive {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/job.h"
-#include "query/window.h"
+#include "query/filter/window.h"
 
 namespace effarchive {
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "model/readable.h"
+#include "result/readable.h"
 
 namespace effarchive {
 namespace {

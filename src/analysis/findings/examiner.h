@@ -4,7 +4,7 @@
 #include <bitset>
 
 #include "analysis/findings/rules.h"
-#include "model/document.h"
+#include "result/document.h"
 
 namespace effarchive {
 

@@ -8,8 +8,8 @@
 #include <unordered_map>
 
 #include "archive/jobs.h"
+#include "base/statistics.h"
 #include "model/workload.h"
-#include "query/statistics.h"
 
 namespace effarchive {
 namespace {
@@ -28,12 +28,12 @@ PeerKey KeyOfJob(const Job& job) { return PeerKeyOf({KeyOfArray(job), BitsOf(job
 // A node's failure is not the workload's.
 bool FailedByItself(State state) { return state >= State::kFailed && state <= State::kOutOfMemory; }
 
-// All the tasks of an array are in one partition.
-std::unordered_map<PeerKey, ArrayNorm> FindArrayNorms(const Archive& archive, PartitionKey partition) {
+// All the tasks of an array are in one segment.
+std::unordered_map<PeerKey, ArrayNorm> FindArrayNorms(const Archive& archive, SegmentKey segment) {
   std::unordered_map<PeerKey, std::vector<std::int64_t>> elapsed_s;
   TextPool texts;
   const FieldSet fields{&Job::id, &Job::cluster, &Job::user, &Job::state, &Job::elapsed_s};
-  ReadJobs(archive, partition, fields, texts, [&](std::span<Job> jobs) {
+  ReadJobs(archive, segment, fields, texts, [&](std::span<Job> jobs) {
     for (const Job& job : jobs) {
       if (job.id.IsArray() && job.state == State::kCompleted && job.elapsed_s) {
         elapsed_s[KeyOfArray(job)].push_back(*job.elapsed_s);
@@ -83,7 +83,7 @@ class StreakFinder {
   std::unordered_map<PeerKey, std::int64_t> lengths_;
 };
 
-// The endings of one partition's jobs. A job without a name is of no known workload.
+// The endings of one segment's jobs. A job without a name is of no known workload.
 struct Endings {
   std::vector<Ending> in_order;
   std::vector<std::uint64_t> workload_by_name;
@@ -121,7 +121,7 @@ struct Peers::Cache {
     std::once_flag once;
     std::unordered_map<PeerKey, ArrayNorm> norms;
   };
-  std::map<PartitionKey, Arrays> arrays;
+  std::map<SegmentKey, Arrays> arrays;
 
   // It is wanted in the middle of a scan, whose other threads then help in place of waiting.
   tbb::collaborative_once_flag streaks_once;
@@ -129,16 +129,16 @@ struct Peers::Cache {
 };
 
 Peers::Peers(const JobSource& source) : source_(source), cache_(std::make_unique<Cache>()) {
-  for (const PartitionKey partition : source.PartitionsFor({})) cache_->arrays.try_emplace(partition);
+  for (const SegmentKey segment : source.SegmentsFor({})) cache_->arrays.try_emplace(segment);
 }
 
 Peers::~Peers() = default;
 
 ArrayNorm Peers::ArrayOf(const Job& job) const {
   if (!job.id.IsArray()) return {};
-  const PartitionKey partition = PartitionOf(job.id.number);
-  Cache::Arrays& arrays = cache_->arrays.at(partition);
-  std::call_once(arrays.once, [&] { arrays.norms = FindArrayNorms(source_.archive(), partition); });
+  const SegmentKey segment = SegmentOf(job.id.number);
+  Cache::Arrays& arrays = cache_->arrays.at(segment);
+  std::call_once(arrays.once, [&] { arrays.norms = FindArrayNorms(source_.archive(), segment); });
   const auto found = arrays.norms.find(KeyOfArray(job));
   return found == arrays.norms.end() ? ArrayNorm() : found->second;
 }

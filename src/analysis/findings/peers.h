@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "query/scan.h"
+#include "query/scan/scan.h"
 
 namespace effarchive {
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "model/totals.h"
-#include "query/sorting.h"
+#include "query/scan/sorting.h"
 
 namespace effarchive {
 namespace {

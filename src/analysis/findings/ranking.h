@@ -3,7 +3,7 @@
 #include <span>
 
 #include "analysis/findings/examiner.h"
-#include "query/grouping.h"
+#include "query/group/grouping.h"
 
 namespace effarchive {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/error.h"
-#include "model/quantity.h"
+#include "base/error.h"
+#include "base/quantity.h"
 
 namespace effarchive {
 namespace {

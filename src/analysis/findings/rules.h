@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "analysis/findings/evidence.h"
-#include "model/table.h"
+#include "result/table.h"
 
 namespace effarchive {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/number.h"
+#include "base/number.h"
 
 namespace effarchive {
 

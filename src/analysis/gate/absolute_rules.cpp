@@ -4,27 +4,26 @@
 
 #include <algorithm>
 
-#include "model/quantity.h"
-#include "model/readable.h"
-#include "model/strings.h"
+#include "base/quantity.h"
+#include "base/strings.h"
+#include "result/readable.h"
 
 namespace effarchive {
 namespace {
 
-std::string DescribeBreach(std::span<const Job* const> failing, const Requirement& requirement, Verdict& verdict) {
+std::string DescribeBreach(std::span<const Job* const> failing, const Requirement& requirement, Check& check) {
   const JobColumn& column = *requirement.condition.column;
   const double sign = Contains(requirement.text, ">") ? -1 : 1;
   const Job& worst =
       *std::ranges::max(failing, {}, [&](const Job* job) { return sign * AsReal(column.read(*job)).value_or(0); });
   const Cell cell = column.read(worst);
-  verdict.value = AsReal(cell);
-  verdict.worst_job = worst.id.ToString();
-  return fmt::format("the worst job is {}, with {}", verdict.worst_job,
-                     verdict.value ? ReadableNumber(column.heading.unit, *verdict.value) : std::string(TextOf(cell)));
+  check.value = AsReal(cell);
+  check.worst_job = worst.id.ToString();
+  return fmt::format("the worst job is {}, with {}", check.worst_job,
+                     check.value ? ReadableNumber(column.heading.unit, *check.value) : std::string(TextOf(cell)));
 }
 
-std::optional<Verdict> CheckStage(const std::string& name, const StageFootprint& stage,
-                                  const Requirement& requirement) {
+std::optional<Check> CheckStage(const std::string& name, const StageFootprint& stage, const Requirement& requirement) {
   const JobColumn& column = *requirement.condition.column;
   const bool is_about_gpus = column.heading.name.starts_with("gpu_");
   std::vector<const Job*> failing, unmeasured;
@@ -36,64 +35,64 @@ std::optional<Verdict> CheckStage(const std::string& name, const StageFootprint&
   }
   if (judged == 0) return std::nullopt;
 
-  Verdict verdict{name, requirement.text, Outcome::kPassed, "holds for " + Plural(judged, "job")};
+  Check check{name, requirement.text, Outcome::kPassed, "holds for " + Plural(judged, "job")};
   if (!failing.empty()) {
-    verdict.outcome = Outcome::kRegressed;
-    const std::string breach = DescribeBreach(failing, requirement, verdict);
-    verdict.detail = fmt::format("fails for {} of {}; {}", failing.size(), Plural(judged, "job"), breach);
+    check.outcome = Outcome::kRegressed;
+    const std::string breach = DescribeBreach(failing, requirement, check);
+    check.detail = fmt::format("fails for {} of {}; {}", failing.size(), Plural(judged, "job"), breach);
   } else if (!unmeasured.empty()) {
-    verdict.outcome = Outcome::kCannotTell;
-    verdict.detail = "not measured for " + NameSomeJobs(unmeasured);
+    check.outcome = Outcome::kCannotTell;
+    check.detail = "not measured for " + NameSomeJobs(unmeasured);
   }
-  return verdict;
+  return check;
 }
 
 }  // namespace
 
-std::vector<Verdict> CheckEndings(const Footprint& run) {
-  std::vector<Verdict> verdicts;
+std::vector<Check> CheckEndings(const Footprint& run) {
+  std::vector<Check> checks;
   for (const auto& [name, stage] : run.stages) {
-    if (!stage.Obstacle().empty()) verdicts.push_back({name, "state", Outcome::kCannotTell, stage.Obstacle()});
+    if (!stage.Obstacle().empty()) checks.push_back({name, "state", Outcome::kCannotTell, stage.Obstacle()});
   }
-  return verdicts;
+  return checks;
 }
 
-std::vector<Verdict> CheckRequirement(const Footprint& run, const Requirement& requirement) {
-  std::vector<Verdict> verdicts;
+std::vector<Check> CheckRequirement(const Footprint& run, const Requirement& requirement) {
+  std::vector<Check> checks;
   for (const auto& [name, stage] : run.stages) {
-    if (auto verdict = CheckStage(name, stage, requirement)) verdicts.push_back(std::move(*verdict));
+    if (auto check = CheckStage(name, stage, requirement)) checks.push_back(std::move(*check));
   }
-  if (verdicts.empty()) {
-    verdicts.push_back({std::string(kWholeRun), requirement.text, Outcome::kCannotTell, "applies to no job"});
+  if (checks.empty()) {
+    checks.push_back({std::string(kWholeRun), requirement.text, Outcome::kCannotTell, "applies to no job"});
   }
-  return verdicts;
+  return checks;
 }
 
-Verdict CheckMaximum(const Footprint& run, const Maximum& maximum) {
+Check CheckMaximum(const Footprint& run, const Maximum& maximum) {
   const GateMetric& metric = kGateMetrics[maximum.metric];
-  Verdict verdict{maximum.stage, fmt::format("max {}", metric.name), Outcome::kCannotTell};
-  verdict.limit = maximum.value;
+  Check check{maximum.stage, fmt::format("max {}", metric.name), Outcome::kCannotTell};
+  check.limit = maximum.value;
   const auto found = run.stages.find(maximum.stage);
   if (maximum.stage != kWholeRun && found == run.stages.end()) {
-    verdict.detail = "the run has no job of this stage";
-    return verdict;
+    check.detail = "the run has no job of this stage";
+    return check;
   }
   const StageFootprint& stage = maximum.stage == kWholeRun ? run.total : found->second;
   const Measurement& measurement = stage.metrics[maximum.metric];
-  verdict.value = measurement.value;
-  if (measurement.worst_job) verdict.worst_job = measurement.worst_job->id.ToString();
+  check.value = measurement.value;
+  if (measurement.worst_job) check.worst_job = measurement.worst_job->id.ToString();
 
   // What is missing could only add to the figure, so an excess is certain.
   const bool is_exceeded = measurement.value > maximum.value;
-  verdict.detail = stage.Obstacle(maximum.metric);
-  if (!measurement.value && verdict.detail.empty()) verdict.detail = "not measured";
-  if (!is_exceeded && !verdict.detail.empty()) return verdict;
+  check.detail = stage.Obstacle(maximum.metric);
+  if (!measurement.value && check.detail.empty()) check.detail = "not measured";
+  if (!is_exceeded && !check.detail.empty()) return check;
 
-  verdict.outcome = is_exceeded ? Outcome::kRegressed : Outcome::kPassed;
-  verdict.detail = fmt::format("{} is {} the maximum of {}", ReadableNumber(metric.unit, measurement.value.value_or(0)),
-                               is_exceeded ? "over" : "within", ReadableNumber(metric.unit, maximum.value));
-  if (is_exceeded && measurement.worst_job) verdict.detail += "; the worst job is " + verdict.worst_job;
-  return verdict;
+  check.outcome = is_exceeded ? Outcome::kRegressed : Outcome::kPassed;
+  check.detail = fmt::format("{} is {} the maximum of {}", ReadableNumber(metric.unit, measurement.value.value_or(0)),
+                             is_exceeded ? "over" : "within", ReadableNumber(metric.unit, maximum.value));
+  if (is_exceeded && measurement.worst_job) check.detail += "; the worst job is " + check.worst_job;
+  return check;
 }
 
 }  // namespace effarchive

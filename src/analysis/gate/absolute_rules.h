@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "analysis/gate/checks.h"
 #include "analysis/gate/footprint.h"
 #include "analysis/gate/limits.h"
-#include "analysis/gate/verdict.h"
-#include "query/condition.h"
+#include "query/filter/condition.h"
 
 namespace effarchive {
 
@@ -17,12 +17,12 @@ struct Requirement {
   Condition condition;
 };
 
-// A verdict for each stage with a job that failed or has not ended.
-std::vector<Verdict> CheckEndings(const Footprint& run);
+// A check for each stage with a job that failed or has not ended.
+std::vector<Check> CheckEndings(const Footprint& run);
 
-// A verdict for each stage. A requirement about GPUs leaves out the jobs that have none.
-std::vector<Verdict> CheckRequirement(const Footprint& run, const Requirement& requirement);
+// A check for each stage. A requirement about GPUs leaves out the jobs that have none.
+std::vector<Check> CheckRequirement(const Footprint& run, const Requirement& requirement);
 
-Verdict CheckMaximum(const Footprint& run, const Maximum& maximum);
+Check CheckMaximum(const Footprint& run, const Maximum& maximum);
 
 }  // namespace effarchive

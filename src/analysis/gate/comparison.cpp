@@ -6,9 +6,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "model/error.h"
-#include "model/quantity.h"
-#include "model/readable.h"
+#include "base/error.h"
+#include "base/quantity.h"
+#include "result/readable.h"
 
 namespace effarchive {
 namespace {
@@ -37,7 +37,7 @@ class BaselineComparer {
   BaselineComparer(const Footprint& run, const Baseline& baseline, const Floors& floors)
       : run_(run), baseline_(baseline), floors_(floors) {}
 
-  std::vector<Verdict> Compare() {
+  std::vector<Check> Compare() {
     PerMetric<double> drift{};
     for (std::size_t metric = 0; metric < drift.size(); ++metric) drift[metric] = DriftOf(metric);
     for (const auto& [name, expected] : baseline_.stages) {
@@ -53,7 +53,7 @@ class BaselineComparer {
                            fmt::format("is new, with {}; the total counts it", NameSomeJobs(stage.jobs))});
     }
     // Without a stage the total would look like an improvement.
-    const bool is_partial = std::ranges::count(verdicts_, Outcome::kCannotTell, &Verdict::outcome) > 0;
+    const bool is_partial = std::ranges::count(verdicts_, Outcome::kCannotTell, &Check::outcome) > 0;
     if (!is_partial) CompareStage(std::string(kWholeRun), run_.total, baseline_.total, {});
     return std::move(verdicts_);
   }
@@ -93,8 +93,8 @@ class BaselineComparer {
     }
   }
 
-  Verdict Judge(const std::string& stage, std::size_t metric_index, const Measurement& measurement,
-                Expectation expected, double drift) const {
+  Check Judge(const std::string& stage, std::size_t metric_index, const Measurement& measurement, Expectation expected,
+              double drift) const {
     const GateMetric& metric = kGateMetrics[metric_index];
     const Floor floor = floors_.Of(stage, metric_index);
     const double tolerance =
@@ -103,27 +103,27 @@ class BaselineComparer {
     const double value = measurement.value.value_or(0);
     const auto readable = [&](double figure) { return ReadableNumber(metric.unit, figure); };
 
-    Verdict verdict{stage, std::string(metric.name), Outcome::kPassed, readable(value), expected.mean, value, limit};
-    if (expected.mean > 0) verdict.detail += fmt::format(" ({:+.1f}%)", 100 * (value / expected.mean - 1));
-    verdict.detail += fmt::format(" against {} in the baseline", readable(expected.mean));
-    if (measurement.worst_job) verdict.worst_job = measurement.worst_job->id.ToString();
+    Check check{stage, std::string(metric.name), Outcome::kPassed, readable(value), expected.mean, value, limit};
+    if (expected.mean > 0) check.detail += fmt::format(" ({:+.1f}%)", 100 * (value / expected.mean - 1));
+    check.detail += fmt::format(" against {} in the baseline", readable(expected.mean));
+    if (measurement.worst_job) check.worst_job = measurement.worst_job->id.ToString();
     if (value > limit) {
-      verdict.outcome = Outcome::kRegressed;
-      verdict.detail +=
+      check.outcome = Outcome::kRegressed;
+      check.detail +=
           fmt::format(", over the limit of {}", readable(metric.unit == Unit::kCount ? std::floor(limit) : limit));
-      if (measurement.worst_job) verdict.detail += "; the worst job is " + verdict.worst_job;
+      if (measurement.worst_job) check.detail += "; the worst job is " + check.worst_job;
     } else if (value < expected.mean - tolerance) {
       const bool lacks_jobs = metric.kind == GateMetric::Kind::kJobCount;
-      verdict.outcome = lacks_jobs ? Outcome::kCannotTell : Outcome::kImproved;
-      if (lacks_jobs) verdict.detail += ", so a part of the run may be missing; if not, record a new baseline";
+      check.outcome = lacks_jobs ? Outcome::kCannotTell : Outcome::kImproved;
+      if (lacks_jobs) check.detail += ", so a part of the run may be missing; if not, record a new baseline";
     }
-    return verdict;
+    return check;
   }
 
   const Footprint& run_;
   const Baseline& baseline_;
   const Floors& floors_;
-  std::vector<Verdict> verdicts_;
+  std::vector<Check> verdicts_;
 };
 
 // A misspelt stage would silently get the usual tolerance.
@@ -136,23 +136,23 @@ void RequireKnownStages(const Floors& floors, const Baseline& baseline) {
 }
 
 // A stage with too few jobs uses less of everything, which is no improvement.
-void DropFalseImprovements(std::vector<Verdict>& verdicts) {
+void DropFalseImprovements(std::vector<Check>& checks) {
   std::vector<std::string> doubted;
-  for (const Verdict& verdict : verdicts) {
-    if (verdict.outcome == Outcome::kCannotTell) doubted.push_back(verdict.stage);
+  for (const Check& check : checks) {
+    if (check.outcome == Outcome::kCannotTell) doubted.push_back(check.stage);
   }
-  std::erase_if(verdicts, [&](const Verdict& verdict) {
-    return verdict.outcome == Outcome::kImproved && std::ranges::count(doubted, verdict.stage) > 0;
+  std::erase_if(checks, [&](const Check& check) {
+    return check.outcome == Outcome::kImproved && std::ranges::count(doubted, check.stage) > 0;
   });
 }
 
 }  // namespace
 
-std::vector<Verdict> CompareWithBaseline(const Footprint& run, const Baseline& baseline, const Floors& floors) {
+std::vector<Check> CompareWithBaseline(const Footprint& run, const Baseline& baseline, const Floors& floors) {
   RequireKnownStages(floors, baseline);
-  std::vector<Verdict> verdicts = BaselineComparer(run, baseline, floors).Compare();
-  DropFalseImprovements(verdicts);
-  return verdicts;
+  std::vector<Check> checks = BaselineComparer(run, baseline, floors).Compare();
+  DropFalseImprovements(checks);
+  return checks;
 }
 
 }  // namespace effarchive

@@ -3,13 +3,13 @@
 #include <vector>
 
 #include "analysis/gate/baseline.h"
+#include "analysis/gate/checks.h"
 #include "analysis/gate/limits.h"
-#include "analysis/gate/verdict.h"
 
 namespace effarchive {
 
-// A verdict for each metric of each stage, and then of the whole run; and one for each new or missing stage.
+// A check for each metric of each stage, and then of the whole run; and one for each new or missing stage.
 // A stage with an Obstacle is left to CheckEndings.
-std::vector<Verdict> CompareWithBaseline(const Footprint& run, const Baseline& baseline, const Floors& floors);
+std::vector<Check> CompareWithBaseline(const Footprint& run, const Baseline& baseline, const Floors& floors);
 
 }  // namespace effarchive

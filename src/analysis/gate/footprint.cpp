@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "model/quantity.h"
-#include "model/strings.h"
+#include "base/quantity.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

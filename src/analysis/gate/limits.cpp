@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "model/error.h"
-#include "model/strings.h"
-#include "query/condition.h"
+#include "base/error.h"
+#include "base/strings.h"
+#include "query/filter/condition.h"
 
 namespace effarchive {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "base/error.h"
 #include "model/columns.h"
-#include "model/error.h"
 
 namespace effarchive {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "model/job.h"
-#include "model/table.h"
+#include "result/table.h"
 
 namespace effarchive {
 

@@ -4,7 +4,7 @@
 #include <boost/regex.hpp>
 
 #include "model/workload.h"
-#include "query/condition.h"
+#include "query/filter/condition.h"
 
 namespace effarchive {
 namespace {

@@ -6,11 +6,11 @@
 #include <ctime>
 #include <map>
 
-#include "model/calendar.h"
-#include "model/quantity.h"
-#include "model/strings.h"
-#include "query/fair_totals.h"
-#include "query/sorting.h"
+#include "analysis/ranking/fair_totals.h"
+#include "base/calendar.h"
+#include "base/quantity.h"
+#include "base/strings.h"
+#include "query/scan/sorting.h"
 
 namespace effarchive {
 namespace {

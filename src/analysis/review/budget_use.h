@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/review/context.h"
-#include "model/table.h"
+#include "result/table.h"
 
 namespace effarchive {
 

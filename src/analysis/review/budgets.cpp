@@ -4,7 +4,7 @@
 
 #include "analysis/review/sections.h"
 #include "analysis/review/tables.h"
-#include "model/quantity.h"
+#include "base/quantity.h"
 
 namespace effarchive {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "analysis/review/tables.h"
-#include "model/calendar.h"
-#include "model/quantity.h"
+#include "base/calendar.h"
+#include "base/quantity.h"
 
 namespace effarchive {
 namespace {

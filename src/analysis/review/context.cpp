@@ -5,10 +5,10 @@
 #include <array>
 #include <set>
 
+#include "analysis/ranking/comparison.h"
 #include "analysis/review/figures.h"
-#include "model/calendar.h"
-#include "model/strings.h"
-#include "query/comparison.h"
+#include "base/calendar.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

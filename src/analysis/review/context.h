@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "analysis/review/review.h"
-#include "query/data_days.h"
-#include "query/grouping.h"
+#include "query/group/grouping.h"
+#include "query/scan/data_days.h"
 
 namespace effarchive {
 

@@ -5,12 +5,12 @@
 #include <map>
 
 #include "analysis/findings/ranking.h"
-#include "analysis/histogram_page.h"
+#include "analysis/pages/histogram_page.h"
+#include "analysis/ranking/comparison.h"
+#include "analysis/ranking/fair_report.h"
 #include "analysis/review/budget_use.h"
 #include "analysis/review/tables.h"
-#include "model/parallel.h"
-#include "query/comparison.h"
-#include "query/fair_report.h"
+#include "base/parallel.h"
 
 namespace effarchive {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "analysis/review/context.h"
 #include "analysis/review/job_sample.h"
-#include "model/chart.h"
+#include "result/chart.h"
 
 namespace effarchive {
 

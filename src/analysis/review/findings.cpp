@@ -2,7 +2,7 @@
 
 #include "analysis/review/sections.h"
 #include "analysis/review/tables.h"
-#include "model/quantity.h"
+#include "base/quantity.h"
 
 namespace effarchive {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "model/columns.h"
-#include "query/data_days.h"
+#include "query/scan/data_days.h"
 
 namespace effarchive {
 namespace {

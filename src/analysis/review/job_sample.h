@@ -4,9 +4,9 @@
 #include <map>
 #include <vector>
 
+#include "analysis/verdict/site.h"
+#include "base/zone.h"
 #include "model/totals.h"
-#include "model/zone.h"
-#include "query/site.h"
 
 namespace effarchive {
 

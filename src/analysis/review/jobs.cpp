@@ -2,7 +2,7 @@
 
 #include "analysis/review/sections.h"
 #include "analysis/review/tables.h"
-#include "query/sorting.h"
+#include "query/scan/sorting.h"
 
 namespace effarchive {
 

@@ -7,7 +7,7 @@
 #include "analysis/review/sections.h"
 #include "analysis/review/tables.h"
 #include "archive/ledger.h"
-#include "query/sorting.h"
+#include "query/scan/sorting.h"
 
 namespace effarchive {
 namespace {
@@ -69,7 +69,7 @@ Table PartitionProfiles(const Review& review, const Figures& figures) {
 Table InputsTable(const Review& review) {
   using enum Unit;
   const std::size_t most_named = review.request.pseudonym_key ? 0 : 24;
-  std::vector<LedgerEntry> ledger = LatestReadings(ReadLedger(review.source.archive()));
+  std::vector<LedgerEntry> ledger = LatestIngests(ReadLedger(review.source.archive()));
   std::ranges::stable_sort(ledger, std::greater(), &LedgerEntry::records);
 
   Table table{"Inputs of the archive",

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "model/document.h"
+#include "result/document.h"
 
 namespace effarchive {
 

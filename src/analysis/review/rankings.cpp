@@ -4,8 +4,8 @@
 
 #include "analysis/review/sections.h"
 #include "analysis/review/tables.h"
-#include "model/quantity.h"
-#include "query/sorting.h"
+#include "base/quantity.h"
+#include "query/scan/sorting.h"
 
 namespace effarchive {
 namespace {

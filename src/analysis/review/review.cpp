@@ -6,7 +6,7 @@
 
 #include "analysis/review/pseudonyms.h"
 #include "analysis/review/sections.h"
-#include "model/parallel.h"
+#include "base/parallel.h"
 
 namespace effarchive {
 namespace {

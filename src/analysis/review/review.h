@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "analysis/findings/examiner.h"
+#include "analysis/verdict/site.h"
 #include "model/budget.h"
-#include "model/document.h"
-#include "query/site.h"
+#include "result/document.h"
 
 namespace effarchive {
 

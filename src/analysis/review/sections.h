@@ -5,7 +5,7 @@
 #pragma once
 
 #include "analysis/review/figures.h"
-#include "model/document.h"
+#include "result/document.h"
 
 namespace effarchive {
 

@@ -7,8 +7,8 @@
 #include "analysis/review/sections.h"
 #include "analysis/review/summary_charts.h"
 #include "analysis/review/tables.h"
-#include "model/strings.h"
-#include "query/sorting.h"
+#include "base/strings.h"
+#include "query/scan/sorting.h"
 
 namespace effarchive {
 namespace {

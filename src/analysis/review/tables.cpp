@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "model/readable.h"
-#include "model/strings.h"
-#include "query/sorting.h"
+#include "base/strings.h"
+#include "query/scan/sorting.h"
+#include "result/readable.h"
 
 namespace effarchive {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/document.h"
+#include "result/document.h"
 
 namespace effarchive {
 

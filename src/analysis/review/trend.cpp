@@ -2,7 +2,7 @@
 
 #include "analysis/review/sections.h"
 #include "analysis/review/tables.h"
-#include "model/calendar.h"
+#include "base/calendar.h"
 
 namespace effarchive {
 namespace {

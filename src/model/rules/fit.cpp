@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
+#include "base/strings.h"
 #include "model/rules/pbs.h"
 #include "model/rules/unite.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "model/merge_sort.h"
+#include "base/merge_sort.h"
 
 namespace effarchive {
 namespace {

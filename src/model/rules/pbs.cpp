@@ -4,10 +4,10 @@
 #include <map>
 #include <set>
 
+#include "base/strings.h"
 #include "model/node_usage.h"
 #include "model/notes.h"
 #include "model/rules/unite.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/strings.h"
 #include "model/rules/fit.h"
 #include "model/rules/task_set.h"
 #include "model/rules/unite.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {

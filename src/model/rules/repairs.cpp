@@ -4,10 +4,10 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "base/strings.h"
 #include "model/rules/fit.h"
 #include "model/rules/pbs.h"
 #include "model/rules/unite.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {

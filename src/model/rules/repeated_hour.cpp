@@ -6,9 +6,9 @@
 #include <tuple>
 #include <vector>
 
+#include "base/strings.h"
 #include "model/rules/pbs.h"
 #include "model/rules/unite.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {

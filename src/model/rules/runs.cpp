@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "base/strings.h"
 #include "model/rules/pbs.h"
 #include "model/rules/repairs.h"
 #include "model/rules/unite.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {
@@ -55,7 +55,8 @@ void DropStepsSeenTwice(RecordList& steps) {
   const auto unnamed = std::ranges::count_if(steps, IsUnnamed);
   if (unnamed == 0) return;
   const auto is_numbered = [](const Record* step) {
-    return IsDigit(step->step.view().front()) && step->source != Source::kVerdict;  // A verdict has no figures.
+    return IsDigit(step->step.view().front()) &&
+           step->source != Source::kKillMessage;  // A kill message has no figures.
   };
   if (std::ranges::count_if(steps, is_numbered) >= unnamed) {
     std::erase_if(steps, IsUnnamed);

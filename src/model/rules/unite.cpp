@@ -2,10 +2,10 @@
 
 #include <tuple>
 
+#include "base/strings.h"
 #include "model/input_set.h"
 #include "model/record_fields.h"
 #include "model/rules/pbs.h"
-#include "model/strings.h"
 
 namespace effarchive {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/strings.h"
 #include "model/host_list.h"
-#include "model/strings.h"
 
 namespace effarchive {
 

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "archive/series.h"
+#include "archive/series/series.h"
 #include "query/nodes/lazy.h"
 #include "query/nodes/metrics.h"
 

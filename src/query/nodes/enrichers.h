@@ -1,7 +1,7 @@
 #pragma once
 
 #include "query/nodes/join.h"
-#include "query/scan.h"
+#include "query/scan/scan.h"
 
 namespace effarchive {
 

@@ -18,7 +18,7 @@ struct JobNode {
   std::optional<std::size_t> series;  // Its number in the catalogue.
   std::vector<Window> stays;
   std::int64_t held_s = 0;
-  NodeJoin::Seclusion alone;
+  NodeJoin::TimeAlone alone;
   bool holds_all_gpus = false;
 
   bool is_idle = false;  // It did next to nothing while another of the job's nodes worked.

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "query/nodes/stays.h"
-#include "query/scan.h"
+#include "query/scan/scan.h"
 
 namespace effarchive {
 namespace {
@@ -29,16 +29,16 @@ void ListStays(const Job& job, const SeriesCatalogue& catalogue, Window period, 
 
 }  // namespace
 
-void NodeJoin::AddStay(std::size_t node, Window stay, Seclusion& seclusion) const {
+void NodeJoin::AddStay(std::size_t node, Window stay, TimeAlone& alone) const {
   for (const Period* period : PeriodsOf(node, stay)) {
     const std::vector<SoleUse>& uses = period->sole_uses[node].Get([&] { return MeasureSoleUses(node, *period); });
-    seclusion.shared_s += stay.Within(period->span).Seconds();
+    alone.shared_s += stay.Within(period->span).Seconds();
     // Whoever had the node alone during this job's stay is this job.
     auto use = std::ranges::lower_bound(uses, stay.since, {}, [](const SoleUse& one) { return one.span.since; });
     for (; use != uses.end() && use->span.until <= stay.until; ++use) {
-      seclusion.spans.push_back(use->span);
-      seclusion.shared_s -= use->span.Seconds();
-      seclusion.activity += use->activity;
+      alone.spans.push_back(use->span);
+      alone.shared_s -= use->span.Seconds();
+      alone.activity += use->activity;
     }
   }
 }

@@ -18,13 +18,13 @@ class NodeJoin {
 
   const SeriesCatalogue& catalogue() const { return catalogue_; }
 
-  struct Seclusion {
+  struct TimeAlone {
     std::vector<Window> spans;  // In which no other job ran on the node, as far as it has samples.
     std::int64_t shared_s = 0;
     Activity activity;  // Over those spans.
   };
   // Adds what became of one job's stay.
-  void AddStay(std::size_t node, Window stay, Seclusion& seclusion) const;
+  void AddStay(std::size_t node, Window stay, TimeAlone& alone) const;
   // For the stays of any number of jobs: what the node did while it ran none but those.
   Activity ActivityOfOnly(std::size_t node, std::span<const Window> stays) const;
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <optional>
 
-#include "model/strings.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {

@@ -125,7 +125,7 @@ std::int64_t ListJobsWithNodes(const JobSource& source, const NodeJoin& join, co
     SortListedJobs(*listing.order, all.jobs);
     take(all);
   } else {
-    CollectJobsByPartition(source, filter, fields, take);
+    CollectJobsBySegment(source, filter, fields, take);
   }
   sink.End({});
   return static_cast<std::int64_t>(selected);

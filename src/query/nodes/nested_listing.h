@@ -1,8 +1,8 @@
 // The listing of `jobs --gpu`: under each job a row for each measured node, and under that one for each GPU.
 #pragma once
 
-#include "query/listing.h"
 #include "query/nodes/join.h"
+#include "query/scan/listing.h"
 
 namespace effarchive {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "query/window.h"
+#include "query/filter/window.h"
 
 namespace effarchive {
 

@@ -7,27 +7,29 @@
 namespace effarchive {
 namespace {
 
-using Segment = Timeline::Segment;
-using Segments = std::vector<Segment>;
+using Interval = Timeline::Interval;
+using Intervals = std::vector<Interval>;
 
-Segments SegmentsOf(const Stretch& stretch, Window span) {
-  Segments segments;
+Intervals IntervalsOf(const Stretch& stretch, Window span) {
+  Intervals intervals;
   const std::int64_t step_s = stretch.step_s;
   const std::int64_t first = std::max<std::int64_t>(span.since - stretch.start, 0) / step_s;
   const std::int64_t last =
       std::min<std::int64_t>((span.until - stretch.start + step_s - 1) / step_s, std::ssize(stretch.samples));
-  segments.reserve(std::max<std::int64_t>(last - first, 0));
+  intervals.reserve(std::max<std::int64_t>(last - first, 0));
   for (std::int64_t i = first; i < last; ++i) {
     const std::int64_t from = stretch.start + i * step_s;
-    if (!std::isnan(stretch.samples[i])) segments.push_back({from, from + step_s, from, step_s, stretch.samples[i]});
+    if (!std::isnan(stretch.samples[i])) intervals.push_back({from, from + step_s, from, step_s, stretch.samples[i]});
   }
-  return segments;
+  return intervals;
 }
 
 // The lowest wins. It depends on the sample alone, so the order of ingest cannot show.
-auto PrecedenceOf(const Segment& segment) { return std::tuple(segment.step_s, -segment.value, segment.sample_from); }
+auto PrecedenceOf(const Interval& interval) {
+  return std::tuple(interval.step_s, -interval.value, interval.sample_from);
+}
 
-void AppendPart(Segment part, std::int64_t from, std::int64_t until, Segments& out) {
+void AppendPart(Interval part, std::int64_t from, std::int64_t until, Intervals& out) {
   if (!out.empty() && out.back().until == from && PrecedenceOf(out.back()) == PrecedenceOf(part)) {
     out.back().until = until;
     return;
@@ -37,13 +39,13 @@ void AppendPart(Segment part, std::int64_t from, std::int64_t until, Segments& o
   out.push_back(part);
 }
 
-Segments Overlay(std::span<const Segment> a, std::span<const Segment> b) {
-  Segments out;
+Intervals Overlay(std::span<const Interval> a, std::span<const Interval> b) {
+  Intervals out;
   out.reserve(a.size() + b.size());
   for (std::int64_t now = -Window::kOpen; !a.empty() || !b.empty();) {
-    const Segment* best = nullptr;
+    const Interval* best = nullptr;
     std::int64_t next_change = Window::kOpen;
-    for (const std::span<const Segment> side : {a, b}) {
+    for (const std::span<const Interval> side : {a, b}) {
       if (side.empty()) continue;
       const bool has_begun = side.front().from <= now;
       next_change = std::min(next_change, has_begun ? side.front().until : side.front().from);
@@ -58,8 +60,8 @@ Segments Overlay(std::span<const Segment> a, std::span<const Segment> b) {
 }
 
 // By halves, so that many short stretches cost little more than one long one.
-Segments OverlayAll(std::span<const Stretch> stretches, Window span) {  // NOLINT(misc-no-recursion)
-  if (stretches.size() <= 1) return stretches.empty() ? Segments() : SegmentsOf(stretches.front(), span);
+Intervals OverlayAll(std::span<const Stretch> stretches, Window span) {  // NOLINT(misc-no-recursion)
+  if (stretches.size() <= 1) return stretches.empty() ? Intervals() : IntervalsOf(stretches.front(), span);
   const std::size_t half = stretches.size() / 2;
   return Overlay(OverlayAll(stretches.first(half), span), OverlayAll(stretches.subspan(half), span));
 }
@@ -77,17 +79,17 @@ Measure& Measure::operator+=(const Measure& other) {
   return *this;
 }
 
-Timeline::Timeline(std::span<const Stretch> stretches, Window span) : segments_(OverlayAll(stretches, span)) {}
+Timeline::Timeline(std::span<const Stretch> stretches, Window span) : intervals_(OverlayAll(stretches, span)) {}
 
 Measure Timeline::Over(Window span) const {
   Measure measure;
   if (span.since >= span.until) return measure;
-  auto segment = std::ranges::upper_bound(segments_, span.since, {}, &Segment::until);
-  for (; segment != segments_.end() && segment->from < span.until; ++segment) {
-    const std::int64_t seconds = span.Within({segment->from, segment->until}).Seconds();
-    const double integral = segment->value * static_cast<double>(seconds);
-    measure += seconds == segment->step_s ? Measure{integral, segment->value, seconds, integral, seconds, 1}
-                                          : Measure{integral, segment->value, seconds};
+  auto interval = std::ranges::upper_bound(intervals_, span.since, {}, &Interval::until);
+  for (; interval != intervals_.end() && interval->from < span.until; ++interval) {
+    const std::int64_t seconds = span.Within({interval->from, interval->until}).Seconds();
+    const double integral = interval->value * static_cast<double>(seconds);
+    measure += seconds == interval->step_s ? Measure{integral, interval->value, seconds, integral, seconds, 1}
+                                           : Measure{integral, interval->value, seconds};
   }
   return measure;
 }

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "archive/stretches.h"
-#include "query/window.h"
+#include "archive/series/stretches.h"
+#include "query/filter/window.h"
 
 namespace effarchive {
 
@@ -38,14 +38,14 @@ class Timeline {
   Measure Over(Window span) const;
 
   // The part of a sample that no better one hides.
-  struct Segment {
+  struct Interval {
     std::int64_t from, until;
     std::int64_t sample_from, step_s;
     float value;
   };
 
  private:
-  std::vector<Segment> segments_;
+  std::vector<Interval> intervals_;
 };
 
 }  // namespace effarchive

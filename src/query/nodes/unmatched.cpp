@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "archive/series.h"
+#include "archive/series/series.h"
 #include "query/nodes/catalogue.h"
 #include "query/nodes/stays.h"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "query/scan.h"
+#include "query/scan/scan.h"
 
 namespace effarchive {
 

@@ -1,0 +1,143 @@
+#include "analysis/pages/explain.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "archive/ledger.h"
+#include "model/columns.h"
+#include "model/rules/attempts.h"
+#include "model/rules/usage.h"
+
+namespace effarchive {
+namespace {
+
+class Explainer {
+ public:
+  Explainer(const JobDetail& detail, const Archive& archive) : job_(detail.job), zone_(archive.zone()) {
+    for (const LedgerEntry& entry : ReadLedger(archive)) paths_[entry.id] = entry.path;
+  }
+
+  // A figure that records gave, for the job or for one of its runs.
+  void Add(std::string_view column, const Figure& figure, double unit = 1, std::string_view run = {}) {
+    Heading heading = FindJobColumn(column).heading;
+    heading.name += run.empty() ? "" : fmt::format(" of run {}", run);
+    heading.title = heading.name;
+    std::string remark(figure.rule);
+    if (figure.value && figure.record) remark += fmt::format("; {}", Origin(*figure.record));
+    facts_.facts.push_back(
+        {std::move(heading), unit == 1 ? ToCell(figure.value) : ToCell(Divide(figure.value, unit)), remark});
+  }
+
+  // A field that is taken as it stands from the best record that has it.
+  void AddField(std::string_view column, const Run& run, Number Record::*field, std::string_view rule) {
+    const auto found = std::ranges::find(run.records, run.united->*field, field);
+    const bool is_known = run.united->*field && found != run.records.end();
+    Add(column, is_known ? Figure{run.united->*field, rule, *found} : Figure{{}, "no record gives it"});
+  }
+
+  // A figure that is worked out from others.
+  void AddDerived(std::string_view name, std::string_view rule) {
+    const JobColumn& column = FindJobColumn(name);
+    Heading heading = column.heading;
+    heading.title = heading.name;
+    facts_.facts.push_back({std::move(heading), ReadCell(column, job_, zone_), std::string(rule)});
+  }
+
+  std::string Origin(const Record& record) {
+    const std::string step = record.IsStep() ? fmt::format("step {} in ", record.step.view()) : "";
+    return fmt::format("from {}{} ({})", step, Describe(record.source).name, Inputs(record));
+  }
+
+  std::string Inputs(const Record& record) {
+    std::vector<std::string> names;
+    for (const InputId input : DecodeInputSet(record.inputs)) {
+      const std::string name = std::filesystem::path(paths_[input]).filename();
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    return fmt::to_string(fmt::join(names, ", "));
+  }
+
+  Facts Take() { return std::move(facts_); }
+
+ private:
+  const Job& job_;
+  Zone zone_;
+  std::map<InputId, std::string> paths_;
+  Facts facts_;
+};
+
+std::string_view RatioRule(bool has_figures, Number printed, std::string_view rule) {
+  return !has_figures && printed ? "as printed, by a source that does not give the figures behind it" : rule;
+}
+
+void AddDerivedFigures(const Job& job, Explainer& explainer) {
+  explainer.AddDerived("wait_s", "the first start - its eligible time, else its submit time");
+  explainer.AddDerived("core_hours", "elapsed_s x cpus, over all runs");
+  explainer.AddDerived("gpu_hours", "elapsed_s x gpus, over all runs");
+  explainer.AddDerived("cpu_eff", RatioRule(job.cpu_ms && job.measured_core_s, job.printed_cpu_eff_milli,
+                                            "cpu_s / (elapsed_s x cpus), over the runs whose cpu_s is known"));
+  explainer.AddDerived("mem_eff", RatioRule(job.mem_peak_bytes && job.mem_alloc_bytes, job.printed_mem_eff_milli,
+                                            "the largest mem_peak_bytes / mem_alloc_bytes"));
+  explainer.AddDerived("time_eff", RatioRule(job.elapsed_s && job.time_limit_s, job.printed_time_eff_milli,
+                                             "elapsed_s / time_limit_s, once the job has started"));
+  explainer.AddDerived("idle_core_hours", "core time - cpu_s, and not below zero");
+  for (const std::string_view column : {"disk_read_bytes", "disk_write_bytes"}) {
+    explainer.AddDerived(column,
+                         "the sum over steps of fs/disk in TRESUsage, else the mean, else the largest task x NTasks");
+  }
+  if (job.node_coverage_milli) {
+    explainer.AddDerived("avg_node_load",
+                         "the mean of Ganglia's load_one over its nodes, while no other job ran there");
+  }
+  if (job.idle_nodes) explainer.AddDerived("idle_nodes", "by each node's busy CPUs, from jobstats, else from Ganglia");
+  if (!IsGpuJob(job) && !job.gpu_eff_milli && !job.gpu_peak_milli) return;
+  explainer.AddDerived("gpu_eff", "the mean over its GPUs of their use over time, from jobstats or from node metrics");
+  explainer.AddDerived("gpu_peak", "the highest of the steps' gres/gpuutil in TRESUsageInTot, per GPU");
+}
+
+}  // namespace
+
+Section Explain(const JobDetail& detail, const Archive& archive) {
+  Explainer explainer(detail, archive);
+  std::vector<const Run*> runs;
+  for (const Run& run : detail.runs) runs.push_back(&run);
+  Table records{.title = "Records, the most trusted of each run first",
+                .headings = {{"run", "Run", Unit::kCount},
+                             {"source", "Source"},
+                             FindJobColumn("state").heading,
+                             FindJobColumn("elapsed_s").heading,
+                             FindJobColumn("cpu_s").heading,
+                             {"inputs", "Inputs"}},
+                .name = "records"};
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const std::string which = runs.size() > 1 ? fmt::to_string(i + 1) : "";
+    explainer.Add("elapsed_s", ElapsedSeconds(*runs[i]->united), 1, which);
+    explainer.Add("cpu_s", CpuMs(*runs[i]), 1000, which);
+    explainer.Add("mem_peak_bytes", PeakMemory(*runs[i]), 1, which);
+    for (const Record* record : runs[i]->records) {
+      records.rows.push_back({static_cast<std::int64_t>(i + 1), ToCell(Describe(record->source).name),
+                              ToCell(StateName(record->state)), ToCell(record->elapsed_s),
+                              ToCell(Divide(record->cpu_ms, 1000)), explainer.Inputs(*record)});
+    }
+  }
+  const Run& held = RepresentativeRun(runs);
+  const bool is_pbs = detail.job.scheduler == Scheduler::kPbs;
+  explainer.Add("mem_alloc_bytes", AllocatedMemory(*held.united));
+  explainer.AddField("cpus", held, &Record::cpus,
+                     is_pbs ? "Resource_List or the host list" : "AllocCPUS, else cpu in AllocTRES");
+  explainer.AddField("nodes", held, &Record::nodes,
+                     is_pbs ? "the host list, else nodect" : "node in AllocTRES, else NNodes");
+  if (SharesGpu(detail.job)) {
+    explainer.AddDerived("gpus", "it had a share of a GPU, whose size accounting does not give");
+  } else {
+    explainer.AddField("gpus", held, &Record::gpus,
+                       is_pbs ? "Resource_List or exec_gpus" : "gres/gpu in AllocTRES, else its typed entries");
+  }
+  explainer.AddField("time_limit_s", *runs.back(), &Record::time_limit_s,
+                     is_pbs ? "Resource_List.walltime" : "Timelimit");
+  AddDerivedFigures(detail.job, explainer);
+  return {"explanation", "Where each figure came from", {explainer.Take(), std::move(records)}};
+}
+
+}  // namespace effarchive

@@ -1,0 +1,133 @@
+#include "archive/store/archive.h"
+
+#include <fmt/format.h>
+
+#include "archive/codec/compression.h"
+
+namespace effarchive {
+namespace {
+
+// Without a manifest no block can be trusted, so it is stored twice.
+Manifest ReadEitherManifest(Database& database) {
+  try {
+    return DecodeManifest(database.ReadManifest(Database::Copy::kFirst));
+  } catch (const DamageError&) {
+    return DecodeManifest(database.ReadManifest(Database::Copy::kSpare));
+  }
+}
+
+}  // namespace
+
+Archive::Archive(const ArchiveOptions& options, Access access)
+    : file_(options.file),
+      database_(std::make_unique<Database>(file_, access, LockWait(file_, options.patience, options.on_note))),
+      find_([this](BlockRef block) { return database_->ReadBlob(block.row); }) {
+  if (!database_->is_new()) {
+    manifest_ = ReadEitherManifest(*database_);
+    if (manifest_.rules_version > kRulesVersion && options.on_note) {
+      options.on_note(
+          fmt::format("{} was written by a newer effarchive, with version {} of the rules; this one works "
+                      "the jobs out again by version {}, so figures may differ",
+                      options.file.string(), manifest_.rules_version, kRulesVersion));
+    }
+    return;
+  }
+  Zone zone = options.zone.empty() ? Zone::OfSystem() : Zone(options.zone);
+  zone.Check();
+  manifest_.zone = zone.name();
+}
+
+std::string Archive::Read(BlockRef block, std::string_view what) const {
+  std::unique_lock lock(mutex_);
+  std::string bytes;
+  try {
+    bytes = find_(block);
+  } catch (const DamageError&) {
+    throw DamageError(fmt::format("block {}, which holds {}, cannot be read", block.row, what));
+  }
+  lock.unlock();
+  if (Hash(bytes) != block.hash)
+    throw DamageError(fmt::format("block {}, which holds {}, fails its checksum", block.row, what));
+  return bytes;
+}
+
+void Archive::Replace(BlockRef& block, std::string_view bytes, BlockLabel label) {
+  const std::uint64_t hash = Hash(bytes);
+  if (block.row != 0 && block.hash == hash) return;
+  const std::lock_guard lock(mutex_);
+  if (block.row != 0) database_->RemoveBlob(block.row);
+  label.zone = manifest_.zone;
+  block = bytes.empty() ? BlockRef() : BlockRef{database_->AddBlob(bytes, EncodeLabel(label, hash)), hash};
+}
+
+Segment Archive::FindSegment(SegmentKey key) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = manifest_.segments.find(key);
+  return found == manifest_.segments.end() ? Segment() : found->second;
+}
+
+void Archive::SetSegment(SegmentKey key, const Segment& segment) {
+  const std::lock_guard lock(mutex_);
+  if (segment.record_count == 0) {
+    manifest_.segments.erase(key);
+  } else {
+    manifest_.segments[key] = segment;
+  }
+}
+
+std::string Archive::ReadAttachment(std::string_view name) const {
+  std::unique_lock lock(mutex_);
+  const auto found = manifest_.attachments.find(name);
+  if (found == manifest_.attachments.end()) return {};
+  const BlockRef block = found->second;
+  lock.unlock();
+  const std::string stored = Read(block, name);
+  ByteReader in(stored);
+  std::string storage;
+  return std::string(ReadCompressed(in, storage));
+}
+
+void Archive::WriteAttachment(const std::string& name, std::string_view bytes) {
+  ByteWriter stored;
+  if (!bytes.empty()) WriteCompressed(stored, bytes);
+  const std::lock_guard lock(mutex_);
+  Replace(manifest_.attachments[name], stored.bytes(), {BlockLabel::Kind::kAttachment, name});
+  if (bytes.empty()) manifest_.attachments.erase(name);
+}
+
+std::vector<std::string> Archive::AttachmentNames(std::string_view prefix) const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> names;
+  const auto& all = manifest_.attachments;
+  for (auto entry = all.lower_bound(prefix); entry != all.end() && entry->first.starts_with(prefix); ++entry) {
+    names.push_back(entry->first);
+  }
+  return names;
+}
+
+bool Archive::MoveToPrivateCopy() {
+  const std::lock_guard lock(mutex_);
+  return database_->MoveToPrivateCopy();
+}
+
+void Archive::CheckStructure() const {
+  const std::lock_guard lock(mutex_);
+  database_->CheckStructure();
+  if (database_->ReadManifest(Database::Copy::kFirst) != database_->ReadManifest(Database::Copy::kSpare))
+    throw DamageError("one of the manifest's two copies fails its checksum");
+}
+
+void Archive::CheckLabels() const {
+  const std::lock_guard lock(mutex_);
+  database_->ForEachLabel([&](std::int64_t row, std::string_view label) {
+    if (!DecodeLabel(label, Hash(database_->ReadBlob(row))))
+      throw DamageError(fmt::format("the label of block {} fails its checksum", row));
+  });
+}
+
+void Archive::Commit() {
+  const std::lock_guard lock(mutex_);
+  database_->Commit(EncodeManifest(manifest_));
+}
+
+}  // namespace effarchive

@@ -1,0 +1,34 @@
+#include "base/quantity.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "base/number.h"
+
+namespace effarchive {
+
+std::string FormatCount(std::int64_t count) {
+  return count < 0 ? fmt::format("-{}", fmt::group_digits(0 - static_cast<std::uint64_t>(count)))
+                   : fmt::format("{}", fmt::group_digits(count));
+}
+
+std::string FormatDuration(std::int64_t seconds) {
+  if (seconds < 0) return "-" + FormatDuration(-seconds);
+  const std::string clock =
+      fmt::format("{:02}:{:02}:{:02}", seconds / kHour % 24, seconds / kMinute % 60, seconds % kMinute);
+  return seconds < kDay ? clock : fmt::format("{}-{}", seconds / kDay, clock);
+}
+
+std::string FormatBytes(double bytes) {
+  constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  std::size_t unit = 0;
+  for (; bytes >= kKiB && unit + 1 < kUnits.size(); ++unit) bytes /= kKiB;
+  return fmt::format("{:.{}f} {}", bytes, unit == 0 ? 0 : 1, kUnits[unit]);
+}
+
+std::string Plural(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", FormatCount(count), noun, count == 1 ? "" : "s");
+}
+
+}  // namespace effarchive

@@ -1,0 +1,49 @@
+#include "analysis/advice/advice_page.h"
+#include "cli/commands.h"
+#include "cli/job_reader.h"
+#include "cli/options.h"
+
+namespace effarchive {
+namespace {
+
+constexpr std::size_t kLeastRunsToAdvise = 3, kWorkloadsOnAPage = 10;
+
+ExitStatus RunAdvise(const Arguments& arguments) {
+  const Destination destination = DestinationOf(arguments);
+  const std::size_t least_runs = arguments.GetCount("min-runs").value_or(kLeastRunsToAdvise);
+  const std::optional<std::size_t> top = arguments.GetCount("top");
+  const JobReader reader(arguments);
+  std::vector<WorkloadAdvice> advice =
+      Advise(reader.source, reader.filter, least_runs, reader.examiner.thresholds().gib_per_core);
+  if (IsForReading(destination.format)) {
+    WriteDocument(AdvicePage(advice, top.value_or(kWorkloadsOnAPage)), destination);
+  } else {
+    advice.resize(std::min(advice.size(), top.value_or(SIZE_MAX)));
+    OpenTable(destination)->Write(AdviceTable(advice));
+  }
+  reader.TellCaveats(advice.empty());
+  return kDone;
+}
+
+std::string AdviseDetails() {
+  return "A workload is one user's jobs of like name in one partition. In CSV, JSON and xlsx the advice is in cpus,\n"
+         "mem_bytes and time_limit_s, for the whole job, and killed_percent is the share of the last quarter of its\n"
+         "runs that advice from the earlier ones would have killed.\n";
+}
+
+}  // namespace
+
+Command AdviseCommand() {
+  return {.name = "advise",
+          .summary = "Give each recurring workload the #SBATCH or #PBS lines to use instead, back-tested",
+          .examples = {"effarchive advise --user u014", "effarchive advise --since 2025-10 -o advice.csv"},
+          .option_groups = {{"Advising",
+                             {{"min-runs", "N", "give no advice from fewer runs (default: 3)"},
+                              {"top", "N", "only the first N workloads (default: 10 on a page, else all)"}}},
+                            FilterOptions(),
+                            OutputOptions()},
+          .run = RunAdvise,
+          .details = AdviseDetails};
+}
+
+}  // namespace effarchive

@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+
+#include "analysis/gate/absolute_rules.h"
+#include "analysis/gate/baseline_file.h"
+#include "analysis/gate/comparison.h"
+#include "base/quantity.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/options.h"
+#include "cli/pipeline_run.h"
+#include "reports/output.h"
+#include "reports/text/junit.h"
+
+namespace effarchive {
+namespace {
+
+// What a run is held to.
+struct GateRules {
+  GateRules(const Arguments& arguments, const SettingsFile& settings) {
+    if (const auto file = arguments.Get("baseline")) baseline = ReadBaselineFile(*file);
+    stage_pattern = arguments.Get("stage").value_or(baseline ? baseline->stage_pattern : "");
+    settings.AllowOnly({"check"}, std::to_array<std::string_view>({"tolerances"}));
+    for (const std::string& text : settings.GetTexts({"check", "tolerances"})) floors.Set(text);
+    for (const std::string& text : arguments.All("tolerance")) floors.Set(text);
+    for (const std::string& text : arguments.All("max")) maximums.emplace_back(text);
+    const std::string zone = ArchiveOptionsOf(arguments, settings).zone;
+    for (const std::string& text : arguments.All("require")) {
+      requirements.push_back({text, ParseCondition(text, zone.empty() ? Zone::OfSystem() : Zone(zone))});
+    }
+    if (!baseline && requirements.empty() && maximums.empty()) {
+      throw Error("there is nothing to check the run against", "give --baseline, --require or --max");
+    }
+  }
+
+  FieldSet Fields() const {
+    FieldSet fields = FootprintFields() | &Job::gpus;
+    for (const Requirement& requirement : requirements) fields |= requirement.condition.column->needs;
+    return fields;
+  }
+
+  std::optional<Baseline> baseline;
+  std::string stage_pattern;
+  Floors floors;
+  std::vector<Requirement> requirements;
+  std::vector<Maximum> maximums;
+};
+
+std::vector<Check> JudgeRun(const PipelineRun& run, const Footprint& footprint, const GateRules& rules) {
+  const auto doubt = [](const std::string& detail) {
+    return Check{std::string(kWholeRun), "run", Outcome::kCannotTell, detail};
+  };
+  if (run.list.jobs.empty()) return {doubt("has no jobs; check the filters, and the export")};
+
+  std::vector<Check> checks = CheckEndings(footprint);
+  const auto append = [&](const std::vector<Check>& more) { checks.insert(checks.end(), more.begin(), more.end()); };
+  if (run.rejected_lines > 0)
+    append({doubt(fmt::format("has {} that could not be read", Plural(run.rejected_lines, "line")))});
+  if (rules.baseline) append(CompareWithBaseline(footprint, *rules.baseline, rules.floors));
+  for (const Requirement& requirement : rules.requirements) append(CheckRequirement(footprint, requirement));
+  for (const Maximum& maximum : rules.maximums) append({CheckMaximum(footprint, maximum)});
+  return checks;
+}
+
+std::string JunitOf(std::span<const Check> checks) {
+  using enum JunitCase::Result;
+  std::vector<JunitCase> cases;
+  for (const Check& check : checks) {
+    const auto result = check.outcome == Outcome::kRegressed    ? kFailure
+                        : check.outcome == Outcome::kCannotTell ? kError
+                                                                : kPassed;
+    cases.push_back({check.stage, check.subject, result, check.detail});
+  }
+  return JunitReport("effarchive check", cases);
+}
+
+ExitStatus RunCheck(const Arguments& arguments) {
+  const Destination destination = DestinationOf(arguments);
+  const SettingsFile settings = SettingsOf(arguments);
+  const GateRules rules(arguments, settings);
+  const StageNamer stage_of = StageNamerOf(rules.stage_pattern);
+  const auto input = arguments.operands().empty() ? std::nullopt : std::optional(arguments.operands().front());
+  const PipelineRun run(arguments, settings, input, rules.Fields());
+  const Footprint footprint = MeasureFootprint(run.list.jobs, stage_of, arguments.Has("allow-failed"));
+  const std::vector<Check> checks = JudgeRun(run, footprint, rules);
+
+  std::string subtitle = fmt::format("{} in {}, from {}", Plural(std::ssize(run.list.jobs), "job"),
+                                     Plural(std::ssize(footprint.stages), "stage"), run.name);
+  if (rules.baseline)
+    subtitle += ", against a baseline of " + Plural(static_cast<std::int64_t>(rules.baseline->runs), "run");
+  const Document page = CheckPage(checks, subtitle);
+  if (const auto file = arguments.Get("junit")) WriteFile(*file, JunitOf(checks));
+  if (const auto file = arguments.Get("markdown")) WriteDocument(page, {OutputFormat::kMarkdown, *file});
+  if (IsForReading(destination.format)) {
+    WriteDocument(page, destination);
+  } else {
+    OpenTable(destination)->Write(CheckTable(checks));
+  }
+
+  if (run.list.jobs.empty()) Tell("error", fmt::format("{} has no jobs", run.name));
+  const Outcome outcome = WorstOutcome(checks);
+  if (outcome == Outcome::kRegressed) return kFoundFault;
+  return outcome == Outcome::kCannotTell ? kCannotTell : kDone;
+}
+
+std::string CheckDetails() {
+  return "A RUN is a file or folder that `ingest` can read. Without one, the filters choose the run from the archive.\n"
+         "The metrics are cpu_s, mem_peak_bytes, elapsed_s, core_hours, gpu_hours and jobs.\n\n"
+         "Exit status: 0 no regression; 1 a regression; 2 a wrong call or input; 3 the run cannot be judged, since\n"
+         "jobs are unfinished, failed, unmeasured or missing.\n";
+}
+
+}  // namespace
+
+Command CheckCommand() {
+  std::vector<OptionGroup> groups = WithRunOptions(
+      {"Checking",
+       {{"baseline", "FILE", "compare with what `effarchive baseline` recorded"},
+        {"tolerance", "FLOOR",
+         "allow at least this: 20%, cpu_s=10%, STAGE:mem_peak_bytes=2G (default: 15%); repeatable", 0, true},
+        {"require", "TEST", "every job must pass it: 'mem_eff>=40'; repeatable", 0, true},
+        {"max", "LIMIT", "the most for the run or a stage: core_hours=500, STAGE:mem_peak_bytes=16G; repeatable", 0,
+         true},
+        {"junit", "FILE", "also write the checks as JUnit XML"},
+        {"markdown", "FILE", "also write a summary in Markdown"}}});
+  groups.push_back(OutputOptions());
+  return {.name = "check",
+          .operands = "[RUN]",
+          .summary = "Fail a build whose pipeline uses more than it did, or more than it may",
+          .examples = {"effarchive check sample-data/pipeline/good.txt --baseline sample-data/pipeline/footprint.json",
+                       "effarchive check sample-data/pipeline/regressed.txt --baseline "
+                       "sample-data/pipeline/footprint.json --junit j.xml",
+                       "effarchive check sample-data/pipeline/good.txt --require 'mem_eff>=25' --max core_hours=500"},
+          .option_groups = std::move(groups),
+          .run = RunCheck,
+          .details = CheckDetails};
+}
+
+}  // namespace effarchive

@@ -1,0 +1,112 @@
+#include <fmt/format.h>
+
+#include <array>
+
+#include "base/error.h"
+#include "base/strings.h"
+#include "base/unicode.h"
+#include "cli/commands.h"
+#include "cli/job_reader.h"
+#include "cli/options.h"
+#include "query/sql/sql.h"
+#include "reports/output.h"
+
+namespace effarchive {
+namespace {
+
+namespace fs = std::filesystem;
+
+// As --format says, else as the file's name does.
+std::string ExportFormatOf(const Arguments& arguments, const fs::path& file) {
+  constexpr std::array<std::string_view, 3> kFormats{"csv", "jsonl", "sqlite"};
+  const std::string extension = file.has_extension() ? file.extension().native().substr(1) : "csv";
+  std::string format = Lowercase(arguments.Get("format").value_or(extension));
+  if (format == "db" || format == "sqlite3") return "sqlite";
+  if (format == "ndjson") return "jsonl";
+  if (std::ranges::count(kFormats, format) == 0) throw UnknownName("export format", format, kFormats);
+  return format;
+}
+
+// Both, unless some are named.
+std::vector<Relation> NamedRelations(const Arguments& arguments, const JobReader& reader) {
+  constexpr std::array<std::string_view, 2> kTables{"jobs", "steps"};
+  const std::vector<std::string>& names = arguments.operands();
+  for (const std::string& name : names) {
+    if (std::ranges::count(kTables, name) == 0) throw UnknownName("table", name, kTables);
+  }
+  std::vector relations{JobsRelation(reader.source, reader.filter), StepsRelation(reader.source, reader.filter)};
+  std::erase_if(relations,
+                [&](const Relation& one) { return !names.empty() && std::ranges::count(names, one.name) == 0; });
+  return relations;
+}
+
+// SQLite stores any bytes as text, but Python and DuckDB refuse a whole table for one that is not UTF-8.
+void MakeTextsValid(Relation& relation) {
+  relation.prepare = [prepare = relation.prepare](const std::vector<std::size_t>& columns) {
+    return [read = prepare(columns)](SegmentKey key) {
+      std::vector<Row> rows = read(key);
+      for (Row& row : rows) {
+        for (Cell& cell : row) {
+          if (auto* text = std::get_if<std::string>(&cell)) *text = ValidUtf8(std::move(*text));
+        }
+      }
+      return rows;
+    };
+  };
+}
+
+void WriteSqliteFile(std::vector<Relation> relations, const fs::path& file) {
+  Output output(file);
+  if (output.draft().empty()) throw Error("a SQLite database needs a file of its own", "name one: -o jobs.sqlite");
+  std::ranges::for_each(relations, MakeTextsValid);
+  ExportToSqlite(relations, output.draft());
+  output.Commit();
+}
+
+ExitStatus RunExport(const Arguments& arguments) {
+  const fs::path file = DestinationOf(arguments, OutputFormat::kCsv).file;
+  const bool is_folder = !file.empty() && (fs::is_directory(file) || !file.has_filename());
+  const std::string format = ExportFormatOf(arguments, is_folder ? fs::path() : file);
+  const JobReader reader(arguments);
+  const std::vector<Relation> relations = NamedRelations(arguments, reader);
+  const auto write = [&](const Relation& relation, const fs::path& to) {
+    WriteRelation(relation, *OpenTable({ParseOutputFormat(format), to}));
+  };
+
+  if (is_folder) fs::create_directories(file);
+  if (format == "sqlite") {
+    WriteSqliteFile(relations, is_folder ? file / "jobs.sqlite" : file);
+  } else if (is_folder) {
+    for (const Relation& relation : relations) write(relation, file / fmt::format("{}.{}", relation.name, format));
+  } else if (arguments.operands().size() > 1) {
+    throw Error("one such file holds one table", "give -o a folder, such as out/, or a .sqlite file");
+  } else {
+    write(relations.front(), file);
+  }
+  reader.TellCaveats(false);
+  return kDone;
+}
+
+std::string ExportDetails() {
+  return "A TABLE is jobs or steps. A SQLite file or a folder takes both unless one is named; any other file, and\n"
+         "standard output, takes jobs.\n";
+}
+
+}  // namespace
+
+Command ExportCommand() {
+  return {
+      .name = "export",
+      .operands = "[TABLE...]",
+      .summary = "Write jobs and steps, with every column, for other tools",
+      .examples = {"effarchive export -o jobs.sqlite", "effarchive export --format jsonl --month 2025-11 -o november/",
+                   "effarchive export steps -o steps.csv"},
+      .option_groups = {FilterOptions(),
+                        {"Output",
+                         {{"format", "FORMAT", "csv, jsonl or sqlite (default: by the extension of -o, else csv)"},
+                          {"output", "PATH", "a file, or a folder if it is one or ends in /", 'o'}}}},
+      .run = RunExport,
+      .details = ExportDetails};
+}
+
+}  // namespace effarchive

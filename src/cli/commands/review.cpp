@@ -1,0 +1,171 @@
+#include "analysis/review/review.h"
+
+#include <fmt/format.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <mutex>
+
+#include "archive/forgotten.h"
+#include "base/parallel.h"
+#include "base/quantity.h"
+#include "base/strings.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/job_reader.h"
+#include "cli/old_packs.h"
+#include "cli/options.h"
+#include "parsers/site/budgets.h"
+#include "query/scan/data_days.h"
+#include "system/small_file.h"
+
+namespace effarchive {
+namespace {
+
+std::vector<Budget> ReadBudgets(const std::string& path) {
+  const std::string text = ReadSmallFile(path, /*most_mebibytes=*/8);
+  try {
+    return ParseBudgets(text);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", path, error.what()), error.hint());
+  }
+}
+
+// An open end is where the archive's jobs end.
+Window PeriodOf(const JobReader& reader) {
+  Window period = reader.filter.window;
+  if (period.IsAllTime())
+    throw Error("a review needs a period", "give --month last, --month 2025-11, --quarter or --since");
+  Zone zone = reader.archive.zone();
+  const DaySpan days = DaysOf(reader.site().span(), zone);
+  if (period.since == -Window::kOpen) period.since = std::min(zone.ToEpoch(days.first), period.until - kDay);
+  if (period.until == Window::kOpen) period.until = std::max(zone.ToEpoch(days.last + kDay), period.since + kDay);
+  return period;
+}
+
+// A reader must see that the figures are of a selection. Under --anonymize its values may be what is to be hidden.
+std::string DescribeSelection(const Arguments& arguments) {
+  std::vector<std::string> filters;
+  for (const std::string_view option : {"account", "partition", "qos", "state", "user", "name", "from", "where"}) {
+    if (!arguments.Has(option)) continue;
+    const bool may_name_people = option == "user" || option == "name" || option == "from" || option == "where";
+    const bool is_hidden = (may_name_people && arguments.Has("anonymize")) || arguments.Has("per-account");
+    filters.push_back(is_hidden ? fmt::format("jobs chosen by --{}", option)
+                                : fmt::format("--{} {}", option, fmt::join(arguments.All(option), ",")));
+  }
+  return fmt::to_string(fmt::join(filters, ", "));
+}
+
+ReviewRequest RequestOf(const Arguments& arguments, const JobReader& reader) {
+  ReviewRequest request{
+      .examiner = reader.examiner, .filter = reader.filter, .selection = DescribeSelection(arguments)};
+  if (const auto path = arguments.Get("budgets")) request.budgets = ReadBudgets(*path);
+  request.filter.window = PeriodOf(reader);
+  if (arguments.Has("cluster")) request.cluster_filter.RequireAnyOf(&Job::cluster, NamesOf(arguments, "cluster"));
+  if (arguments.Has("account")) {
+    std::erase_if(request.budgets, [accounts = NamesOf(arguments, "account")](const Budget& budget) {
+      return std::ranges::none_of(accounts,
+                                  [&](const std::string& name) { return EqualsIgnoringCase(name, budget.account); });
+    });
+  }
+  if (arguments.Has("anonymize")) {
+    request.pseudonym_key = reader.settings.GetText({"pseudonym_key"}).value_or("");
+    if (request.pseudonym_key == "") Warn("without a pseudonym_key in the settings, anyone can test a guess at a name");
+  }
+  return request;
+}
+
+// Any byte that could leave the folder, hide it or mean something to a shell is written as %XX.
+std::string FolderNameOf(std::string_view account) {
+  constexpr std::size_t kLongestName = 200;
+  std::string name;
+  for (const char byte : account) {
+    const bool is_plain =
+        IsLetter(byte) || IsDigit(byte) || byte == '_' || (!name.empty() && (byte == '-' || byte == '.'));
+    name += is_plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<unsigned char>(byte));
+  }
+  return name.size() <= kLongestName ? name : fmt::format("{:.{}}%{:x}", name, kLongestName, Hash(account));
+}
+
+void WritePack(const Document& review, const std::filesystem::path& folder) {
+  std::error_code failure;
+  std::filesystem::create_directories(folder, failure);
+  if (failure) throw Error(fmt::format("cannot make the folder {}: {}", folder.native(), failure.message()));
+  const auto write_workbook = [&] { WriteDocument(review, {OutputFormat::kXlsx, folder / kReviewWorkbook}); };
+  const auto write_page = [&] { WriteDocument(review, {OutputFormat::kHtml, folder / kReviewPage}); };
+  // A thread that took up another account's pack while it waited would hold both in memory.
+  tbb::this_task_arena::isolate([&] { RunSideBySide({write_workbook, write_page}); });
+}
+
+// Returns their folders.
+std::set<std::filesystem::path> WriteAccountsPacks(const JobReader& reader, const ReviewRequest& request,
+                                                   const std::filesystem::path& folder) {
+  std::mutex mutex;
+  std::set<std::filesystem::path> packs;
+  ReviewEachAccount(reader.source, reader.site(), request, [&](const std::string& account, const Document& own) {
+    const std::filesystem::path pack = folder / FolderNameOf(account);
+    WritePack(own, pack);
+    const std::lock_guard lock(mutex);
+    packs.insert(pack);
+  });
+  Tell(fmt::format("Wrote the packs of {} in {}.", Plural(std::ssize(packs), "account"), folder.native()));
+  return packs;
+}
+
+// A script may gather packs in one folder over several calls, so they go only where names are to be hidden.
+void SeeToOldPacks(const OldPacks& packs, const std::filesystem::path& folder, bool must_hide_names) {
+  const std::string files = Plural(std::ssize(packs.own), "file");
+  if (!must_hide_names) {
+    if (!packs.own.empty()) Tell("note", fmt::format("{} also holds {} of an earlier review", folder.native(), files));
+    return;
+  }
+  RemovePackFiles(packs.own);
+  if (!packs.own.empty())
+    Tell(fmt::format("Removed {} of an earlier review from {}, for the names in them.", files, folder.native()));
+  for (const std::filesystem::path& file : packs.foreign)
+    Warn(fmt::format("{} may hold names, but is left, since it is not as a review wrote it", file.native()));
+}
+
+ExitStatus RunReview(const Arguments& arguments) {
+  const std::filesystem::path folder = arguments.Get("output").value_or("review");
+  if (folder.empty() || folder == "-" || folder.extension() == ".xlsx" || folder.extension() == ".html") {
+    throw Error("-o names the folder for review.xlsx and review.html", "try -o review/");
+  }
+  const JobReader reader(arguments);
+  const ReviewRequest request = RequestOf(arguments, reader);
+  const Document review = ReviewOfSite(reader.source, reader.site(), request);
+  WritePack(review, folder);
+  for (const Block& block : review.sections.front().blocks) {
+    const auto* paragraph = std::get_if<Paragraph>(&block);
+    if (paragraph && paragraph->tone == Paragraph::Tone::kWarning) Warn(paragraph->text);
+  }
+  reader.WarnOfUnknownPartitions();
+  Tell(fmt::format("Wrote {} and {}.", (folder / kReviewWorkbook).native(), (folder / kReviewPage).native()));
+
+  const std::filesystem::path accounts = folder / "accounts";
+  std::set<std::filesystem::path> fresh;
+  if (arguments.Has("per-account")) fresh = WriteAccountsPacks(reader, request, accounts);
+  const bool has_forgotten = reader.archive.manifest().attachments.contains(kForgottenAttachment);
+  SeeToOldPacks(FindOldPacks(accounts, fresh), accounts, arguments.Has("anonymize") || has_forgotten);
+  return kDone;
+}
+
+}  // namespace
+
+Command ReviewCommand() {
+  return {
+      .name = "review",
+      .summary = "Write a period's allocation review as a workbook and a page",
+      .examples = {"effarchive review --month 2025-11 -o review/",
+                   "effarchive review --quarter 2025-Q4 --budgets sample-data/budgets.csv --per-account -o review/"},
+      .option_groups = {{"Review",
+                         {{"output", "DIR", "the folder for review.xlsx and review.html (default: review)", 'o'},
+                          {"budgets", "FILE", "a CSV of account, core_hours or gpu_hours, start, end and contact"},
+                          {"per-account", "", "also DIR/accounts/NAME/, each with one account's data and no other's"},
+                          {"anonymize", "", "replace people and job names with stable pseudonyms"}}},
+                        FilterOptions()},
+      .run = RunReview};
+}
+
+}  // namespace effarchive

@@ -1,0 +1,86 @@
+#include "cli/job_reader.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "analysis/findings/settings.h"
+#include "analysis/pages/archive_info.h"
+#include "analysis/verdict/reclaimable.h"
+#include "base/calendar.h"
+#include "base/error.h"
+#include "base/quantity.h"
+#include "cli/console.h"
+#include "cli/options.h"
+#include "query/nodes/enrichers.h"
+
+namespace effarchive {
+
+JobReader::JobReader(const Arguments& arguments) : JobReader(arguments, SettingsOf(arguments), {}) {}
+
+JobReader::JobReader(const Arguments& arguments, const SettingsFile& settings_file,
+                     const std::filesystem::path& other_archive)
+    : settings(settings_file),
+      archive(other_archive.empty() ? ArchiveOptionsOf(arguments, settings) : ArchiveOptions{other_archive},
+              Access::kRead),
+      source(archive),
+      context(archive),
+      filter(FilterOf(arguments, archive.zone())),
+      examiner(context, ThresholdsOf(settings)) {
+  AddNodeEnrichers(nodes, source);
+  source.Add(DepartmentEnricher(site_settings_));
+  source.Add(ReclaimableEnricher([this]() -> const Site& { return site(); }));
+  source.Add(FindingsEnricher(examiner));
+}
+
+const Site& JobReader::site() const { return site_ ? *site_ : site_.emplace(context, site_settings_); }
+
+void JobReader::WarnOfUnknownPartitions() const {
+  std::set<std::string> named(site_settings_.ranking.exempt_partitions.begin(),
+                              site_settings_.ranking.exempt_partitions.end());
+  for (const std::string& usual : RankingSettings().exempt_partitions) named.erase(usual);
+  for (const auto& [name, given] : site_settings_.partitions) named.insert(name);
+  for (const PartitionProfile& partition : site().partitions()) {
+    named.erase(partition.name);
+    named.erase(partition.cluster + "/" + partition.name);
+  }
+  for (const std::string& name : named) {
+    Warn(fmt::format("the settings name the partition '{}', which no job of the archive has", name));
+  }
+}
+
+std::string JobReader::NameOfWindow() const {
+  Zone zone = archive.zone();
+  return DescribeWindow(filter.window, zone);
+}
+
+std::string JobReader::TitleWithWindow(std::string_view title) const {
+  return filter.window.IsAllTime() ? std::string(title) : fmt::format("{}, {}", title, NameOfWindow());
+}
+
+void JobReader::TellCaveats(bool is_empty, bool is_by_time) const {
+  const Manifest& manifest = archive.manifest();
+  if (is_empty) {
+    Zone zone = archive.zone();
+    const std::string window = NameOfWindow();
+    const Number first = manifest.FirstMoment(), last = manifest.LastMoment();
+    const std::string period =
+        first ? fmt::format(", from {} to {}", FormatDay(zone.ToWall(*first)), FormatDay(zone.ToWall(*last))) : "";
+    Tell("note",
+         fmt::format("no jobs match{}; the archive holds {}{}", window.empty() ? "" : fmt::format(" ({})", window),
+                     Plural(manifest.CountJobs(), "job"), period));
+  }
+  const std::int64_t undated = manifest.CountUndatedJobs();
+  if (undated > 0 && (is_by_time || !filter.window.IsAllTime())) {
+    Warn(
+        fmt::format("left out {}: a job without Submit, Start or End is in no window", Plural(undated, "undated job")));
+  }
+  if (manifest.rejected_lines > 0) {
+    Warn(fmt::format("ingest set aside {} that it could not read; `effarchive info` says which",
+                     Plural(manifest.rejected_lines, "line")));
+  }
+  for (const std::string& doubt : DescribeDoubts({.ambiguous_records = manifest.SumDoubts().ambiguous_records}))
+    Warn(doubt);
+}
+
+}  // namespace effarchive

@@ -1,0 +1,57 @@
+// Which jobs a command is about.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/job.h"
+#include "query/filter/window.h"
+
+namespace effarchive {
+
+// An id as a user gives it. A bare number is also all the tasks or components under it, and a raw id.
+class IdPattern {
+ public:
+  // Throws an Error if `text` is no id. A step's or a server's suffix is ignored.
+  explicit IdPattern(std::string_view text);
+
+  Number number() const { return id_.number; }
+  bool is_bare() const { return id_.form == IdForm::kPlain; }
+  bool Matches(const Job& job) const;
+
+ private:
+  JobId id_;  // Without its range.
+};
+
+class Filter {
+ public:
+  Window window;
+  std::vector<IdPattern> ids;  // Any of them, if there are some.
+
+  // Each of these adds a test that a job must pass. They throw an Error for what they cannot read.
+  void Require(FieldSet needs, std::function<bool(const Job&)> test);
+  void RequireAnyOf(Text Job::*field, std::vector<std::string> values);
+  void RequireState(std::string_view names_or_codes);
+  void RequireName(const std::string& regular_expression);
+  void RequireCondition(std::string_view condition, const Zone& zone);  // See ParseCondition.
+
+  // All but the window, for which see ShareIn.
+  bool Passes(const Job& job) const {
+    return (ids.empty() || HasWantedId(job)) &&
+           std::ranges::all_of(tests_, [&](const auto& test) { return test(job); });
+  }
+  // With the window's.
+  FieldSet needs() const;
+  bool SelectsAll() const { return window.IsAllTime() && ids.empty() && tests_.empty(); }
+
+ private:
+  bool HasWantedId(const Job& job) const;
+
+  FieldSet needs_;
+  std::vector<std::function<bool(const Job&)>> tests_;
+};
+
+}  // namespace effarchive

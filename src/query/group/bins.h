@@ -1,0 +1,25 @@
+// Readable ranges for a histogram. They follow from the unit, so that two months' histograms can be compared.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "result/table.h"
+
+namespace effarchive {
+
+struct Bin {
+  std::string label;
+  Real from, to;         // Unknown at an open end.
+  bool holds_to = true;  // Otherwise a value of exactly `to` is in the next bin.
+};
+
+// In ascending order, and enough of them for the values from `lowest` to `highest`.
+//   Percentages go in tens, each from its lower end, with 100 in the last ten and a bin for more.
+//   Times, sizes and counts go in round logarithmic steps, each up to and with its upper end, since requests are round.
+//   Dates go in days or months, and codes have a bin each.
+std::vector<Bin> BinsFor(Unit unit, double lowest, double highest);
+
+std::size_t FindBin(std::span<const Bin> bins, double value);
+
+}  // namespace effarchive

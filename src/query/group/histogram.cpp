@@ -1,0 +1,140 @@
+#include "query/group/histogram.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "base/error.h"
+#include "base/zone.h"
+
+namespace effarchive {
+namespace {
+
+constexpr std::array<std::string_view, 3> kWeightNames{"jobs", "core_hours", "gpu_hours"};
+
+struct WeightedValue {
+  double value;
+  Number weight_ms;
+};
+
+struct ColumnValues {
+  const JobColumn* column;
+  Weight weight;
+  Zone zone;
+  std::vector<WeightedValue> known;
+  Histogram::Bar unknown;
+
+  void Add(const Job& job, const Share& share) {
+    const Number weight_ms = weight == Weight::kGpuHours ? share.gpu_ms : share.core_ms;
+    if (weight == Weight::kGpuHours && job.gpus <= 0) return;
+    if (const Real value = AsReal(ReadCell(*column, job, zone))) {
+      known.push_back({*value, weight_ms});
+    } else {
+      ++unknown.jobs;
+      unknown.weight_ms.Add(weight_ms);
+    }
+  }
+
+  ColumnValues& operator+=(const ColumnValues& other) {
+    known.insert(known.end(), other.known.begin(), other.known.end());
+    unknown.jobs += other.unknown.jobs;
+    unknown.weight_ms += other.unknown.weight_ms;
+    return *this;
+  }
+
+  // By jobs, interpolated as spreadsheets do. By hours, the first value at which that share of them is reached.
+  Real QuantileOfSorted(double fraction) const {
+    if (known.empty()) return std::nullopt;
+    if (weight == Weight::kJobs && column->heading.unit != Unit::kCode) {
+      const double rank = fraction * static_cast<double>(known.size() - 1);
+      const auto below = static_cast<std::size_t>(rank);
+      return std::lerp(known[below].value, known[std::min(below + 1, known.size() - 1)].value, rank - std::floor(rank));
+    }
+    const auto weight_of = [this](const WeightedValue& one) {
+      return weight == Weight::kJobs ? Number(1) : one.weight_ms;
+    };
+    Sum all;
+    for (const WeightedValue& one : known) all.Add(weight_of(one));
+    Sum reached;
+    for (const WeightedValue& one : known) {
+      reached.Add(weight_of(one));
+      if (reached.PercentOf(all) >= 100 * fraction - 1e-9) return one.value;
+    }
+    return std::nullopt;
+  }
+};
+
+// A percentage keeps all its tens, so that its histograms all look alike.
+std::vector<Bin> FilledBins(Unit unit, const std::map<Row, ColumnValues>& groups) {
+  double lowest = std::numeric_limits<double>::max();
+  double highest = -lowest;
+  for (const auto& [key, values] : groups) {
+    if (values.known.empty()) continue;
+    lowest = std::min(lowest, values.known.front().value);
+    highest = std::max(highest, values.known.back().value);
+  }
+  if (unit == Unit::kPercent) return BinsFor(unit, 0, 0);
+  if (lowest > highest) return {};
+  const std::vector<Bin> bins = BinsFor(unit, lowest, highest);
+  if (unit != Unit::kCode) return {bins.begin() + FindBin(bins, lowest), bins.begin() + FindBin(bins, highest) + 1};
+
+  std::map<std::size_t, Bin> filled;
+  for (const auto& [key, values] : groups) {
+    for (const WeightedValue& one : values.known) {
+      const std::size_t bin = FindBin(bins, one.value);
+      filled.try_emplace(bin, bins[bin]);
+    }
+  }
+  std::vector<Bin> codes;
+  codes.reserve(filled.size());
+  for (const auto& [position, bin] : filled) codes.push_back(bin);
+  return codes;
+}
+
+}  // namespace
+
+Weight ParseWeight(std::string_view name) {
+  const auto* found =
+      std::ranges::find_if(kWeightNames, [&](std::string_view known) { return IsSameColumnName(known, name); });
+  if (found == kWeightNames.end()) throw UnknownName("weight", name, kWeightNames);
+  return static_cast<Weight>(found - kWeightNames.begin());
+}
+
+Heading HeadingOf(Weight weight) {
+  if (weight == Weight::kJobs) return {"jobs", "Jobs", Unit::kCount};
+  return FindJobColumn(kWeightNames.at(static_cast<std::size_t>(weight))).heading;
+}
+
+Real Histograms::AmountOf(const Histogram::Bar& bar) const {
+  return weight == Weight::kJobs || bar.jobs == 0 ? static_cast<double>(bar.jobs) : bar.weight_ms.Hours();
+}
+
+Histograms MakeHistograms(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys,
+                          const JobColumn& column, Weight weight) {
+  if (!column.IsNumeric()) {
+    throw Error(fmt::format("{} is not a number, so it has no histogram", column.heading.name),
+                "to count jobs by a text, use `effarchive report --by`");
+  }
+  auto groups =
+      GroupJobs(source, filter, keys, column.needs | &Job::gpus, ColumnValues{&column, weight, source.zone()});
+  std::erase_if(groups, [](const auto& group) { return group.second.known.empty() && group.second.unknown.jobs == 0; });
+  for (auto& [key, values] : groups) std::ranges::sort(values.known, {}, &WeightedValue::value);
+
+  Histograms histograms{column.heading, weight, FilledBins(column.heading.unit, groups)};
+  for (const auto& [key, values] : groups) {
+    Histogram histogram{std::vector<Histogram::Bar>(histograms.bins.size()), values.unknown,
+                        values.QuantileOfSorted(0.5), values.QuantileOfSorted(0.95)};
+    for (const WeightedValue& one : values.known) {
+      Histogram::Bar& bar = histogram.bars[FindBin(histograms.bins, one.value)];
+      ++bar.jobs;
+      bar.weight_ms.Add(one.weight_ms);
+    }
+    histograms.groups.emplace(key, std::move(histogram));
+  }
+  return histograms;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,46 @@
+// How the values of one job column are spread.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/totals.h"
+#include "query/group/bins.h"
+#include "query/group/grouping.h"
+
+namespace effarchive {
+
+// What each job counts for. Hours are those in the window.
+enum class Weight : std::uint8_t { kJobs, kCoreHours, kGpuHours };
+// By its column's name. Throws an Error for any other.
+Weight ParseWeight(std::string_view name);
+Heading HeadingOf(Weight weight);
+
+struct Histogram {
+  struct Bar {
+    std::int64_t jobs = 0;
+    Sum weight_ms;
+  };
+  std::vector<Bar> bars;  // One for each bin.
+  Bar unknown;
+  Real median, p95;  // Of the known values, under the same weight.
+};
+
+struct Histograms {
+  Heading metric;
+  Weight weight;
+  std::vector<Bin> bins;  // The same for every group, from the lowest that is filled to the highest.
+  std::map<Row, Histogram> groups;
+
+  // In jobs or in hours.
+  Real AmountOf(const Histogram::Bar& bar) const;
+};
+
+// Throws an Error if the column holds text.
+Histograms MakeHistograms(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys,
+                          const JobColumn& column, Weight weight);
+
+}  // namespace effarchive

@@ -1,0 +1,34 @@
+// Which days the archive has jobs for, to show where a dump is missing.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "query/scan/scan.h"
+#include "result/table.h"
+
+namespace effarchive {
+
+// Wall times of midnights; both days are included.
+struct DaySpan {
+  std::int64_t first, last;
+  std::int64_t days() const { return (last - first) / kDay + 1; }
+};
+
+// The days that a window with both ends touches.
+DaySpan DaysOf(Window window, Zone& zone);
+
+// The runs of days on which some selected job was submitted, started or ended. Merely running through a day does not
+// count, since a long job from one dump would hide that the next is missing.
+std::vector<DaySpan> DaysWithData(const JobSource& source, const Filter& filter);
+
+// The days of `period` that are in none of the ascending spans.
+std::vector<DaySpan> DaysWithout(const std::vector<DaySpan>& with_data, DaySpan period);
+
+std::int64_t CountDays(std::span<const DaySpan> spans);
+// A row for each: first_day, last_day and days.
+Table TableOfDays(std::span<const DaySpan> spans);
+
+}  // namespace effarchive

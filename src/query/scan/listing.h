@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "model/columns.h"
+#include "query/scan/scan.h"
+#include "query/scan/sorting.h"
+
+namespace effarchive {
+
+struct Listing {
+  std::vector<const JobColumn*> columns;
+  std::optional<SortOrder> order;  // By any job column, listed or not. Ties, and an unsorted listing, go by id.
+  std::size_t top = SIZE_MAX;
+};
+
+// One row for each selected job, whole, whatever share of it is in the window. Returns how many were selected.
+// Unless it must sort them all, it holds only a few segments' rows at a time.
+std::int64_t ListJobs(const JobSource& source, const Filter& filter, const Listing& listing, TableSink& sink);
+
+}  // namespace effarchive

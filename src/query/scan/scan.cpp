@@ -1,0 +1,144 @@
+#include "query/scan/scan.h"
+
+#include "archive/jobs.h"
+#include "base/parallel.h"
+
+namespace effarchive {
+namespace {
+
+// One scan's work on any of its segments.
+class SegmentScanner {
+ public:
+  SegmentScanner(const JobSource& source, const Filter& filter, FieldSet fields)
+      : archive_(source.archive()),
+        filter_(filter),
+        selects_all_(filter.SelectsAll()),
+        fields_(fields | filter.needs()),
+        fills_(source.PrepareEnrichers(fields_)) {}
+
+  void Scan(SegmentKey key, const JobVisitor& visit) const {
+    TextPool texts;
+    std::vector<Job> enriched;
+    std::vector<const Job*> selected;
+    const bool takes_as_read = selects_all_ && fills_.empty();
+    ReadJobs(archive_, key, fields_, texts, [&](std::span<Job> jobs) {
+      if (!fills_.empty()) {
+        // The reader reuses its jobs, so what is filled into a field that a segment lacks would reach the next ones.
+        enriched.assign(jobs.begin(), jobs.end());
+        jobs = enriched;
+      }
+      selected.resize(jobs.size());
+      std::size_t count = 0;
+      for (Job& job : jobs) {
+        if (takes_as_read || Prepare(job, texts)) selected[count++] = &job;
+      }
+      if (count > 0) visit(std::span(selected).first(count));
+    });
+  }
+
+ private:
+  // Fills the job in, and says whether it is selected.
+  bool Prepare(Job& job, TextPool& texts) const {
+    if (!selects_all_ && !ShareIn(job, filter_.window)) return false;
+    for (const Enricher::Fill& fill : fills_) fill(job, texts);
+    return selects_all_ || filter_.Passes(job);
+  }
+
+  const Archive& archive_;
+  const Filter& filter_;
+  bool selects_all_;
+  FieldSet fields_;
+  std::vector<Enricher::Fill> fills_;
+};
+
+bool MayHoldSelected(SegmentKey key, const Segment& segment, const Filter& filter, bool spans_are_current) {
+  const auto may_hold = [&](const IdPattern& id) {
+    return SegmentOf(id.number()) == key || (id.is_bare() && segment.MayHoldRawIn({id.number(), id.number()}));
+  };
+  const bool may_touch = segment.last_moment >= filter.window.since && segment.first_moment < filter.window.until;
+  return (filter.ids.empty() || std::ranges::any_of(filter.ids, may_hold)) &&
+         (filter.window.IsAllTime() || may_touch || !spans_are_current);
+}
+
+}  // namespace
+
+void JobSource::Scan(const Filter& filter, FieldSet fields, const std::function<JobVisitor()>& visitor_for) const {
+  const SegmentScanner scanner(*this, filter, fields);
+  ForEachInParallel(SegmentsFor(filter), [&](SegmentKey key) { scanner.Scan(key, visitor_for()); });
+}
+
+void JobSource::ScanInOrder(const Filter& filter, FieldSet fields,
+                            const std::function<OrderedVisitor()>& visitor_for) const {
+  const SegmentScanner scanner(*this, filter, fields);
+  const auto scan = [&](SegmentKey key) {
+    OrderedVisitor visitor = visitor_for();
+    scanner.Scan(key, visitor.visit);
+    return std::move(visitor.finish);
+  };
+  MapInOrder(SegmentsFor(filter), 2 * ThreadCount(), scan, [](const std::function<void()>& finish) { finish(); });
+}
+
+std::function<void(SegmentKey, const JobVisitor&)> JobSource::PrepareScan(const Filter& filter, FieldSet fields) const {
+  return std::bind_front(&SegmentScanner::Scan, SegmentScanner(*this, filter, fields));
+}
+
+void JobSource::NarrowToNeighbourhood(const Filter& filter) {
+  constexpr SegmentKey kReach = 3;
+  std::set<SegmentKey> keys;
+  for (const SegmentKey key : SegmentsFor(filter)) {
+    for (SegmentKey near = key - kReach; near <= key + kReach; ++near) keys.insert(near);
+  }
+  neighbourhood_ = std::move(keys);
+}
+
+std::vector<SegmentKey> JobSource::SegmentsFor(const Filter& filter) const {
+  const Manifest& manifest = archive_.manifest();
+  std::vector<SegmentKey> keys;
+  for (const auto& [key, segment] : manifest.segments) {
+    if (neighbourhood_ && !neighbourhood_->contains(key)) continue;
+    if (MayHoldSelected(key, segment, filter, manifest.rules_version == kRulesVersion)) keys.push_back(key);
+  }
+  return keys;
+}
+
+bool JobSource::Enriches(FieldSet fields) const {
+  return std::ranges::any_of(enrichers_, [&](const Enricher& enricher) { return fields.Overlaps(enricher.provides); });
+}
+
+std::vector<Enricher::Fill> JobSource::PrepareEnrichers(FieldSet& fields) const {
+  std::vector<Enricher::Fill> fills;
+  for (auto enricher = enrichers_.rbegin(); enricher != enrichers_.rend(); ++enricher) {
+    if (!fields.Overlaps(enricher->provides)) continue;
+    fields |= enricher->needs;
+    fills.insert(fills.begin(), enricher->prepare());
+  }
+  return fills;
+}
+
+void JobList::Add(const Job& job) {
+  Job& copy = jobs.emplace_back(job);
+  for (Text* text : {&copy.id.range, &copy.cluster, &copy.user, &copy.group, &copy.account, &copy.partition, &copy.qos,
+                     &copy.name, &copy.node_list, &copy.gpu_type, &copy.output, &copy.node_usage, &copy.runs,
+                     &copy.department, &copy.findings}) {
+    *text = texts.Intern(*text);
+  }
+}
+
+void CollectJobs(const JobSource& source, const Filter& filter, FieldSet fields, JobList& list) {
+  CollectJobsBySegment(source, filter, fields, [&](const JobList& part) {
+    for (const Job& job : part.jobs) list.Add(job);
+  });
+}
+
+void CollectJobsBySegment(const JobSource& source, const Filter& filter, FieldSet fields,
+                          const std::function<void(const JobList&)>& take) {
+  source.ScanInOrder(filter, fields, [&] {
+    const auto part = std::make_shared<JobList>();
+    const auto visit = [part](std::span<const Job* const> jobs) {
+      for (const Job* job : jobs) part->Add(*job);
+    };
+    return JobSource::OrderedVisitor{visit, [part, &take] { take(*part); }};
+  });
+}
+
+}  // namespace effarchive

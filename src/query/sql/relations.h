@@ -1,0 +1,32 @@
+// The archive as two plain tables, `jobs` and `steps`, for SQL and for export.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "query/scan/scan.h"
+#include "result/table.h"
+
+namespace effarchive {
+
+struct Relation {
+  // A segment's rows, in order of id, with the cells that were asked for. It may be called on any thread.
+  using Reader = std::function<std::vector<Row>(SegmentKey key)>;
+
+  std::string name;
+  std::vector<Heading> headings;  // The first is job_id.
+  std::vector<SegmentKey> segments;
+  // Takes the positions of some of the headings.
+  std::function<Reader(const std::vector<std::size_t>& columns)> prepare;
+};
+
+// They hold the jobs that the filter selects and those jobs' steps, and last as long as both arguments.
+Relation JobsRelation(const JobSource& source, const Filter& filter);
+Relation StepsRelation(const JobSource& source, const Filter& filter);
+
+// Every row and column.
+void WriteRelation(const Relation& relation, TableSink& sink);
+
+}  // namespace effarchive

@@ -1,0 +1,95 @@
+// The typed tables that results travel in, from a query to whichever format renders them.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/number.h"
+
+namespace effarchive {
+
+enum class Unit : std::uint8_t {
+  kText,
+  kState,    // Text: a state's name.
+  kCount,    // Whole things; people get thousands separators.
+  kCode,     // A whole number that is a label, such as an exit code.
+  kNumber,   // Any other quantity, such as a load.
+  kHours,    // Core-hours and the like.
+  kSeconds,  // A duration.
+  kBytes,
+  kPercent,  // From 0 to 100, or beyond.
+  kStamp,    // Wall time in the archive's zone: see Zone.
+  kDate,     // The same, where only the day matters.
+  kMonth,    // The same, where only the month matters.
+};
+
+// Which values are good, for the formats that have colour.
+enum class Ideal : std::uint8_t {
+  kNone,
+  kHigh,      // CPU and GPU use: poor under 20, good over 80.
+  kHeadroom,  // Memory and time: poor under 20 or over 90, good from 60 to 90.
+  kBlank,     // For a column of alerts: any text in it is poor.
+};
+
+// std::monostate is unknown.
+using Cell = std::variant<std::monostate, std::int64_t, double, std::string>;
+using Row = std::vector<Cell>;
+
+inline Cell ToCell(Number number) { return number ? Cell(*number) : Cell(); }
+inline Cell ToCell(Real real) { return real ? Cell(*real) : Cell(); }
+inline Cell ToCell(std::string_view text) { return text.empty() ? Cell() : Cell(std::string(text)); }
+inline bool IsKnown(const Cell& cell) { return cell.index() != 0; }
+
+// Unknown for a text.
+inline Real AsReal(const Cell& cell) {
+  if (const auto* whole = std::get_if<std::int64_t>(&cell)) return static_cast<double>(*whole);
+  if (const auto* real = std::get_if<double>(&cell)) return *real;
+  return std::nullopt;
+}
+
+// Empty for anything but a text.
+inline std::string_view TextOf(const Cell& cell) {
+  const auto* text = std::get_if<std::string>(&cell);
+  return text ? std::string_view(*text) : std::string_view();
+}
+
+struct Heading {
+  std::string name;   // For programs: `cpu_eff`.
+  std::string title;  // For people: `CPU eff`.
+  Unit unit = Unit::kText;
+  Ideal ideal = Ideal::kNone;
+  int drop_order = 0;      // Where a terminal is too narrow, the highest goes first. Columns with 0 always stay.
+  bool has_bar = false;    // Each value is also drawn, against the largest of the column.
+  bool is_change = false;  // People are shown its sign.
+  // The section whose table has the rows behind this cell: those that agree with this row in this column and in the
+  // text columns before it. A page makes the cell a link to them.
+  std::string details;
+};
+
+struct Table {
+  std::string title;
+  std::vector<Heading> headings;
+  std::vector<Row> rows;
+  Row total;         // Only for people. Empty if there is none.
+  std::string name;  // Its key in JSON, needed only where its section holds other tables or facts.
+};
+
+// Takes a table row by row, so that a million jobs need not be in memory at once.
+class TableSink {
+ public:
+  virtual ~TableSink() = default;
+  virtual void Begin(std::string_view title, std::span<const Heading> headings) = 0;
+  virtual void Add(std::span<const Cell> row) = 0;
+  virtual void End(std::span<const Cell> total) = 0;
+
+  void Write(const Table& table) {
+    Begin(table.title, table.headings);
+    for (const Row& row : table.rows) Add(row);
+    End(table.total);
+  }
+};
+
+}  // namespace effarchive

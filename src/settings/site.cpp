@@ -1,0 +1,108 @@
+#include "settings/site.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/strings.h"
+#include "base/values.h"
+
+namespace effarchive {
+namespace {
+
+// One table of the settings, whose keys are checked at once.
+class SettingsTable {
+ public:
+  SettingsTable(const SettingsFile& file, SettingsFile::Path path, const std::vector<std::string_view>& keys)
+      : file_(file), path_(std::move(path)) {
+    file.AllowOnly(path_, keys);
+  }
+
+  SettingsFile::Path PathOf(std::string_view key) const {
+    SettingsFile::Path path = path_;
+    path.push_back(key);
+    return path;
+  }
+
+  Real Amount(std::string_view key) const {
+    constexpr double kLargest = 1e12;
+    const Real amount = file_.GetNumber(PathOf(key));
+    if (amount && !(*amount >= 0 && *amount <= kLargest)) throw file_.Wrong(PathOf(key), "a number from 0 to 1e12");
+    return amount;
+  }
+
+  Number Count(std::string_view key, int least) const {
+    const Real amount = Amount(key);
+    if (!amount) return {};
+    if (*amount >= least && *amount == std::floor(*amount)) return std::llround(*amount);
+    throw file_.Wrong(PathOf(key), fmt::format("a whole number of at least {}", least));
+  }
+
+  // A bare number would be bytes here and MiB to Slurm, so it needs its unit.
+  Number Size(std::string_view key) const {
+    if (!file_.IsText(PathOf(key)) && !file_.GetNumber(PathOf(key))) return {};
+    const Number bytes = file_.IsText(PathOf(key)) ? ParseSize(file_.GetText(PathOf(key)).value_or("")) : Number();
+    if (bytes < kMiB) throw file_.Wrong(PathOf(key), R"(a size with its unit, such as "4G")");
+    return bytes;
+  }
+
+  Rates ReadRates() const {
+    const auto rate = [this](std::string_view key) {
+      const Real price = Amount(key);
+      return price ? Number(std::llround(*price * Rates::kParts)) : Number();
+    };
+    return {rate("per_core_hour"), rate("per_gpu_hour"), rate("per_billing_hour")};
+  }
+
+ private:
+  const SettingsFile& file_;
+  SettingsFile::Path path_;
+};
+
+PartitionSettings ReadPartition(const SettingsFile& file, std::string_view name) {
+  const SettingsTable table(
+      file, {"partitions", name},
+      {"cpus", "gpus", "mem_per_cpu", "threads_per_core", "per_core_hour", "per_gpu_hour", "per_billing_hour"});
+  return {table.Count("cpus", 1), table.Count("gpus", 0), table.Size("mem_per_cpu"), table.Count("threads_per_core", 1),
+          table.ReadRates()};
+}
+
+RankingSettings ReadRanking(const SettingsFile& file) {
+  const SettingsTable table(file, {"ranking"}, {"exempt_partitions", "min_core_hours", "min_reclaimable_percent"});
+  RankingSettings ranking;
+  const std::vector<std::string> keys = file.Keys({"ranking"});
+  if (std::ranges::count(keys, "exempt_partitions") > 0) {
+    ranking.exempt_partitions = file.GetTexts(table.PathOf("exempt_partitions"));
+  }
+  ranking.min_core_hours = table.Amount("min_core_hours").value_or(ranking.min_core_hours);
+  ranking.min_reclaimable_percent = table.Amount("min_reclaimable_percent").value_or(ranking.min_reclaimable_percent);
+  return ranking;
+}
+
+std::map<std::string, std::string, std::less<>> ReadDepartments(const SettingsFile& file) {
+  std::map<std::string, std::string, std::less<>> as_written, lowercased;
+  for (const std::string& department : file.Keys({"departments"})) {
+    for (const std::string& account : file.GetTexts({"departments", department})) {
+      const std::string& first = as_written.try_emplace(account, department).first->second;
+      if (first != department) {
+        throw file.Wrong({"departments", department}, fmt::format("without {}, which is in {}", account, first));
+      }
+      lowercased.try_emplace(Lowercase(account), department);
+    }
+  }
+  as_written.merge(lowercased);  // Slurm puts the name of an account in lower case.
+  return as_written;
+}
+
+}  // namespace
+
+SiteSettings SiteSettingsOf(const SettingsFile& file) {
+  SiteSettings settings{.department_of_account = ReadDepartments(file), .ranking = ReadRanking(file)};
+  for (const std::string& name : file.Keys({"partitions"})) settings.partitions[name] = ReadPartition(file, name);
+  const SettingsTable rates(file, {"rates"}, {"currency", "per_core_hour", "per_gpu_hour", "per_billing_hour"});
+  settings.rates = rates.ReadRates();
+  settings.currency = file.GetText(rates.PathOf("currency")).value_or("");
+  return settings;
+}
+
+}  // namespace effarchive
