@@ -164,7 +164,8 @@ class SummaryReader {
     const auto id_in = [](const Values& some) {
       return some.Plain(some.Find(Field::kJobId) ? Field::kJobId : Field::kTitleId);
     };
-    const Values above(Block{.items = prologue_});
+    const Block prologue{.items = prologue_};
+    const Values above(prologue);
     std::string_view id = id_in(values);
     if (id.empty() && (!log_.name.job || NamesPbsServer(id_in(above)))) id = id_in(above);
     is_of_pbs = !ToolOf(block) && IsOfPbs(block, id, log_.name);

@@ -21,6 +21,7 @@ class Values {
 
   // Of two values for one field the first counts, and one above the job's id counts last.
   explicit Values(const Block& block);
+  explicit Values(Block&&) = delete;  // The values point into it.
   // Fills in what is missing, but for figures of use.
   void AddSpares(std::span<const Item> items);
   // Takes a PBS list's `cput=` and the like for labels.
