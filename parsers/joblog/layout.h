@@ -14,7 +14,7 @@ namespace effarchive {
 struct Log {
   const LogName& name;
   std::string_view first_line;
-  std::span<const summary::SiteLine> site_lines;
+  const ParseOptions& options;
   StampReader& stamps;
   RecordSink& sink;                       // It fills in the records' `output`.
   std::vector<std::string_view> claimed;  // What earlier layouts have read, in order.

@@ -57,7 +57,7 @@ LogReader::LogReader(const InputHead& head) : name_(ReadLogName(head.path)), opt
 void LogReader::Read(const FreeText& free, RecordSink& sink, bool names_stray_rows) const {
   StampReader stamps(options_.zone, options_.date_order);
   RepeatNotingSink noting(stamps, sink);
-  Log log{name_, first_line_, options_.summary_lines, stamps, noting};
+  Log log{name_, first_line_, options_, stamps, noting};
   for (std::size_t i = 0; i < LogLayouts().size(); ++i) {
     const LogLayout* layout = LogLayouts()[i];
     // A site's own lines need hold none of the marks.

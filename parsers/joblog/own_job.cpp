@@ -20,7 +20,8 @@ bool IsAppendedToOwnLog(Source source) {
 // is no news, and must not leave it running for ever.
 void TakeAsHintIfJustStarted(Record& job) {
   const bool is_of_slurm = job.source == Source::kScontrol;
-  if (!IsLive(job.state) || (!is_of_slurm && (job.source != Source::kQstat || job.elapsed_s > 0))) return;
+  const bool is_of_pbs = job.source == Source::kQstat || job.source == Source::kQstatTable;
+  if (!IsLive(job.state) || (!is_of_slurm && (!is_of_pbs || job.elapsed_s > 0))) return;
   job.source = is_of_slurm ? Source::kLogPath : Source::kPbsLogPath;
   job.state = State::kUnknown;
   job.elapsed_s = job.cpu_ms = job.sum_rss_bytes = {};

@@ -144,7 +144,8 @@ Number TakeBytes(std::string_view& text, Number unit) {
 }
 
 std::optional<Share> ReadShare(std::string_view value, TakeAmount take, Number unit) {
-  value = WithoutRemark(value);
+  std::string_view remark = value;
+  value = Trim(TakeUntil(remark, '('));
   Share share;
   std::string_view rest = value;
   if (const Number percent_milli = ParsePercentMilli(TakeDecimal(rest)); percent_milli && ConsumeWords(rest, "%")) {
@@ -154,9 +155,12 @@ std::optional<Share> ReadShare(std::string_view value, TakeAmount take, Number u
   if (!share.percent_milli || (!value.empty() && IsDigit(value.front()))) {
     share.amount = take(value, unit);
     if (!share.amount) return std::nullopt;
+    if (value.empty() && remark.starts_with("per ")) value = TakeUntil(remark, ')');
     share.scope = TakeScope(value);
   }
   if (ConsumeWords(value, "of ") || ConsumeWords(value, "out of ")) {
+    ConsumeWords(value, "requested");
+    if (share.amount && std::ranges::none_of(value, IsDigit)) return share;
     share.whole = take(value, unit);
     if (!share.whole) return std::nullopt;
   }

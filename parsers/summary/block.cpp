@@ -23,7 +23,7 @@ unsigned UsageIn(const Item& item) {
 bool HaveOneLabel(const Item& a, const Item& b) {
   const bool is_entry = FieldOf(a) == Field::kAskedEntry || FieldOf(a) == Field::kUsedEntry;
   if (FieldOf(a) != FieldOf(b)) return false;
-  return IsId(a) || (is_entry ? a.name == b.name : a.label.words == b.label.words);
+  return IsId(a) || (is_entry ? a.name == b.name : a.label.rank == b.label.rank);
 }
 
 // Gathers lines until a label comes again, or other text does.
@@ -47,15 +47,17 @@ class BlockFinder {
   void Read(std::string_view whole_line) {
     using enum Line::Kind;
     fresh_.clear();
-    const Line line = ReadLine(whole_line, side_, site_lines_, fresh_);
+    const Line line = ReadLine(whole_line, {side_, !block_.title.empty()}, site_lines_, fresh_);
     if (line.kind == kGap) {
       if (has_lines_below_heading_) side_ = Side::kUnsaid;
       return;
     }
     if (line.kind == kText || line.kind == kOtherLabel) return ReadOther(line);
+    // Figures above a title are not its own.
+    if (line.kind == kTitle && block_.title.empty() && !block_.id() && UsageBelowId() != 0) Close();
     if (!fresh_.empty()) MakeRoom();
     if (line.kind == kTitle) {
-      if (block_.title.empty() && UsageBelowId() == 0) block_.title = line.text;
+      if (block_.title.empty() && std::popcount(UsageBelowId()) < 2) block_.title = line.text;
       last_title_ = line.text;
     }
     if (line.kind != kValues) side_ = line.side;

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "model/source.h"
 #include "parsers/summary/line.h"
 
 namespace effarchive::summary {
@@ -15,6 +17,7 @@ struct Block {
   std::string_view title;  // Empty if it has none.
   std::vector<Item> items;
   std::vector<std::string_view> other_lines;  // Those among its own whose labels are not known.
+  std::optional<Source> tool;                 // Set by its reader, if seff, jobinfo or jobstats printed it.
 
   // The first of the job's own id and a title's; null if it names no job.
   const Item* id() const;

@@ -46,7 +46,8 @@ Number CountGpus(const Item* item) {
 
 class JobReader {
  public:
-  JobReader(Values& values, Record record, Log& log) : values_(values), job_(record), log_(log) {}
+  JobReader(Values& values, Record record, std::string_view text, Log& log)
+      : values_(values), job_(record), text_(text), log_(log) {}
 
   Record ReadSlurmJob() {
     values_.AddEntries();
@@ -72,11 +73,11 @@ class JobReader {
   }
 
   // PBS's own reader knows its languages of requests and exit statuses, so the figures go through it.
-  std::optional<Record> ReadPbsJob(std::string_view where) {
+  std::optional<Record> ReadPbsJob() {
     using enum PbsAttribute;
     PbsJobReader reader(job_.source, log_.stamps, log_.sink);
     const std::string id = job_.id.ToString();
-    PbsAttributes& attributes = reader.Begin(id, where);
+    PbsAttributes& attributes = reader.Begin(id, text_);
     const auto set = [&](PbsAttribute attribute, Number value) {
       if (value) attributes.Rewrite(attribute, [&](std::string& text) { text = std::to_string(*value); });
     };
@@ -96,7 +97,9 @@ class JobReader {
     std::string_view status = values_.Plain(Field::kExitCode);
     set(kExitStatus, ParseInteger(TakeUntil(status, ' ')));
     if (Contains(values_.Plain(Field::kExecHost), "/")) attributes.Set(kExecHost, values_.Plain(Field::kExecHost));
+    bool shows_whole_request = values_.Find(Field::kAskedCpus) && !Mentions(text_, "gpu");
     for (const Item* entry : values_.entries()) {
+      shows_whole_request |= entry->label.field == Field::kAskedEntry;
       const std::string list = entry->label.field == Field::kUsedEntry ? "resources_used." : "Resource_List.";
       attributes.Add(list + std::string(entry->name), entry->value);
       // A list's count of CPUs is better than none, even on the side of use.
@@ -108,7 +111,9 @@ class JobReader {
 
     const bool is_rounded = Contains(values_.Plain(Field::kPeak), ".") || Contains(attributes[kUsedMemory], ".") ||
                             Contains(values_.Plain(Field::kAskedMemory), ".");
+    const Number gpus = shows_whole_request ? listed->gpus : job_.gpus;
     job_ = *listed;
+    job_.gpus = gpus;
     job_.rounded_cells = is_rounded ? 1 : 0;
     ReadNames();
     ReadDates();
@@ -127,10 +132,10 @@ class JobReader {
 
   void ReadNames() {
     std::string_view user = values_.Word(kUser);
-    const std::string_view project = values_.Word(kProject);
+    const std::string_view account = values_.Word(kAccount);
     job_.user = Intern(TakeUntil(user, '@'));
     job_.group = Intern(values_.Word(kGroup));
-    job_.account = Intern(values_.Word(kAccount)).Or(Intern(project == "_pbs_project_default" ? "" : project));
+    job_.account = Intern(account == "_pbs_project_default" ? "" : account);
     job_.partition = Intern(values_.Word(kPartition));
     job_.qos = Intern(values_.Word(kQos));
     job_.cluster = Intern(values_.Word(kCluster));
@@ -148,17 +153,27 @@ class JobReader {
   }
 
   void ReadTimes() {
-    // A bare `Walltime` beside a run time may well be the limit.
-    const Share time = values_.Duration(values_.Find(kElapsed) ? kElapsed : kWalltime);
+    // A bare `Walltime` beside a run time may well be the limit. But seff's is not, and a run time that is no clock
+    // beside one that is was printed by the job's program.
+    const bool is_of_program =
+        Contains(values_.Plain(kWalltime), ":") && !Contains(values_.Plain(kElapsed), ":") && !values_.Find(kState);
+    const bool prefers_walltime = values_.Find(kWalltime) && (job_.source == Source::kSeff || is_of_program);
+    const Share time = values_.Duration(values_.Find(kElapsed) && !prefers_walltime ? kElapsed : kWalltime);
     const Share share = values_.Duration(kTimeShare);
     job_.elapsed_s = time.amount.Or(share.amount) / kMilli;
     job_.time_limit_s = (values_.Duration(kTimeLimit).amount.Or(time.whole).Or(share.whole) / kMilli).IfPositive();
   }
 
   void ReadDates() {
-    job_.submit = values_.Stamp(kSubmit, log_.stamps);
-    job_.start = values_.Stamp(kStart, log_.stamps);
-    job_.end = values_.Stamp(kEnd, log_.stamps).Or(log_.stamps.Read(values_.Plain(kPrintedAt)));
+    // One of the summary's dates may tell which number of 03/04/2025 is the day.
+    std::optional<StampReader> in_own_order;
+    if (log_.options.date_order == DateOrder::kUnknown && Contains(values_.Plain(kStart), "/")) {
+      in_own_order.emplace(log_.options.zone, ProvenDateOrder(text_));
+    }
+    StampReader& stamps = in_own_order ? *in_own_order : log_.stamps;
+    job_.submit = values_.Stamp(kSubmit, stamps);
+    job_.start = values_.Stamp(kStart, stamps);
+    job_.end = values_.Stamp(kEnd, stamps).Or(stamps.Read(values_.Plain(kPrintedAt)));
     // Dates that do not fit the run time are those of something else that the job printed.
     const Number slack = job_.end - job_.start - job_.elapsed_s;
     if (job_.source != Source::kJobinfo && slack && (slack < -kMinute || slack > 10 * kMinute) &&
@@ -175,17 +190,24 @@ class JobReader {
   }
 
   void ReadAllocation() {
-    const std::string_view nodes = values_.Plain(kNodes);
-    const bool names_hosts =
-        !nodes.empty() && IsLetter(nodes.front()) && job_.source != Source::kSeff && job_.source != Source::kJobstats;
-    const std::string_view hosts = values_.Word(values_.Find(kHosts) || !names_hosts ? kHosts : kNodes);
-    job_.node_list = Intern(hosts);
+    const std::string_view hosts = values_.Word(kHosts);
     const Number counted = hosts.empty() ? Number() : CountHosts(hosts);
-    job_.nodes = job_.nodes.Or(names_hosts ? Number() : values_.Count(kNodes)).Or(counted).IfPositive();
+    job_.nodes = job_.nodes.Or(values_.Count(kNodes)).Or(counted).IfPositive();
+    // One host of several is only the script's own.
+    if (counted != 1 || job_.nodes == 1) job_.node_list = Intern(hosts);
     job_.cpus = job_.cpus.Or(values_.Count(kCpus).IfPositive());
     job_.cpus = job_.cpus.Or(job_.nodes * values_.Count(kCpusPerNode)).Or(values_.Count(kAskedCpus)).IfPositive();
     if (job_.cpus == 1) job_.nodes = job_.nodes.Or(1);
-    job_.gpus = job_.gpus.Or(CountGpus(values_.Find(kGpus))).Or(CountGpus(values_.Find(kAskedGpus)));
+    job_.gpus = job_.gpus.Or(CountGpus(values_.Find(kGpus)));
+  }
+
+  // Sites that mimic PBS print Slurm's CPUTime, which is CPUs x run time whatever was used.
+  bool IsTimeHeld() const {
+    constexpr std::int64_t kHundredthOfHourMs = 36'000;  // To which one that is no clock may be rounded.
+    const Number cpus = job_.cpus.Or(job_.cpu_ms / kMilli / job_.elapsed_s);
+    const Number off_ms = job_.cpu_ms - cpus * job_.elapsed_s * kMilli;
+    const bool is_rounded = job_.cpu_ms.OrZero() % kHundredthOfHourMs == 0 && !Contains(values_.Plain(kCpuTime), ":");
+    return off_ms && std::abs(*off_ms) < (is_rounded ? kHundredthOfHourMs : 1);
   }
 
   void ReadCpuUse() {
@@ -202,10 +224,8 @@ class JobReader {
     if (job_.source == Source::kJobinfo && job_.cpu_ms && exact_ms >= job_.cpu_ms && exact_ms < job_.cpu_ms + kMilli) {
       job_.cpu_ms = exact_ms;
     }
-    // Sites that mimic PBS print Slurm's CPUTime, which is CPUs x run time whatever was used.
-    const Number cpus_held = job_.cpus.Or(job_.cpu_ms / kMilli / job_.elapsed_s);
-    const bool is_time_held = job_.cpu_ms && job_.cpu_ms == cpus_held * job_.elapsed_s * kMilli;
-    if (is_time_held && !IsSure(kCpuTime) && !core_s && !share.percent_milli) job_.cpu_ms = {};
+    mimics_pbs_ = IsTimeHeld() && !IsSure(kCpuTime) && !core_s && !share.percent_milli;
+    if (mimics_pbs_) job_.cpu_ms = {};
     if (!job_.cpu_ms) AddNote(note::kCpuEff, kCpuShare, share.percent_milli);
   }
 
@@ -225,20 +245,21 @@ class JobReader {
 
   void ReadMemory() {
     ReadMemoryRequest();
-    const Field field = values_.Find(kWholePeak) ? kWholePeak : kPeak;
-    const Share peak = values_.Size(field), share = values_.Size(kMemoryShare);
+    const Share peak = values_.Size(kPeak), share = values_.Size(kMemoryShare);
     // Without allocated memory seff prints 2^64 MiB, its mark for none, as `16.00 B`.
     const Number whole = share.whole.Or(peak.whole);
     if (whole >= kMiB && whole < (std::int64_t{1} << 60)) job_.mem_alloc_bytes = whole;
 
     // Zero where no sample was taken. On several nodes, a site's figure may be of one task or of all.
-    const bool is_of_job = peak.scope == MemoryScope::kJob && (job_.nodes <= 1 || IsSure(field) || whole);
-    if (is_of_job) job_.sum_rss_bytes = peak.amount.Or(share.amount).IfPositive();
+    const bool is_of_job = peak.scope == MemoryScope::kJob && (job_.nodes <= 1 || IsSure(kPeak) || whole);
+    // The `mem=` of a list that mimics PBS is the batch step's alone.
+    const bool is_of_step = mimics_pbs_ && peak.amount && values_.Find(kPeak)->label.field == kUsedEntry;
+    if (is_of_job && !is_of_step) job_.sum_rss_bytes = peak.amount.Or(share.amount).IfPositive();
     if (job_.nodes <= 1 || IsSure(kTaskPeak)) job_.max_rss_bytes = values_.Size(kTaskPeak).amount.IfPositive();
     job_.rounded_cells = 2;
 
     // Both of seff's figures have two decimals, so the larger is the more exact: 51.75% says more than 3.03 GB.
-    std::string_view digits = values_.Plain(field);
+    std::string_view digits = values_.Plain(kPeak);
     if (job_.source == Source::kSeff && peak.amount > 0 &&
         share.percent_milli > ParsePercentMilli(TakeUntil(digits, ' '))) {
       job_.sum_rss_bytes = (job_.mem_alloc_bytes * share.percent_milli / (100 * kMilli)).Or(job_.sum_rss_bytes);
@@ -273,14 +294,16 @@ class JobReader {
 
   Values& values_;
   Record job_;
+  std::string_view text_;
   Log& log_;
+  bool mimics_pbs_ = false;
 };
 
 }  // namespace
 
 std::optional<Record> ReadJob(Values& values, Source source, const Record& ids, std::string_view where, Log& log) {
-  JobReader reader(values, {.id = ids.id, .raw_id = ids.raw_id, .source = source}, log);
-  return source == Source::kPbsEpilogue ? reader.ReadPbsJob(where) : reader.ReadSlurmJob();
+  JobReader reader(values, {.id = ids.id, .raw_id = ids.raw_id, .source = source}, where, log);
+  return source == Source::kPbsEpilogue ? reader.ReadPbsJob() : reader.ReadSlurmJob();
 }
 
 }  // namespace effarchive::summary

@@ -166,7 +166,7 @@ std::size_t AddJobstatsDetails(std::string_view text, TextPool& texts, Record& j
   std::size_t size = 0;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view line = Trim(TakeLine(rest));
-    if (line == "Notes" || Contains(line, "Job ID")) break;
+    if (line == "Notes" || Contains(line, "Job ID") || line.starts_with("QOS/")) break;
     ReadJobstatsMeter(line, texts, meters);
     if (details.Read(line)) size = text.size() - rest.size();
   }

@@ -15,12 +15,12 @@ enum class Field : std::uint8_t {
   // clang-format off
   kNone,
   kJobId, kRawId, kArrayId, kArrayTask, kTitleId,
-  kName, kUser, kGroup, kAccount, kProject, kPartition, kQos, kCluster, kState, kExitCode,
+  kName, kUser, kGroup, kAccount, kPartition, kQos, kCluster, kSession, kState, kExitCode,
   kSubmit, kStart, kEnd, kPrintedAt,
-  kNodes, kHosts, kExecHost, kCpus, kAskedCpus, kCpusPerNode, kGpus, kAskedGpus,
+  kNodes, kHosts, kExecHost, kCpus, kAskedCpus, kCpusPerNode, kGpus,
   kTimeLimit, kAskedMemory, kAskedMemoryPerNode, kAskedMemoryPerCpu, kTres, kAskedEntry,
   // From here on they tell of use.
-  kElapsed, kWalltime, kTimeShare, kCpuTime, kCpuShare, kWholePeak, kPeak, kTaskPeak, kMemoryShare, kUsedEntry,
+  kElapsed, kWalltime, kTimeShare, kCpuTime, kCpuShare, kPeak, kTaskPeak, kMemoryShare, kUsedEntry,
   kMaxRead, kMaxWrite, kSumRead, kSumWrite, kGpuPeak, kGpuMean, kGpuMemory,
   // clang-format on
 };
@@ -33,8 +33,8 @@ enum class Side : std::uint8_t { kUnsaid, kAsked, kUsed };
 
 struct Label {
   Field field = Field::kNone;
-  std::uint64_t words = 0;  // Tells two labels of one field apart.
-  Number unit;              // In bytes or milliseconds, from `Memory (GB)` or `Elapsed [s]`.
+  std::uint8_t rank = 0;  // Of two labels of one field, the lower is the surer.
+  Number unit;            // In bytes or milliseconds, from `Memory (GB)` or `Elapsed [s]`.
 };
 
 Label FindLabel(std::string_view text, Side side = Side::kUnsaid);

@@ -91,12 +91,15 @@ std::size_t NextLabelStart(std::string_view text, Field field) {
     if (const std::size_t at = words.rfind(mark); at != std::string_view::npos) gap = std::max(gap, at + mark.size());
   }
   if (gap > 0 && (field != Field::kName || FindLabel(Trim(before.substr(gap))).field != Field::kNone)) return gap;
-  if (field == Field::kName) return text.size();
-  // With one blank between, only a label that is known tells.
-  const std::size_t second_word = words.find(' ');
-  const bool is_known =
-      second_word != std::string_view::npos && FindLabel(Trim(words.substr(second_word))).field != Field::kNone;
-  return is_known ? second_word + 1 : text.size();
+  // With one blank between, only a label that is known tells. It may follow any of a name's words.
+  const bool is_key = text[before.size()] == '=';
+  if (is_key && field == Field::kNone && FindLabel(words).field != Field::kNone) return 0;
+  for (std::size_t blank = words.find(' '); blank != std::string_view::npos; blank = words.find(' ', blank + 1)) {
+    const Field next = FindLabel(Trim(words.substr(blank))).field;
+    if (field != Field::kName) return next == Field::kNone ? text.size() : blank + 1;
+    if (next == Field::kSession || (is_key && next == Field::kState)) return blank + 1;
+  }
+  return text.size();
 }
 
 // `User/Group: u1/g1`, or `CPUs Requested / Allocated: 4 / 8`.
@@ -130,17 +133,32 @@ void ReadRemark(Field field, std::string_view value, std::vector<Item>& items) {
   remark.remove_prefix(IsDigit(remark[size]) ? size : size + 1);
   Label label = FindLabel(name);
   if (field == Field::kCpuTime && EqualsIgnoringCase(name, "efficiency")) label = {Field::kCpuShare};
+  if (EqualsIgnoringCase(name, "requested") || EqualsIgnoringCase(name, "limit")) {
+    if (field == Field::kElapsed || field == Field::kWalltime) label = {Field::kTimeLimit};
+  }
   if (label.field != Field::kExitCode && label.field != Field::kTimeLimit && label.field != Field::kCpuShare) return;
   items.push_back({{label.field}, name, Trim(remark)});
 }
 
-void ReadLabelledValue(std::string_view name, const Label& label, std::string_view value, std::vector<Item>& items) {
+// `Memory: Requested(8gb), Used(2gb)`
+void ReadBothSides(std::string_view name, std::string_view value, std::vector<Item>& items) {
+  for (std::string_view part : SplitList(value)) {
+    const Side side = SideOf(TakeUntil(part, '('));
+    const Label label = FindLabel(name, side);
+    if (side != Side::kUnsaid && label.field != Field::kNone) items.push_back({label, name, TakeUntil(part, ')')});
+  }
+}
+
+void ReadLabelledValue(std::string_view name, Label label, std::string_view value, std::vector<Item>& items) {
   if (label.field != Field::kName) value = WithoutTrailing(value, ",;| ");
   if (std::string_view key = name; Consume(key, "resources_used.")) {
     items.push_back({{Field::kUsedEntry}, key, value});
   } else if (Consume(key, "Resource_List.")) {
     items.push_back({{Field::kAskedEntry}, key, value});
+  } else if (value.starts_with("Requested(")) {
+    ReadBothSides(name, value, items);
   } else if (label.field != Field::kNone) {
+    if (label.field == Field::kNodes && !value.empty() && IsLetter(value.front())) label.field = Field::kHosts;
     items.push_back({label, name, value});
     if (label.field != Field::kName) ReadRemark(label.field, value, items);
   } else if (Contains(name, "/")) {
@@ -160,6 +178,26 @@ bool ReadLabelledValues(std::string_view line, Side side, std::vector<Item>& ite
     line = Trim(line.substr(next));
   }
   return has_label;
+}
+
+// `Cores     4`, `Cores | 4` or `Cores ..... 4`, but not a table's header.
+void ReadSpacedValue(std::string_view line, Side side, std::vector<Item>& items) {
+  const auto find_gap = [](std::string_view text) {
+    return std::min({text.find("  "), text.find(".."), text.find_first_of("\t|"), text.size()});
+  };
+  const std::string_view name = Trim(line.substr(0, find_gap(line)));
+  const std::string_view value = line.substr(std::min(line.find_first_not_of(" \t|.", name.size()), line.size()));
+  const Label label = FindLabel(name, side);
+  const bool is_value =
+      label.field == Field::kState ? ParseState(value) != State::kUnknown : std::ranges::any_of(value, IsDigit);
+  if (is_value && find_gap(value) == value.size()) ReadLabelledValue(name, label, value, items);
+}
+
+// `MAX_MEM=8G`, as `env` and `set -x` print it.
+bool SetsVariable(std::string_view line) {
+  const std::size_t end =
+      std::ranges::find_if(line, [](char c) { return (c < 'A' || c > 'Z') && c != '_'; }) - line.begin();
+  return line.substr(end).starts_with('=');
 }
 
 // The id in `Job 123 summary`, `Statistics for job 123` or `Job Resource Usage Summary for 123.head`.
@@ -193,10 +231,13 @@ bool ReadTitle(std::string_view line, std::vector<Item>& items) {
   // A sentence is none.
   constexpr std::size_t kMostWordsBeforeFigure = 7;
   Cells words;
-  SplitWords(line.substr(0, line.find_first_of("0123456789")), words);
-  if (words.size() > kMostWordsBeforeFigure || Contains(line, ", ") ||
-      line.find_first_of("\t=/`") != std::string_view::npos)
+  SplitWords(line.substr(0, line.find_first_of("0123456789(")), words);
+  const std::size_t slash = line.find('/');
+  const bool has_path = slash != std::string_view::npos && !StartsWithOneOf(line.substr(slash + 1), "0123");
+  if (words.size() > kMostWordsBeforeFigure || has_path || Contains(line, ", ") ||
+      line.find_first_of("\t=`") != std::string_view::npos) {
     return false;
+  }
   const std::string_view id = IdInTitle(line);
   const bool is_banner = !id.empty() && (NamesPbsServer(id) || Contains(line, " for user "));
   if (!is_banner && !Mentions(line, "summary statistics usage report efficiency epilog feedback accounting utili")) {
@@ -232,16 +273,19 @@ bool NamesPbsServer(std::string_view id) {
   return Contains(id, ".") && std::ranges::any_of(id, IsLetter) && !is_step && !Contains(id, " ") && ParsePbsId(id);
 }
 
-Line ReadLine(std::string_view line, Side side, std::span<const SiteLine> site_lines, std::vector<Item>& items) {
+Line ReadLine(std::string_view line, Above above, std::span<const SiteLine> site_lines, std::vector<Item>& items) {
   using enum Line::Kind;
   const std::string_view text = WithoutFrame(line);
-  if (text.empty()) return {kGap};
+  if (text.empty() || (text.starts_with('(') && text.ends_with(')'))) return {kGap};
   if (text.size() > kLongestLineOfValues) return {kText, {}, text};
   for (const SiteLine& site_line : site_lines) {
     if (site_line.Match(text, items) || site_line.Match(line, items)) return {kValues, {}, text};
   }
   const std::size_t before = items.size();
-  const bool has_label = ReadResourceList(text, side, items) || ReadLabelledValues(text, side, items);
+  // GNU time's report is of one command, and not of the job that a script has named above it.
+  if (SetsVariable(text) || text.starts_with("Command being timed")) return {kText, {}, text};
+  const bool has_label = ReadResourceList(text, above.side, items) || ReadLabelledValues(text, above.side, items);
+  if (!has_label && above.has_title) ReadSpacedValue(text, above.side, items);
   if (items.size() > before) {
     const bool is_title = items.back().label.field == Field::kPrintedAt && Mentions(text, "epilog");
     return {is_title ? kTitle : kValues, {}, text};

@@ -23,8 +23,14 @@ struct Line {
   std::string_view text;      // Without its frame.
 };
 
-// Adds the line's values to `items`. `side` is that of the heading above it.
-Line ReadLine(std::string_view line, Side side, std::span<const SiteLine> site_lines, std::vector<Item>& items);
+// What stands above a line.
+struct Above {
+  Side side = Side::kUnsaid;
+  bool has_title = false;
+};
+
+// Adds the line's values to `items`.
+Line ReadLine(std::string_view line, Above above, std::span<const SiteLine> site_lines, std::vector<Item>& items);
 
 // Whether the text holds one of the blank-separated `words`, which are in lower case, in any case.
 // Needs kPiecePadding.

@@ -23,17 +23,16 @@ Values::Values(const Block& block) {
 }
 
 void Values::Add(const Item& item, Field field) {
-  if (field == item.label.field && IsEntry(item)) {
-    entries_.push_back(&item);
-  } else if (!Find(field)) {
-    items_[static_cast<std::size_t>(field)] = &item;
-  }
+  if (field == item.label.field && IsEntry(item)) return entries_.push_back(&item);
+  const Item*& known = items_[static_cast<std::size_t>(field)];
+  if (!known || known->value.empty() || item.label.rank < known->label.rank) known = &item;
 }
 
 void Values::AddSpares(std::span<const Item> items) {
   for (auto item = items.rbegin(); item != items.rend(); ++item) {
     const Field field = item->label.field;
-    if (Find(field) || (TellsOfUse(field) && !item->is_site_line)) continue;
+    const bool is_doubted = TellsOfUse(field) || field == Field::kHosts || field == Field::kGpus;
+    if (Find(field) || (is_doubted && !item->is_site_line)) continue;
     Add(*item, field);
     is_spare_[static_cast<std::size_t>(field)] = true;
   }
@@ -54,8 +53,7 @@ std::string_view Values::Word(Field field) const {
   const std::string_view value = Plain(field);
   const bool is_word = std::ranges::any_of(value, IsLetter) && std::ranges::none_of(value, IsBlank);
   // An account may be a number, where a user's number is only a uid.
-  const bool is_account = field == Field::kAccount || field == Field::kProject;
-  return is_word || (is_account && ParseInteger(value)) ? value : "";
+  return is_word || (field == Field::kAccount && ParseInteger(value)) ? value : "";
 }
 
 Number Values::Count(Field field) {
@@ -76,12 +74,14 @@ Share Values::Duration(Field field) {
   return ReadAmounts(field, TakeMilliseconds, unit, "a duration such as 1-02:03:04, or have its unit");
 }
 
-Share Values::Size(Field field) { return ReadAmounts(field, TakeBytes, {}, "a size with its unit, such as 2.50G"); }
+Share Values::Size(Field field) {
+  return ReadAmounts(field, TakeBytes, {}, "the job's size with its unit, such as 2.50G");
+}
 
 Share Values::ReadAmounts(Field field, TakeAmount take, Number unit, std::string_view expected) {
   const std::string_view value = Plain(field);
   if (value.empty() || value.ends_with('?')) return {};  // Slurm's mark on a size that is out of range.
-  const std::optional<Share> share = ReadShare(value, take, Find(field)->label.unit.Or(unit));
+  const std::optional<Share> share = ReadShare(Find(field)->value, take, Find(field)->label.unit.Or(unit));
   Expect(share.has_value(), field, expected);
   return share.value_or(Share());
 }

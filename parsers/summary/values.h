@@ -19,10 +19,10 @@ class Values {
     std::string cause;
   };
 
-  // Of two values for one field the first counts, and one above the job's id counts last.
+  // Of two values for one field the one with the surer label counts, and one above the job's id counts last.
   explicit Values(const Block& block);
   explicit Values(Block&&) = delete;  // The values point into it.
-  // Fills in what is missing, but for figures of use.
+  // Fills in what is missing, but for figures of use and what scripts print of their own node and GPU's number.
   void AddSpares(std::span<const Item> items);
   // Takes a PBS list's `cput=` and the like for labels.
   void AddEntries();

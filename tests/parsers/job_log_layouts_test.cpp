@@ -116,7 +116,7 @@ TEST(Jobstats, ACutSizeIsNotTakenForBytes) {
 TEST(Jobstats, ColoursChangeNeitherFiguresNorLineNumbers) {
   const std::string coloured = Edited(kJobstatsSample, "126", "\x1b[1m126\x1b(B\x1b[m");
   EXPECT_EQ(Parsed(coloured).records, Parsed(kJobstatsSample).records);
-  EXPECT_THAT(Parsed(Edited(coloured, "Nodes: 2", "Nodes: two")).rejections, RejectedAt(7, "Nodes should be"));
+  EXPECT_THAT(Parsed(Edited(coloured, "Nodes: 2", "Nodes: 2x")).rejections, RejectedAt(7, "Nodes should be"));
 }
 
 TEST(Reportseff, ReadsJobsNodesAndGpus) {

@@ -93,10 +93,104 @@ TEST(SiteSummary, WhatTheProgramPrintedAboveItDoesNot) {
   EXPECT_EQ(JobIn(output + std::string(kSeffSample), "seff.txt"), JobIn(kSeffSample, "seff.txt"));
 }
 
+TEST(SiteSummary, AProgramsFiguresBesideOneChangeNothing) {
+  const std::string output = "Elapsed time: 3 s\nMax memory: 5 MB\n";
+  for (const std::string& summary :
+       {std::string(kSeffSample),
+        std::string("PBS Job 7.head\nCPU time: 00:45:00\nWall time: 01:00:00\nMem usage: 2gb\n"),
+        std::string(
+            "== Job summary ==\nCores: 4\nWalltime used: 01:00:00\nCPU time used: 03:00:00\nMemory used: 2 GB\n")}) {
+    const auto figures = [](const std::string& log) {
+      const Parsed parsed(log, {.path = "slurm-7.out"});
+      const Record& job = parsed.records.at(0);
+      return std::tuple(job.elapsed_s, job.cpus, job.cpu_ms, job.sum_rss_bytes);
+    };
+    EXPECT_EQ(figures(output + summary), figures(summary)) << summary;
+    EXPECT_EQ(figures(summary + output), figures(summary)) << summary;
+  }
+}
+
+TEST(SiteSummary, AScriptsOwnHostAndGpuNumberAreNotTheJobs) {
+  const Record job = JobIn("Job ID: 7\nNode: n1\nGPUs: 0\nworking\nJob ID: 7\nState: FAILED\nElapsed: 00:10:00\n");
+  EXPECT_EQ(std::tuple(job.nodes, job.gpus), std::tuple(Number(), Number()));
+}
+
+TEST(SiteSummary, ManyWordingsGiveTheSameFigures) {
+  for (const char* log : {
+           "Job ID: 7 on c1\nState: FAILED\nCores: 4\nJob running time: 01:00:00 (requested 02:00:00)\n(one node)\n"
+           "CPUTime: 04:00:00\nTotalCPU: 03:00:00\nMemory used: 2 GB of requested 8 GB\n",
+           "Job ID: 7\nCores: 4\nWall-time: 50% 01:00:00 of 02:00:00 time limit\n"
+           "Avg CPU Utilisation: 75% 03:00:00 of 04:00:00 core-walltime\nPeak Mem Utilisation: 25% 2.00 GB of 8.00 "
+           "GB\n",
+           "Job ID: 7.head\nNCPUs: Requested(4), Used(4)\nCPU time used: 03:00:00\nMemory: Requested(8gb), Used(2gb)\n"
+           "Walltime: Requested(02:00:00), Used(01:00:00)\n",
+           "Job 7 report\n| Cores | 4 |\nElapsed ..... 01:00:00\nTime limit    02:00:00\nCPU time used\t03:00:00\n"
+           "Memory used   2 GB of 8 GB\n",
+           "Job summary: JobID=7 Name=a State=FAILED ElapsedRaw=3600 NCPUS=4 TotalCPU=03:00:00 Timelimit=02:00:00\n"
+           "Max memory: 8G\nMemory used: 2G of 8G\n",
+       }) {
+    const Parsed parsed(log, {.path = "summary.txt"});
+    EXPECT_THAT(parsed.rejections, IsEmpty()) << log;
+    const Record& job = parsed.records.at(0);
+    EXPECT_EQ(std::tuple(job.cpus, job.mem_alloc_bytes, job.time_limit_s), std::tuple(4, 8 * kGiB, 2 * kHour)) << log;
+    EXPECT_EQ(std::tuple(job.cpu_ms, job.sum_rss_bytes, job.elapsed_s), std::tuple(10'800'000, 2 * kGiB, kHour)) << log;
+  }
+}
+
+TEST(SiteSummary, WhatStandsAroundAValueCounts) {
+  const auto job_with = [](const std::string& lines) {
+    return JobIn("Job ID: 7\nState: FAILED\nCores: 4\nElapsed: 01:00:07\n" + lines);
+  };
+  EXPECT_EQ(job_with("Memory requested: 2G (per core)\n").req_mem_scope, MemoryScope::kPerCpu);
+  EXPECT_EQ(job_with("Memory used: 2G (per task)\n").sum_rss_bytes, Number());
+  EXPECT_EQ(job_with("CPU time: 4.01 hours\n").cpu_ms, Number()) << "CPUs x run time, rounded";
+  EXPECT_EQ(job_with("Job Name: fit it Session ID: 5\n").name.view(), "fit it");
+  EXPECT_EQ(job_with("NNodes: 2\nNodes: n[1-2]\n").node_list.view(), "n[1-2]");
+  EXPECT_EQ(job_with("Submit: 02/28/2025 08:00:00\nStart: 03/03/2025 08:00:00\n").start, kMarch3At8);
+}
+
+TEST(SiteSummary, GpusAreNoneOnlyWhereTheWholeRequestIsShown) {
+  const std::string used = "Resources used: cput=00:01:00,ncpus=4,mem=4kb,walltime=00:01:00\n";
+  EXPECT_EQ(JobIn(used, "run.o7").gpus, Number());
+  EXPECT_EQ(JobIn("Resources requested: ncpus=4\n" + used, "run.o7").gpus, 0);
+}
+
+TEST(SiteSummary, TablesMetersAndSentencesAreNamed) {
+  for (const char* log : {
+           "done\nJobName|Elapsed|MaxRSS\nbatch|01:00:00|2G\n",
+           "done\nJobID: 7\nExitCode: 0\nElapsed: 00:10:00\nMaxRSS: 2G\n",
+           "done\n| It took 00:27:00 cputime in 00:30:00 walltime |\n",
+           "done\n+-- Job Report: 7 --+\n| Memory [##  ] 50% (1 GB peak / 2 GB) |\n| CPU [#   ] 25% |\n",
+           "done\nSummary of batch job \"fit\" (7)\nSubmit  Elapsed  Timelimit\n2025-03-03  00:05:00  01:00:00\nNodes  "
+           "Energy\n1  29 kJ\n",
+       }) {
+    EXPECT_THAT(Parsed(log, {.path = "slurm-7.out"}).rejections, RejectedAt(2, "not understood")) << log;
+  }
+  const Parsed half("Usage of job 7\nState: FAILED\nElapsed: 00:10:00\nNode | CPUs | Memory\nn1 | 3 | 2G\n",
+                    {.path = "slurm-7.out"});
+  EXPECT_EQ(half.records.at(0).elapsed_s, 10 * kMinute);
+  EXPECT_THAT(half.rejections, RejectedAt(4, "not understood"));
+}
+
 TEST(SiteSummary, AProgramsOwnTimesMakeNoJob) {
-  for (const char* log :
-       {"CPU time: 12.5 s\nWall time: 5 s\n", "Job ID: 7\nWalltime: 24:00:00\nNodes: 2\nworking\nElapsed: 5 s\n",
-        "Job stats:\njob count\nall 1\n\nrule all:\n    jobid: 0\n    resources: mem_mb=1000, runtime=60\n"}) {
+  for (const char* log : {
+           "CPU time: 12.5 s\nWall time: 5 s\n",
+           "Job ID: 7\nWalltime: 24:00:00\nNodes: 2\nworking\nElapsed: 5 s\n",
+           "Job stats:\njob count\nall 1\n\nrule all:\n    jobid: 0\n    resources: mem_mb=1000, runtime=60\n",
+           "Error in rule fit:\n    jobid: 3\n    Elapsed: 0:10:00\n    Exit code: 1\n",
+           "Job ID: 7\nCPU time: 12.5 s\nElapsed time: 5 s\n",
+           "Job ID: 7\nPartition: gpu\nWalltime: 24:00:00\nMax memory: 32G\n",
+           "Job ID: 7\nPeak memory: 3 GB\nElapsed time: 00:10:00\n",
+           "== Job summary ==\nJob ID: 7\nPartition: gpu\nDuration: 600 s\nExit code: 0\nStatus: COMPLETED\n",
+           "Job ID: 7\n+ WALLTIME=02:00:00\n+ NCPUS=4\n+ CPU_TIME=10:00:00\n+ MAX_MEM=8G\n",
+           "Job ID: 7\n\tCommand being timed: \"fit\"\n\tPercent of CPU this job got: 99%\n"
+           "\tElapsed (wall clock) time (h:mm:ss or m:ss): 1:41.50\n\tMaximum resident set size (kbytes): 2048\n",
+           "Some timing and accounting figures of this job:\nCPU time used (sec): 12.5\nElapsed time (sec): 13\nMax "
+           "memory used (kb): "
+           "2048\nbye\n",
+           "jobid,state,elapsed\n1,done,12.5\n2,done,13.5\n",
+           "JobID,User,Score\n1,u1,0.5\n",
+       }) {
     EXPECT_EQ(JobIn(log).source, Source::kLogPath) << log;
     EXPECT_THAT(Parsed(log, {.path = "slurm-7.out"}).rejections, IsEmpty()) << log;
   }
@@ -113,7 +207,7 @@ TEST(SiteSummary, UnderSlurmACpuTimeOfCpusTimesWalltimeIsInDoubt) {
   EXPECT_EQ(job.cpu_ms, Number());
   EXPECT_EQ(job.cpus, 8);
   EXPECT_EQ(job.gpus, 1);
-  EXPECT_EQ(job.sum_rss_bytes, 5 * kGiB);
+  EXPECT_EQ(job.sum_rss_bytes, Number()) << "of the batch step alone";
   EXPECT_EQ(job.end, kMarch3At8);
   EXPECT_EQ(JobIn(epilogue("03:00:00")).cpu_ms, 3 * kHour * kMilli);
   EXPECT_EQ(JobIn(Edited(epilogue("03:00:00"), "node=1", "node=2")).sum_rss_bytes, Number())

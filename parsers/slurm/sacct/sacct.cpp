@@ -66,7 +66,14 @@ class DumpSplitter final : public Splitter {
 bool OpensDump(const InputHead& head) {
   const std::optional<Layout> layout = DetectLayout(head);
   if (!layout || FirstLine(head.text) != layout->header_line) return layout.has_value();
-  return DumpReach(*layout).FitsBelowHeader(AfterFirstLine(head.text));
+  DumpReach reach(*layout);
+  const std::string_view below = AfterFirstLine(head.text);
+  // A job's program may print a table of its own `jobs`, where sacct prints none but its own names.
+  if (head.is_in_log && !layout->delimiter.empty() &&
+      (!Contains(layout->header_line, "JobID") || !layout->unknown_names.empty())) {
+    return layout->columns.size() > layout->unknown_names.size() + 2 && reach.Resumes(FirstLine(below));
+  }
+  return reach.FitsBelowHeader(below);
 }
 
 // Only the header tells that a dump was copied from a screen: a job's name may hold anything, and a no-break space
