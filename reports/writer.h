@@ -4,32 +4,57 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 
+#include "reports/output.h"
 #include "result/document.h"
 #include "result/table.h"
 
 namespace effarchive {
-
-enum class OutputFormat { kTable, kCsv, kJson, kJsonLines, kMarkdown, kXlsx, kHtml, kSvg };
-
-// It is read from top to bottom, so it has room for prose.
-constexpr bool IsForReading(OutputFormat format) {
-  return format == OutputFormat::kTable || format == OutputFormat::kMarkdown || format == OutputFormat::kHtml;
-}
-
-// Both throw an Error that names the choices.
-OutputFormat ParseOutputFormat(std::string_view name);
-OutputFormat OutputFormatOfFile(const std::filesystem::path& file);
 
 struct TerminalStyle {
   bool has_colour = false;
   std::optional<int> width;  // Without it nothing is cut or dropped.
 };
 
+// Commands ask what a format is like, and never which one it is.
+struct OutputFormat {
+  std::string_view name, extension, other_extension;  // Any of them chooses it, in --format or at a file's end.
+  std::unique_ptr<TableSink> (*open_table)(Output& output, const TerminalStyle& style);  // Null if it holds no table.
+  void (*write_document)(const Document& document, Output& output, const TerminalStyle& style);
+  bool is_for_reading = false;   // It is read from top to bottom, so it has room for prose.
+  bool is_for_terminal = false;  // It has room for a screenful.
+  bool is_for_export = false;    // `export` offers it.
+  bool has_pictures = false;
+  bool has_nesting = false;  // A long series is one member of a document, and buries no other.
+
+  bool IsForPrograms() const { return !is_for_reading && !has_pictures; }
+  bool IsPlainText() const { return is_for_reading && !has_pictures; }
+};
+
+// Every format, in the order of --help. Each is defined beside its writers.
+#define EFFARCHIVE_OUTPUT_FORMATS \
+  kTerminalFormat, kCsvFormat, kJsonFormat, kJsonLinesFormat, kMarkdownFormat, kXlsxFormat, kHtmlFormat, kSvgFormat
+
+extern const OutputFormat EFFARCHIVE_OUTPUT_FORMATS;
+std::span<const OutputFormat> OutputFormats();
+
+// An `open_table` for a sink that needs only its output.
+template <class Sink>
+std::unique_ptr<TableSink> OpenSink(Output& output, const TerminalStyle& /*style*/) {
+  return std::make_unique<Sink>(output);
+}
+
+// Null where `word` is no format's name or extension.
+const OutputFormat* FindOutputFormat(std::string_view word);
+// Both throw an Error that names the choices.
+const OutputFormat& ParseOutputFormat(std::string_view name);
+const OutputFormat& OutputFormatOfFile(const std::filesystem::path& file);
+
 // Where a result goes and how it looks.
 struct Destination {
-  OutputFormat format = OutputFormat::kTable;
+  OutputFormat format = kTerminalFormat;
   std::filesystem::path file;  // Empty for standard output. A file appears whole or not at all.
   TerminalStyle style;
 };

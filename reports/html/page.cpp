@@ -1,5 +1,4 @@
-#include "reports/html/page.h"
-
+// One self-contained file that loads nothing from anywhere, and reads well without its script.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include "reports/html/table.h"
 #include "reports/svg/chart.h"
 #include "reports/text/markup.h"
+#include "reports/writer.h"
 
 namespace effarchive {
 namespace {
@@ -106,11 +106,7 @@ class HtmlTablePage : public TableSink {
   HtmlTable table_;
 };
 
-}  // namespace
-
-std::unique_ptr<TableSink> OpenHtmlTable(Output& output) { return std::make_unique<HtmlTablePage>(output); }
-
-void WriteHtmlDocument(const Document& document, Output& output) {
+void WriteHtmlDocument(const Document& document, Output& output, const TerminalStyle& /*style*/) {
   BeginPage(output, document.title, document.subtitle);
   WriteContents(output, document);
   for (const Section& section : document.sections) {
@@ -124,5 +120,15 @@ void WriteHtmlDocument(const Document& document, Output& output) {
   }
   EndPage(output);
 }
+
+}  // namespace
+
+const OutputFormat kHtmlFormat{.name = "html",
+                               .extension = "html",
+                               .other_extension = "htm",
+                               .open_table = OpenSink<HtmlTablePage>,
+                               .write_document = WriteHtmlDocument,
+                               .is_for_reading = true,
+                               .has_pictures = true};
 
 }  // namespace effarchive

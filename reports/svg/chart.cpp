@@ -12,6 +12,7 @@
 #include "reports/svg/frame.h"
 #include "reports/svg/point_labels.h"
 #include "reports/text/markup.h"
+#include "reports/writer.h"
 
 namespace effarchive {
 namespace {
@@ -240,14 +241,8 @@ std::string SvgElement(std::string_view title, double height, std::string_view s
       kChartWidth, height, EscapeMarkup(title), shapes);
 }
 
-}  // namespace
-
-std::string SvgOfChart(const Chart& chart) {
-  Frame frame = Draw(chart);
-  return SvgElement(chart.data.title, frame.height(), frame.canvas().shapes());
-}
-
-std::string SvgOfDocument(const Document& document) {
+// The document's charts, one below the other.
+void WriteSvgDocument(const Document& document, Output& output, const TerminalStyle& /*style*/) {
   std::string shapes;
   double height = 0;
   for (const Section& section : document.sections) {
@@ -260,7 +255,17 @@ std::string SvgOfDocument(const Document& document) {
     }
   }
   if (shapes.empty()) throw Error("SVG is for charts, and this result has none", "write .html instead");
-  return SvgElement(document.title, height, shapes);
+  output.Write(SvgElement(document.title, height, shapes));
 }
+
+}  // namespace
+
+std::string SvgOfChart(const Chart& chart) {
+  Frame frame = Draw(chart);
+  return SvgElement(chart.data.title, frame.height(), frame.canvas().shapes());
+}
+
+const OutputFormat kSvgFormat{
+    .name = "svg", .extension = "svg", .write_document = WriteSvgDocument, .has_pictures = true};
 
 }  // namespace effarchive

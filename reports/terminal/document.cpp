@@ -1,5 +1,3 @@
-#include "reports/terminal/document.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,6 +10,7 @@
 #include "reports/terminal/chart.h"
 #include "reports/terminal/ink.h"
 #include "reports/terminal/table.h"
+#include "reports/writer.h"
 
 namespace effarchive {
 namespace {
@@ -128,10 +127,17 @@ class TerminalDocument {
   bool needs_gap_ = false;
 };
 
-}  // namespace
-
 void WriteTerminalDocument(const Document& document, Output& output, const TerminalStyle& style) {
   TerminalDocument(output, style).Write(document);
 }
+
+}  // namespace
+
+const OutputFormat kTerminalFormat{.name = "table",
+                                   .extension = "txt",
+                                   .open_table = OpenTerminalTable,
+                                   .write_document = WriteTerminalDocument,
+                                   .is_for_reading = true,
+                                   .is_for_terminal = true};
 
 }  // namespace effarchive

@@ -1,11 +1,11 @@
-#include "reports/text/csv.h"
-
+// RFC 4180 with Unix line ends. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 #include <algorithm>
 #include <vector>
 
 #include "base/unicode.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
+#include "reports/writer.h"
 
 namespace effarchive {
 namespace {
@@ -99,11 +99,8 @@ void WriteCsvValues(Output& output, std::string_view section, const Block& block
   }
 }
 
-}  // namespace
-
-std::unique_ptr<TableSink> OpenCsvTable(Output& output) { return std::make_unique<CsvTable>(output); }
-
-void WriteCsvDocument(const Document& document, Output& output) {
+// A document of one table is that table. Any other has a line a value: section, table, row, name, value.
+void WriteCsvDocument(const Document& document, Output& output, const TerminalStyle& /*style*/) {
   if (const Table* table = SoleTable(document.sections)) {
     CsvTable(output).Write(*table);
     return;
@@ -113,5 +110,13 @@ void WriteCsvDocument(const Document& document, Output& output) {
     for (const Block& block : section.blocks) WriteCsvValues(output, section.name, block);
   }
 }
+
+}  // namespace
+
+const OutputFormat kCsvFormat{.name = "csv",
+                              .extension = "csv",
+                              .open_table = OpenSink<CsvTable>,
+                              .write_document = WriteCsvDocument,
+                              .is_for_export = true};
 
 }  // namespace effarchive

@@ -1,5 +1,3 @@
-#include "reports/text/json.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include "base/unicode.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
+#include "reports/writer.h"
 
 namespace effarchive {
 namespace {
@@ -100,6 +99,8 @@ std::string JsonOfTable(const Table& table, int depth) {
   return JsonList("[]", objects, depth);
 }
 
+// A section of one table is that table's array, and one of prose alone is an array of strings. Any other is an object
+// of its facts, its tables by name, and its prose as "notes".
 std::string JsonOfSection(const Section& section) {
   if (const Table* table = SoleTable({&section, 1})) return JsonOfTable(*table, 1);
   std::vector<std::string> members;
@@ -129,15 +130,12 @@ std::string JsonOfDocument(const Document& document) {
   return JsonList("{}", members, 0);
 }
 
-}  // namespace
+void WriteJsonDocument(const Document& document, Output& output, const TerminalStyle& /*style*/) {
+  output.Write(JsonOfDocument(document) + '\n');
+}
 
-std::unique_ptr<TableSink> OpenJsonTable(Output& output) { return std::make_unique<JsonTable>(output); }
-
-std::unique_ptr<TableSink> OpenJsonLinesTable(Output& output) { return std::make_unique<JsonLinesTable>(output); }
-
-void WriteJsonDocument(const Document& document, Output& output) { output.Write(JsonOfDocument(document) + '\n'); }
-
-void WriteJsonLinesDocument(const Document& document, Output& output) {
+// A document of one table is that table. Any other is its JSON on one line.
+void WriteJsonLinesDocument(const Document& document, Output& output, const TerminalStyle& /*style*/) {
   if (const Table* table = SoleTable(document.sections)) {
     JsonLinesTable(output).Write(*table);
     return;
@@ -146,5 +144,21 @@ void WriteJsonLinesDocument(const Document& document, Output& output) {
   std::erase(json, '\n');  // Those within strings are escaped.
   output.Write(json + '\n');
 }
+
+}  // namespace
+
+const OutputFormat kJsonFormat{.name = "json",
+                               .extension = "json",
+                               .open_table = OpenSink<JsonTable>,
+                               .write_document = WriteJsonDocument,
+                               .has_nesting = true};
+
+const OutputFormat kJsonLinesFormat{.name = "jsonl",
+                                    .extension = "jsonl",
+                                    .other_extension = "ndjson",
+                                    .open_table = OpenSink<JsonLinesTable>,
+                                    .write_document = WriteJsonLinesDocument,
+                                    .is_for_export = true,
+                                    .has_nesting = true};
 
 }  // namespace effarchive

@@ -1,5 +1,4 @@
-#include "reports/text/markdown.h"
-
+// GitHub's Markdown, for tickets, wikis and CI summaries.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include "base/unicode.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
+#include "reports/writer.h"
 
 namespace effarchive {
 namespace {
@@ -87,11 +87,7 @@ std::string MarkdownOfFacts(const Facts& facts) {
   return list;
 }
 
-}  // namespace
-
-std::unique_ptr<TableSink> OpenMarkdownTable(Output& output) { return std::make_unique<MarkdownTable>(output); }
-
-void WriteMarkdownDocument(const Document& document, Output& output) {
+void WriteMarkdownDocument(const Document& document, Output& output, const TerminalStyle& /*style*/) {
   std::string_view gap;
   const auto write_apart = [&](std::string_view text) {
     output.Write(std::exchange(gap, "\n"));
@@ -114,5 +110,13 @@ void WriteMarkdownDocument(const Document& document, Output& output) {
     }
   }
 }
+
+}  // namespace
+
+const OutputFormat kMarkdownFormat{.name = "markdown",
+                                   .extension = "md",
+                                   .open_table = OpenSink<MarkdownTable>,
+                                   .write_document = WriteMarkdownDocument,
+                                   .is_for_reading = true};
 
 }  // namespace effarchive

@@ -1,5 +1,3 @@
-#include "reports/xlsx/document.h"
-
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -7,6 +5,7 @@
 #include "base/unicode.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
+#include "reports/writer.h"
 #include "reports/xlsx/chart.h"
 #include "reports/xlsx/sheet.h"
 #include "reports/xlsx/table.h"
@@ -152,9 +151,8 @@ void PlaceCharts(Workbook& book, std::span<const ChartPlace> places) {
   data_sheet.Finish();
 }
 
-}  // namespace
-
-void WriteXlsxDocument(const Document& document, Output& output) {
+// A sheet a section, and a last one with the cells that the charts are drawn from.
+void WriteXlsxDocument(const Document& document, Output& output, const TerminalStyle& /*style*/) {
   Workbook book(output, /*is_streaming=*/false);
   std::vector<ChartPlace> places;
   for (const Section& section : document.sections) {
@@ -163,5 +161,13 @@ void WriteXlsxDocument(const Document& document, Output& output) {
   if (!places.empty()) PlaceCharts(book, places);
   book.Close();
 }
+
+}  // namespace
+
+const OutputFormat kXlsxFormat{.name = "xlsx",
+                               .extension = "xlsx",
+                               .open_table = [](Output& output, const TerminalStyle&) { return OpenXlsxTable(output); },
+                               .write_document = WriteXlsxDocument,
+                               .has_pictures = true};
 
 }  // namespace effarchive

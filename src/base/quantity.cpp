@@ -31,4 +31,12 @@ std::string Plural(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", FormatCount(count), noun, count == 1 ? "" : "s");
 }
 
+std::string Alternatives(std::span<const std::string_view> names, std::string_view prefix) {
+  std::string text;
+  for (const std::string_view& name : names) {
+    text.append(text.empty() ? "" : &name == &names.back() ? " or " : ", ").append(prefix).append(name);
+  }
+  return text;
+}
+
 }  // namespace effarchive

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,5 +13,7 @@ std::string FormatDuration(std::int64_t seconds);  // 1-02:03:04, as Slurm print
 std::string FormatBytes(double bytes);             // 22.5 GiB
 // "1 job", "1,200 jobs".
 std::string Plural(std::int64_t count, std::string_view noun);
+// "a, b or c", each after `prefix`.
+std::string Alternatives(std::span<const std::string_view> names, std::string_view prefix = {});
 
 }  // namespace effarchive

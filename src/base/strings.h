@@ -5,6 +5,7 @@
 #include <bit>
 #include <charconv>
 #include <cstring>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,6 +46,12 @@ inline std::string Lowercase(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = ToLower(c);
   return lower;
+}
+
+inline std::string Uppercase(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) c = IsLetter(c) ? static_cast<char>(c & ~0x20) : c;
+  return upper;
 }
 
 constexpr bool EqualsIgnoringCase(std::string_view a, std::string_view b) {
@@ -138,6 +145,15 @@ inline std::vector<std::string_view> SplitList(std::string_view text, char separ
     if (const std::string_view item = Trim(TakeUntil(text, separator)); !item.empty()) items.push_back(item);
   }
   return items;
+}
+
+// The name of each of a list's items, less those for which `name_of` gives none.
+std::vector<std::string_view> NamesIn(const auto& items, auto name_of) {
+  std::vector<std::string_view> names;
+  for (const auto& item : items) {
+    if (const std::string_view name = std::invoke(name_of, item); !name.empty()) names.push_back(name);
+  }
+  return names;
 }
 
 }  // namespace effarchive

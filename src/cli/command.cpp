@@ -6,6 +6,7 @@
 #include <boost/program_options/parsers.hpp>
 
 #include "base/error.h"
+#include "base/quantity.h"
 #include "base/strings.h"
 
 namespace effarchive {
@@ -16,13 +17,11 @@ namespace po = boost::program_options;
 std::vector<po::option> Tokenise(const Command& command, const std::vector<std::string>& words) {
   po::options_description description;
   std::vector<std::string> names;
-  for (const OptionGroup& group : command.option_groups) {
-    for (const Option& option : group.options) {
-      const std::string spelling =
-          option.letter ? fmt::format("{},{}", option.name, option.letter) : std::string(option.name);
-      description.add_options()(spelling.c_str(), new po::untyped_value(option.value.empty()));  // It takes ownership.
-      names.push_back(fmt::format("--{}", option.name));
-    }
+  for (const Option& option : command.Options()) {
+    const std::string spelling =
+        option.letter ? fmt::format("{},{}", option.name, option.letter) : std::string(option.name);
+    description.add_options()(spelling.c_str(), new po::untyped_value(option.value.empty()));  // It takes ownership.
+    names.push_back(fmt::format("--{}", option.name));
   }
   try {
     // No abbreviations: a script that used one would break when an option is added.
@@ -39,11 +38,9 @@ std::vector<po::option> Tokenise(const Command& command, const std::vector<std::
 
 void CheckCounts(const Command& command, const Arguments& arguments) {
   const std::string usage = fmt::format("usage: effarchive {} {}", command.name, command.operands);
-  for (const OptionGroup& group : command.option_groups) {
-    for (const Option& option : group.options) {
-      if (arguments.All(option.name).size() > 1 && !option.is_repeatable)
-        throw Error(fmt::format("--{} is given twice", option.name));
-    }
+  for (const Option& option : command.Options()) {
+    if (arguments.All(option.name).size() > 1 && !option.is_repeatable)
+      throw Error(fmt::format("--{} is given twice", option.name));
   }
   const std::size_t most = Contains(command.operands, "...") ? SIZE_MAX : command.operands.empty() ? 0 : 1;
   if (arguments.operands().size() > most)
@@ -55,6 +52,26 @@ void CheckCounts(const Command& command, const Arguments& arguments) {
 
 }  // namespace
 
+Option OneOf(std::vector<std::string_view> choices, Option option) {
+  option.help = fmt::format(fmt::runtime(option.help), Alternatives(choices));
+  option.choices = std::move(choices);
+  return option;
+}
+
+std::vector<Option> Command::Options() const {
+  std::vector<Option> options;
+  for (const OptionGroup& group : option_groups) std::ranges::copy(group.options, std::back_inserter(options));
+  return options;
+}
+
+Arguments::Arguments(const Command& command, const std::vector<std::string>& words) : command_(&command) {
+  for (const po::option& token : Tokenise(command, words)) {
+    std::vector<std::string>& values = token.position_key >= 0 ? operands_ : options_[token.string_key];
+    values.insert(values.end(), token.value.begin(), token.value.end());
+  }
+  if (!Has("help")) CheckCounts(command, *this);
+}
+
 std::vector<std::string> Arguments::All(std::string_view option) const {
   const auto found = options_.find(option);
   return found == options_.end() ? std::vector<std::string>() : found->second;
@@ -65,11 +82,12 @@ std::optional<std::string> Arguments::Get(std::string_view option) const {
   return values.empty() ? std::nullopt : std::optional(values.back());
 }
 
-std::optional<std::string> Arguments::GetChoice(std::string_view option,
-                                                std::initializer_list<std::string_view> choices) const {
+std::optional<std::string> Arguments::GetChoice(std::string_view option) const {
   std::optional<std::string> choice = Get(option);
-  if (choice && std::ranges::count(choices, *choice) == 0)
-    throw UnknownName(fmt::format("value of --{}", option), *choice, choices);
+  for (const Option& declared : command_->Options()) {
+    if (choice && declared.name == option && std::ranges::count(declared.choices, *choice) == 0)
+      throw UnknownName(fmt::format("value of --{}", option), *choice, declared.choices);
+  }
   return choice;
 }
 
@@ -81,18 +99,6 @@ std::optional<std::size_t> Arguments::GetCount(std::string_view option, std::siz
     throw Error(fmt::format("--{} needs a whole number of at least {}, not '{}'", option, least, *text));
   }
   return *count;
-}
-
-Arguments ParseArguments(const Command& command, const std::vector<std::string>& words) {
-  std::map<std::string, std::vector<std::string>, std::less<>> options;
-  std::vector<std::string> operands;
-  for (const po::option& token : Tokenise(command, words)) {
-    std::vector<std::string>& values = token.position_key >= 0 ? operands : options[token.string_key];
-    values.insert(values.end(), token.value.begin(), token.value.end());
-  }
-  Arguments arguments(std::move(options), std::move(operands));
-  if (!arguments.Has("help")) CheckCounts(command, arguments);
-  return arguments;
 }
 
 }  // namespace effarchive

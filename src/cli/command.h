@@ -15,32 +15,39 @@ enum ExitStatus { kDone = 0, kFoundFault = 1, kFailed = 2, kCannotTell = 3 };
 struct Option {
   std::string_view name;
   std::string_view value;  // What help calls its value; empty for a switch.
-  std::string_view help;
+  std::string help;
   char letter = 0;
   bool is_repeatable = false;
+  std::vector<std::string_view> choices;
 };
+
+// An option with a fixed set of values, which shells complete. They take the place of any "{}" in its help.
+Option OneOf(std::vector<std::string_view> choices, Option option);
 
 struct OptionGroup {
   std::string_view title;
   std::vector<Option> options;
 };
 
+struct Command;
+
 // What the user typed.
 class Arguments {
  public:
-  Arguments(std::map<std::string, std::vector<std::string>, std::less<>> options, std::vector<std::string> operands)
-      : options_(std::move(options)), operands_(std::move(operands)) {}
+  // Throws an Error for an unknown or repeated option, or the wrong number of operands.
+  Arguments(const Command& command, const std::vector<std::string>& words);
 
   const std::vector<std::string>& operands() const { return operands_; }
   bool Has(std::string_view option) const { return options_.contains(option); }
   std::vector<std::string> All(std::string_view option) const;
   std::optional<std::string> Get(std::string_view option) const;
-  // Throws an Error unless it is one of the choices.
-  std::optional<std::string> GetChoice(std::string_view option, std::initializer_list<std::string_view> choices) const;
+  // Throws an Error unless it is one of the option's choices.
+  std::optional<std::string> GetChoice(std::string_view option) const;
   // Throws an Error unless it is a whole number of at least `least`.
   std::optional<std::size_t> GetCount(std::string_view option, std::size_t least = 1) const;
 
  private:
+  const Command* command_;
   std::map<std::string, std::vector<std::string>, std::less<>> options_;
   std::vector<std::string> operands_;
 };
@@ -53,9 +60,8 @@ struct Command {
   std::vector<OptionGroup> option_groups;
   ExitStatus (*run)(const Arguments& arguments);
   std::string (*details)() = nullptr;  // For the end of its help.
-};
 
-// Throws an Error for an unknown or repeated option, or the wrong number of operands.
-Arguments ParseArguments(const Command& command, const std::vector<std::string>& words);
+  std::vector<Option> Options() const;
+};
 
 }  // namespace effarchive

@@ -4,29 +4,19 @@
 
 namespace effarchive {
 
+// Every command, in the order of --help. Each is made by a function in the file of its name, in commands/.
+#define EFFARCHIVE_COMMANDS                                                                                          \
+  IngestCommand, ReportCommand, JobsCommand, JobCommand, HistCommand, ReviewCommand, FindingsCommand, AdviseCommand, \
+      BaselineCommand, CheckCommand, InfoCommand, SqlCommand, ExportCommand, VerifyCommand, MergeCommand,            \
+      ForgetCommand
+
+using MakeCommand = Command();
+MakeCommand EFFARCHIVE_COMMANDS;
+
 std::span<const Command> Commands() {
   static const std::vector<Command> commands = [] {
-    std::vector<Command> all{
-        // clang-format off
-        IngestCommand(),
-        ReportCommand(),
-        JobsCommand(),
-        JobCommand(),
-        HistCommand(),
-        ReviewCommand(),
-        FindingsCommand(),
-        AdviseCommand(),
-        BaselineCommand(),
-        CheckCommand(),
-        InfoCommand(),
-        SqlCommand(),
-        ExportCommand(),
-        VerifyCommand(),
-        MergeCommand(),
-        ForgetCommand(),
-        // clang-format on
-    };
-    for (Command& command : all) command.option_groups.push_back(CommonOptions());
+    std::vector<Command> all;
+    for (MakeCommand* make : {EFFARCHIVE_COMMANDS}) all.emplace_back(make()).option_groups.push_back(CommonOptions());
     return all;
   }();
   return commands;

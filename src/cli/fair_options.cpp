@@ -47,8 +47,8 @@ std::string FairColumnsHelp() {
   return FormatGlossary("Columns of --fair", columns);
 }
 
-void ArrangeFairColumns(const Arguments& arguments, OutputFormat format, std::size_t key_count, Table& table) {
-  if (arguments.Has("columns") || (format != OutputFormat::kTable && format != OutputFormat::kMarkdown)) return;
+void ArrangeFairColumns(const Arguments& arguments, const OutputFormat& format, std::size_t key_count, Table& table) {
+  if (arguments.Has("columns") || !format.IsPlainText()) return;
   std::vector<std::string> names;
   for (const Heading& key : std::span(table.headings).first(key_count)) names.push_back(key.name);
   const std::string sorted_by = SortOrder(arguments.Get("sort").value_or("rank")).column;

@@ -16,7 +16,7 @@ bool WantsFairColumns(const Arguments& arguments);
 std::string FairColumnsHelp();
 
 // Of the many columns, people get those that decide a ranking, unless they chose their own.
-void ArrangeFairColumns(const Arguments& arguments, OutputFormat format, std::size_t key_count, Table& table);
+void ArrangeFairColumns(const Arguments& arguments, const OutputFormat& format, std::size_t key_count, Table& table);
 // Empty unless some figure rests on an estimate.
 std::string DescribeEstimates(const Table& table);
 

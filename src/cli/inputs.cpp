@@ -68,7 +68,7 @@ OptionGroup InputOptions() {
            {"fields", "A,B,...",
             "the columns of a sacct dump without a header, or a preset: effarchive, default, brief, xdmod, sonar; "
             "or names for columns that were renamed, as in Alloc=AllocCPUS"},
-           {"date-order", "ORDER", "dmy or mdy, for dates such as 03/04/2025 that could be either"},
+           OneOf({"dmy", "mdy"}, {"date-order", "ORDER", "{}, for dates such as 03/04/2025 that could be either"}),
            {"host", "NAME", "the node of a Ganglia export whose path does not say"},
            {"metric", "NAME", "its metric, likewise"},
            {"read-all", "", "read even the middle of a log of over 16 MiB"},
@@ -85,7 +85,7 @@ IngestOptions IngestOptionsOf(const Arguments& arguments, const SettingsFile& se
   options.parse.zone.Check();
   if (const std::optional<std::string> fields = arguments.Get("fields")) ReadFields(*fields, options.parse);
   ReadSiteLayout(settings, options.parse);
-  if (const auto order = arguments.GetChoice("date-order", {"dmy", "mdy"})) {
+  if (const auto order = arguments.GetChoice("date-order")) {
     options.parse.date_order = *order == "dmy" ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
   }
   return options;

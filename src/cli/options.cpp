@@ -16,16 +16,17 @@ namespace effarchive {
 namespace {
 
 struct TextFilter {
-  Option option;
+  std::string_view name, help;
+  char letter;
   Text Job::*field;
 };
 
 constexpr auto kTextFilters = std::to_array<TextFilter>({
-    {{"user", "NAMES", "only these users, separated by commas", 'u', true}, &Job::user},
-    {{"account", "NAMES", "only these accounts", 'A', true}, &Job::account},
-    {{"partition", "NAMES", "only these partitions", 'r', true}, &Job::partition},
-    {{"cluster", "NAMES", "only these clusters", 'M', true}, &Job::cluster},
-    {{"qos", "NAMES", "only these qualities of service", 0, true}, &Job::qos},
+    {"user", "only these users, separated by commas", 'u', &Job::user},
+    {"account", "only these accounts", 'A', &Job::account},
+    {"partition", "only these partitions", 'r', &Job::partition},
+    {"cluster", "only these clusters", 'M', &Job::cluster},
+    {"qos", "only these qualities of service", 0, &Job::qos},
 });
 
 std::string Joined(const Arguments& arguments, std::string_view option) {
@@ -35,7 +36,7 @@ std::string Joined(const Arguments& arguments, std::string_view option) {
 }
 
 bool WantsColour(const Arguments& arguments, bool is_terminal) {
-  const std::string choice = arguments.GetChoice("color", {"auto", "always", "never"}).value_or("auto");
+  const std::string choice = arguments.GetChoice("color").value_or("auto");
   return choice == "auto" ? is_terminal && Environment("NO_COLOR").empty() : choice == "always";
 }
 
@@ -73,12 +74,14 @@ OptionGroup FilterOptions() {
                      {"until", "WHEN", "up to then; a date includes its day", 'E'},
                      {"month", "MONTH", "in 2025-11, or in the `last` month"},
                      {"quarter", "QUARTER", "in 2025-Q4, or in the `last` quarter"}}};
-  for (const TextFilter& filter : kTextFilters) group.options.push_back(filter.option);
-  group.options.insert(group.options.end(),
-                       {{"state", "STATES", "only these states, by name or code: TIMEOUT,F", 's', true},
-                        {"name", "REGEX", "only jobs whose name holds a match"},
-                        {"from", "FOLDER", "only jobs whose logs are in this folder or below it"},
-                        {"where", "TEST", "only jobs that pass: 'cpu_eff<25', 'elapsed_s>=2h'; repeatable", 0, true}});
+  for (const TextFilter& filter : kTextFilters)
+    group.options.push_back({filter.name, "NAMES", std::string(filter.help), filter.letter, true});
+  group.options.insert(
+      group.options.end(),
+      {OneOf(StateNames(), {"state", "STATES", "only these states, by name or code: TIMEOUT,F", 's', true}),
+       {"name", "REGEX", "only jobs whose name holds a match"},
+       {"from", "FOLDER", "only jobs whose logs are in this folder or below it"},
+       {"where", "TEST", "only jobs that pass: 'cpu_eff<25', 'elapsed_s>=2h'; repeatable", 0, true}});
   return group;
 }
 
@@ -103,8 +106,8 @@ std::vector<std::string> NamesOf(const Arguments& arguments, std::string_view op
 Filter FilterOf(const Arguments& arguments, Zone zone) {
   Filter filter;
   filter.window = WindowOf(arguments, zone);
-  for (const auto& [option, field] : kTextFilters) {
-    if (arguments.Has(option.name)) filter.RequireAnyOf(field, NamesOf(arguments, option.name));
+  for (const TextFilter& text : kTextFilters) {
+    if (arguments.Has(text.name)) filter.RequireAnyOf(text.field, NamesOf(arguments, text.name));
   }
   if (arguments.Has("state")) filter.RequireState(Joined(arguments, "state"));
   if (const auto pattern = arguments.Get("name")) filter.RequireName(*pattern);
@@ -114,20 +117,21 @@ Filter FilterOf(const Arguments& arguments, Zone zone) {
 }
 
 OptionGroup OutputOptions() {
+  const auto name_if_for_tables = [](const OutputFormat& format) { return format.open_table ? format.name : ""; };
   return {"Output",
-          {{"format", "FORMAT",
-            "table, csv, json, jsonl, markdown, xlsx or html (default: by the extension of -o, else table)"},
+          {OneOf(NamesIn(OutputFormats(), name_if_for_tables),
+                 {"format", "FORMAT", "{} (default: by the extension of -o, else table)"}),
            {"output", "FILE", "write to a file, which appears whole or not at all", 'o'},
-           {"color", "WHEN", "auto, always or never"}}};
+           OneOf({"auto", "always", "never"}, {"color", "WHEN", "{}"})}};
 }
 
 Destination DestinationOf(const Arguments& arguments) {
   if (const auto name = arguments.Get("format")) return DestinationOf(arguments, ParseOutputFormat(*name));
   const std::string file = arguments.Get("output").value_or("-");
-  return DestinationOf(arguments, file == "-" ? OutputFormat::kTable : OutputFormatOfFile(file));
+  return DestinationOf(arguments, file == "-" ? kTerminalFormat : OutputFormatOfFile(file));
 }
 
-Destination DestinationOf(const Arguments& arguments, OutputFormat format) {
+Destination DestinationOf(const Arguments& arguments, const OutputFormat& format) {
   const std::string file = arguments.Get("output").value_or("-");
   const std::optional<int> width = file == "-" ? TerminalWidth(STDOUT_FILENO) : std::nullopt;
   return {format, file == "-" ? "" : file, {WantsColour(arguments, width.has_value()), width}};

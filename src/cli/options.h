@@ -22,7 +22,7 @@ std::vector<std::string> NamesOf(const Arguments& arguments, std::string_view op
 OptionGroup OutputOptions();
 Destination DestinationOf(const Arguments& arguments);
 // The same, whatever --format says.
-Destination DestinationOf(const Arguments& arguments, OutputFormat format);
+Destination DestinationOf(const Arguments& arguments, const OutputFormat& format);
 
 // From --config or EFFARCHIVE_CONFIG.
 SettingsFile SettingsOf(const Arguments& arguments);

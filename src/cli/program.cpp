@@ -55,7 +55,7 @@ ExitStatus Dispatch(std::vector<std::string> words) {
     if (has("--help") || has("-h")) return Print(ProgramHelp());
     throw Error("no command is given", "start with `effarchive ingest dump.csv`, or see `effarchive --help`");
   }
-  const Arguments arguments = ParseArguments(*command, words);
+  const Arguments arguments(*command, words);
   if (arguments.Has("help")) return Print(CommandHelp(*command));
   const Protection archives = ProtectArchives(ArchiveFileOf(arguments));
 

@@ -5,39 +5,20 @@
 #include "base/strings.h"
 #include "cli/commands.h"
 #include "manuals.h"
-#include "model/state.h"
 
 namespace effarchive {
 namespace {
 
-// An option with a fixed set of values lists them at the start of its help: "auto (the default), always or never".
-std::string ChoicesOf(const Option& option) {
-  if (option.name == "state") return fmt::to_string(fmt::join(StateNames(), " "));
-  std::string plain;
-  for (std::string_view rest = option.help; !rest.empty(); TakeUntil(rest, ')')) plain += TakeUntil(rest, '(');
-  const std::size_t last_or = plain.find(" or ");
-  if (option.value.empty() || last_or == std::string::npos) return {};
-  std::vector<std::string_view> choices = SplitList(std::string_view(plain).substr(0, last_or));
-  const std::string_view tail = std::string_view(plain).substr(last_or + 4);
-  choices.push_back(Trim(tail.substr(0, tail.find_first_of(",;:"))));
-  const bool are_words = std::ranges::none_of(choices, [](std::string_view choice) { return Contains(choice, " "); });
-  return are_words ? fmt::to_string(fmt::join(choices, " ")) : "";
-}
+std::string ChoicesOf(const Option& option) { return fmt::to_string(fmt::join(option.choices, " ")); }
 
 bool IsPath(std::string_view value) {
   return std::ranges::any_of(std::array{"FILE", "DIR", "FOLDER", "PATH", "INPUT", "ARCHIVE", "RUN"},
                              [&](std::string_view word) { return Contains(value, word); });
 }
 
-std::vector<Option> OptionsOf(const Command& command) {
-  std::vector<Option> options;
-  for (const OptionGroup& group : command.option_groups) std::ranges::copy(group.options, std::back_inserter(options));
-  return options;
-}
-
 std::string BashCase(const Command& command) {
   std::string flags, values;
-  for (const Option& option : OptionsOf(command)) {
+  for (const Option& option : command.Options()) {
     flags += fmt::format(" --{}", option.name);
     if (option.value.empty()) continue;
     values +=
@@ -64,7 +45,7 @@ std::string ZshText(std::string_view text) {
 
 std::string ZshCase(const Command& command) {
   std::vector<std::string> specs;
-  for (const Option& option : OptionsOf(command)) {
+  for (const Option& option : command.Options()) {
     const std::string choices = ChoicesOf(option);
     const std::string action = IsPath(option.value) ? "_files" : choices.empty() ? " " : "(" + choices + ")";
     const std::string rest =

@@ -18,6 +18,8 @@ TEST(Manuals, BashCompletesCommandsOptionsAndChoices) {
   EXPECT_EQ(CompletedByBash("effarchive verify --sa"), "--salvage");
   EXPECT_EQ(CompletedByBash("effarchive report --by a"), "account array all");
   EXPECT_EQ(CompletedByBash("effarchive report --format js"), "json jsonl");
+  EXPECT_EQ(CompletedByBash("effarchive export --format ''"), "csv jsonl sqlite");
+  EXPECT_EQ(CompletedByBash("effarchive hist --weight g"), "gpu_hours");
   EXPECT_EQ(CompletedByBash("effarchive jobs -s TIME"), "TIMEOUT");
   EXPECT_EQ(CompletedByBash("effarchive jobs --since ''"), "");
 }

@@ -11,13 +11,13 @@ namespace {
 class DataFormats : public RenderTest {
  protected:
   std::string CsvOf(Unit unit, const Cell& cell) {
-    const std::string text = Render(OneCell(unit, cell), OutputFormat::kCsv);
+    const std::string text = Render(OneCell(unit, cell), kCsvFormat);
     return text.substr(2, text.size() - 3);
   }
 };
 
 TEST_F(DataFormats, CsvHasNamesEveryRowAndNoTotal) {
-  EXPECT_EQ(Render(Ranking(), OutputFormat::kCsv),
+  EXPECT_EQ(Render(Ranking(), kCsvFormat),
             "account,jobs,core_hours,cpu_eff\nphysics,1200,45678.900,91.250\n生物,3,2.500,\nchem,7,10,14.285714\n");
 }
 
@@ -43,16 +43,16 @@ TEST_F(DataFormats, CsvTextStaysText) {
 }
 
 TEST_F(DataFormats, JsonIsAnArrayOfObjects) {
-  EXPECT_THAT(Render(Ranking(), OutputFormat::kJson),
+  EXPECT_THAT(Render(Ranking(), kJsonFormat),
               testing::HasSubstr(R"(  {"account": "生物", "jobs": 3, "core_hours": 2.500, "cpu_eff": null},)"));
-  EXPECT_EQ(Render(Table{.headings = {{"x"}}}, OutputFormat::kJson), "[]\n");
-  EXPECT_EQ(Render(OneCell(Unit::kDate, 0), OutputFormat::kJson), "[\n  {\"x\": \"1970-01-01\"}\n]\n");
-  EXPECT_EQ(Render(OneCell(Unit::kText, "\"\\\n\x1b\xff"), OutputFormat::kJsonLines),
+  EXPECT_EQ(Render(Table{.headings = {{"x"}}}, kJsonFormat), "[]\n");
+  EXPECT_EQ(Render(OneCell(Unit::kDate, 0), kJsonFormat), "[\n  {\"x\": \"1970-01-01\"}\n]\n");
+  EXPECT_EQ(Render(OneCell(Unit::kText, "\"\\\n\x1b\xff"), kJsonLinesFormat),
             "{\"x\": \"\\\"\\\\\\n\\u001b\uFFFD\"}\n");
 }
 
 TEST_F(DataFormats, JsonOfADocumentIsKeyedBySection) {
-  EXPECT_EQ(Render(OneJob(), OutputFormat::kJson), R"({
+  EXPECT_EQ(Render(OneJob(), kJsonFormat), R"({
   "job": {
     "state": "TIMEOUT",
     "cpu_eff": 25
@@ -68,25 +68,25 @@ TEST_F(DataFormats, JsonOfADocumentIsKeyedBySection) {
 }
 
 TEST_F(DataFormats, CsvOfADocumentLosesNoValue) {
-  EXPECT_EQ(Render(OneJob(), OutputFormat::kCsv),
+  EXPECT_EQ(Render(OneJob(), kCsvFormat),
             "section,table,row,name,value\njob,,,state,TIMEOUT\njob,,,cpu_eff,25\nsteps,,1,step,batch\n"
             "steps,,1,elapsed_s,90\nnotes,,,note,It ran out of time.\n");
   const Document one_table{"", {{"ranking", "", {Paragraph{"Prose."}, Ranking()}}}};
-  EXPECT_EQ(Render(one_table, OutputFormat::kCsv), Render(Ranking(), OutputFormat::kCsv));
+  EXPECT_EQ(Render(one_table, kCsvFormat), Render(Ranking(), kCsvFormat));
 }
 
 TEST_F(DataFormats, MarkdownShowsMarkupAsText) {
-  EXPECT_EQ(Render(OneCell(Unit::kText, "<b>|[a](b)_c_d"), OutputFormat::kMarkdown),
+  EXPECT_EQ(Render(OneCell(Unit::kText, "<b>|[a](b)_c_d"), kMarkdownFormat),
             "| X |\n|---|\n| \\<b\\>\\|\\[a\\](b)\\_c_d |\n");
   const Document code{"", {{"", "", {Paragraph{"```\nx", Paragraph::Tone::kCode}}}}};
-  EXPECT_EQ(Render(code, OutputFormat::kMarkdown), "``````\n```\nx\n``````\n");
+  EXPECT_EQ(Render(code, kMarkdownFormat), "``````\n```\nx\n``````\n");
 }
 
 TEST(FormatNames, ComeFromOptionsAndExtensions) {
-  EXPECT_EQ(ParseOutputFormat("CSV"), OutputFormat::kCsv);
-  EXPECT_EQ(OutputFormatOfFile("a/b.md"), OutputFormat::kMarkdown);
-  EXPECT_EQ(OutputFormatOfFile("b.jsonl"), OutputFormat::kJsonLines);
-  EXPECT_EQ(OutputFormatOfFile("/dev/stdout"), OutputFormat::kTable);
+  EXPECT_EQ(ParseOutputFormat("CSV").name, kCsvFormat.name);
+  EXPECT_EQ(OutputFormatOfFile("a/b.md").name, kMarkdownFormat.name);
+  EXPECT_EQ(OutputFormatOfFile("b.jsonl").name, kJsonLinesFormat.name);
+  EXPECT_EQ(OutputFormatOfFile("/dev/stdout").name, kTerminalFormat.name);
   EXPECT_THROW(OutputFormatOfFile("b.xls"), Error);
   EXPECT_THROW(ParseOutputFormat("yaml"), Error);
 }

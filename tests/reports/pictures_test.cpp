@@ -76,19 +76,19 @@ TEST_F(Pictures, TextCannotBecomeMarkup) {
   const Table table{attack, {{attack, attack}, {"n", attack, Unit::kCount}}, {{attack, 1}}};
   const Facts facts{{{{attack}, attack, attack}}};
   const Document document{attack, {{attack, attack, {table, facts, Paragraph{attack}, Chart{.data = table}}}}, attack};
-  const std::string page = Render(document, OutputFormat::kHtml);
+  const std::string page = Render(document, kHtmlFormat);
   EXPECT_EQ(Occurrences(page, "<script>"), 1);
   EXPECT_THAT(page, HasSubstr("<td>&lt;/title&gt;&lt;script&gt;&quot;&amp;</td>"));
-  EXPECT_THAT(Render(document, OutputFormat::kSvg), Not(HasSubstr("<script>")));
+  EXPECT_THAT(Render(document, kSvgFormat), Not(HasSubstr("<script>")));
 }
 
 TEST_F(Pictures, APageKeepsExactValues) {
-  EXPECT_THAT(Render(Ranking(), OutputFormat::kHtml),
+  EXPECT_THAT(Render(Ranking(), kHtmlFormat),
               HasSubstr(R"(<td class="number poor" data-value="14.285714">14.3%</td>)"));
 }
 
 TEST_F(Pictures, SvgNeedsAChart) {
-  EXPECT_THROW(Render(OneJob(), OutputFormat::kSvg), Error);
+  EXPECT_THROW(Render(OneJob(), kSvgFormat), Error);
   EXPECT_FALSE(std::filesystem::exists(file_));
 }
 

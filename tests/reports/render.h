@@ -23,12 +23,12 @@ class RenderTest : public testing::Test {
     return {std::istreambuf_iterator<char>(in), {}};
   }
 
-  std::string Render(const Table& table, OutputFormat format, TerminalStyle style = {}) {
+  std::string Render(const Table& table, const OutputFormat& format, TerminalStyle style = {}) {
     OpenTable({format, file_, style})->Write(table);
     return Read(file_);
   }
 
-  std::string Render(const Document& document, OutputFormat format, TerminalStyle style = {}) {
+  std::string Render(const Document& document, const OutputFormat& format, TerminalStyle style = {}) {
     WriteDocument(document, {format, file_, style});
     return Read(file_);
   }

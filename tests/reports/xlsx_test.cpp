@@ -22,7 +22,7 @@ class Xlsx : public RenderTest {
   }
 
   std::string SheetOf(Unit unit, const Cell& cell) {
-    Render(OneCell(unit, cell), OutputFormat::kXlsx);
+    Render(OneCell(unit, cell), kXlsxFormat);
     return Part("worksheets/sheet1");
   }
 };
@@ -47,7 +47,7 @@ TEST_F(Xlsx, ARowIsAsTallAsItsWrappedText) {
 }
 
 TEST_F(Xlsx, AFormulaCarriesItsValue) {
-  Render(Ranking(), OutputFormat::kXlsx);
+  Render(Ranking(), kXlsxFormat);
   EXPECT_THAT(Part("worksheets/sheet1"), HasSubstr("<f>SUM(C2:C4)</f><v>45691.4</v>"));
 }
 
@@ -64,7 +64,7 @@ TEST_F(Xlsx, ALongTableContinuesOnAnotherSheet) {
 
 TEST_F(Xlsx, AChartIsTiedToCells) {
   const Table hours{"=Hours", {{"account"}, {"hours", "", Unit::kHours}}, {{"a", 1}, {"b", 2}}};
-  Render(Document{"", {{"s", "S", {Chart{.data = hours}}}}}, OutputFormat::kXlsx);
+  Render(Document{"", {{"s", "S", {Chart{.data = hours}}}}}, kXlsxFormat);
   EXPECT_THAT(Part("charts/chart1"), HasSubstr("<c:f>'Chart data'!$B$3:$B$4</c:f>"));
   EXPECT_THAT(Part("charts/chart1"), Not(HasSubstr("<c:f>Hours")));
 }

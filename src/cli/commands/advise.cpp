@@ -15,7 +15,7 @@ ExitStatus RunAdvise(const Arguments& arguments) {
   const JobReader reader(arguments);
   std::vector<WorkloadAdvice> advice =
       Advise(reader.source, reader.filter, least_runs, reader.examiner.thresholds().gib_per_core);
-  if (IsForReading(destination.format)) {
+  if (destination.format.is_for_reading) {
     WriteDocument(AdvicePage(advice, top.value_or(kWorkloadsOnAPage)), destination);
   } else {
     advice.resize(std::min(advice.size(), top.value_or(SIZE_MAX)));

@@ -89,8 +89,8 @@ ExitStatus RunCheck(const Arguments& arguments) {
     subtitle += ", against a baseline of " + Plural(static_cast<std::int64_t>(rules.baseline->runs), "run");
   const Document page = CheckPage(checks, subtitle);
   if (const auto file = arguments.Get("junit")) WriteFile(*file, JunitOf(checks));
-  if (const auto file = arguments.Get("markdown")) WriteDocument(page, {OutputFormat::kMarkdown, *file});
-  if (IsForReading(destination.format)) {
+  if (const auto file = arguments.Get("markdown")) WriteDocument(page, {kMarkdownFormat, *file});
+  if (destination.format.is_for_reading) {
     WriteDocument(page, destination);
   } else {
     OpenTable(destination)->Write(CheckTable(checks));

@@ -16,14 +16,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// As --format says, else as the file's name does.
-std::string ExportFormatOf(const Arguments& arguments, const fs::path& file) {
-  constexpr std::array<std::string_view, 3> kFormats{"csv", "jsonl", "sqlite"};
+// SQLite's is no OutputFormat, since it takes whole tables with their types.
+std::vector<std::string_view> ExportFormatNames() {
+  auto names = NamesIn(OutputFormats(), [](const OutputFormat& one) { return one.is_for_export ? one.name : ""; });
+  names.emplace_back("sqlite");
+  return names;
+}
+
+// As --format says, else as the file's name does. Null for SQLite.
+const OutputFormat* ExportFormatOf(const Arguments& arguments, const fs::path& file) {
   const std::string extension = file.has_extension() ? file.extension().native().substr(1) : "csv";
-  std::string format = Lowercase(arguments.Get("format").value_or(extension));
-  if (format == "db" || format == "sqlite3") return "sqlite";
-  if (format == "ndjson") return "jsonl";
-  if (std::ranges::count(kFormats, format) == 0) throw UnknownName("export format", format, kFormats);
+  const std::string name = Lowercase(arguments.Get("format").value_or(extension));
+  if (name == "sqlite" || name == "sqlite3" || name == "db") return nullptr;
+  const OutputFormat* format = FindOutputFormat(name);
+  if (!format || !format->is_for_export) throw UnknownName("export format", name, ExportFormatNames());
   return format;
 }
 
@@ -64,20 +70,21 @@ void WriteSqliteFile(std::vector<Relation> relations, const fs::path& file) {
 }
 
 ExitStatus RunExport(const Arguments& arguments) {
-  const fs::path file = DestinationOf(arguments, OutputFormat::kCsv).file;
+  const fs::path file = DestinationOf(arguments, kCsvFormat).file;
   const bool is_folder = !file.empty() && (fs::is_directory(file) || !file.has_filename());
-  const std::string format = ExportFormatOf(arguments, is_folder ? fs::path() : file);
+  const OutputFormat* format = ExportFormatOf(arguments, is_folder ? fs::path() : file);
   const JobReader reader(arguments);
   const std::vector<Relation> relations = NamedRelations(arguments, reader);
   const auto write = [&](const Relation& relation, const fs::path& to) {
-    WriteRelation(relation, *OpenTable({ParseOutputFormat(format), to}));
+    WriteRelation(relation, *OpenTable({*format, to}));
   };
 
   if (is_folder) fs::create_directories(file);
-  if (format == "sqlite") {
+  if (!format) {
     WriteSqliteFile(relations, is_folder ? file / "jobs.sqlite" : file);
   } else if (is_folder) {
-    for (const Relation& relation : relations) write(relation, file / fmt::format("{}.{}", relation.name, format));
+    for (const Relation& relation : relations)
+      write(relation, file / fmt::format("{}.{}", relation.name, format->extension));
   } else if (arguments.operands().size() > 1) {
     throw Error("one such file holds one table", "give -o a folder, such as out/, or a .sqlite file");
   } else {
@@ -103,7 +110,8 @@ Command ExportCommand() {
                    "effarchive export steps -o steps.csv"},
       .option_groups = {FilterOptions(),
                         {"Output",
-                         {{"format", "FORMAT", "csv, jsonl or sqlite (default: by the extension of -o, else csv)"},
+                         {OneOf(ExportFormatNames(),
+                                {"format", "FORMAT", "{} (default: by the extension of -o, else csv)"}),
                           {"output", "PATH", "a file, or a folder if it is one or ends in /", 'o'}}}},
       .run = RunExport,
       .details = ExportDetails};

@@ -24,7 +24,7 @@ RuleSet WantedRules(const Arguments& arguments) {
 
 ExitStatus RunFindings(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
-  const bool is_for_terminal = destination.format == OutputFormat::kTable;
+  const bool is_for_terminal = destination.format.is_for_terminal;
   const std::vector<const GroupKey*> keys = FindGroupKeys(arguments.Get("by").value_or("user,workload"));
   const std::size_t top = arguments.GetCount("top").value_or(is_for_terminal ? kFindingsOnATerminal : SIZE_MAX);
   const JobReader reader(arguments);

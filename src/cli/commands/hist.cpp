@@ -25,9 +25,8 @@ std::string NameOfGroup(std::span<const GroupKey* const> keys, const Row& group)
 }
 
 Document HistogramDocument(const Histograms& histograms, std::span<const GroupKey* const> keys,
-                           std::span<const Row> groups, OutputFormat format) {
+                           std::span<const Row> groups, bool has_pictures) {
   Section section{"histogram"};
-  const bool has_pictures = format != OutputFormat::kTable && format != OutputFormat::kMarkdown;
   for (const Row& group : groups) {
     const Histogram& histogram = histograms.groups.at(group);
     const std::string name = NameOfGroup(keys, group);
@@ -49,15 +48,13 @@ ExitStatus RunHist(const Arguments& arguments) {
   const JobReader reader(arguments);
   const Histograms histograms = MakeHistograms(reader.source, reader.filter, keys, metric, weight);
 
-  using enum OutputFormat;
-  const bool is_for_programs =
-      destination.format == kCsv || destination.format == kJson || destination.format == kJsonLines;
+  const bool is_for_programs = destination.format.IsForPrograms();
   const std::size_t top = arguments.GetCount("top").value_or(is_for_programs ? SIZE_MAX : kGroupsForPeople);
   const std::vector<Row> groups = LargestGroups(histograms, top);
   if (is_for_programs) {
     OpenTable(destination)->Write(HistogramRows(histograms, shown_keys, groups));
   } else {
-    Document document = HistogramDocument(histograms, shown_keys, groups, destination.format);
+    Document document = HistogramDocument(histograms, shown_keys, groups, destination.format.has_pictures);
     document.subtitle = reader.NameOfWindow();
     WriteDocument(document, destination);
   }
@@ -73,22 +70,22 @@ ExitStatus RunHist(const Arguments& arguments) {
 }  // namespace
 
 Command HistCommand() {
-  return {
-      .name = "hist",
-      .operands = "METRIC",
-      .summary = "Show how any numeric column of the jobs is spread",
-      .examples = {"effarchive hist cpu_eff", "effarchive hist mem_eff --weight core_hours --by partition",
-                   "effarchive hist wait_s --month 2025-11 -o wait.svg"},
-      .option_groups = {{"Histogram",
-                         {{"weight", "WEIGHT", "what a job counts for: jobs (the default), core_hours or gpu_hours"},
-                          {"by", "KEY[,KEY]", "a histogram for each group, by the keys of `report`"},
-                          {"top", "N", "only the N largest groups (default: 12, and all for CSV and JSON)"}}},
-                        FilterOptions(),
-                        OutputOptions()},
-      .run = RunHist,
-      .details = [] {
-        return std::string("`effarchive jobs --help` lists the columns. --format svg draws the charts.\n");
-      }};
+  return {.name = "hist",
+          .operands = "METRIC",
+          .summary = "Show how any numeric column of the jobs is spread",
+          .examples = {"effarchive hist cpu_eff", "effarchive hist mem_eff --weight core_hours --by partition",
+                       "effarchive hist wait_s --month 2025-11 -o wait.svg"},
+          .option_groups = {{"Histogram",
+                             {OneOf({kWeightNames.begin(), kWeightNames.end()},
+                                    {"weight", "WEIGHT", "what a job counts for: {} (default: jobs)"}),
+                              {"by", "KEY[,KEY]", "a histogram for each group, by the keys of `report`"},
+                              {"top", "N", "only the N largest groups (default: 12, and all for CSV and JSON)"}}},
+                            FilterOptions(),
+                            OutputOptions()},
+          .run = RunHist,
+          .details = [] {
+            return std::string("`effarchive jobs --help` lists the columns. --format svg draws the charts.\n");
+          }};
 }
 
 }  // namespace effarchive

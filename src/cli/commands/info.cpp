@@ -10,7 +10,7 @@ ExitStatus RunInfo(const Arguments& arguments) {
   constexpr std::size_t kRowsOnTerminal = 20;
   const Destination destination = DestinationOf(arguments);
   const JobReader reader(arguments);
-  const bool is_short = destination.format == OutputFormat::kTable && !arguments.Has("all");
+  const bool is_short = destination.format.is_for_terminal && !arguments.Has("all");
   WriteDocument(ArchiveInfo(reader.source, is_short ? kRowsOnTerminal : SIZE_MAX), destination);
   return kDone;
 }

@@ -13,9 +13,9 @@ namespace effarchive {
 namespace {
 
 // A terminal has room for a few sparklines, and CSV and Markdown would give pages of numbers.
-Plots PlotsFor(OutputFormat format) {
-  if (format == OutputFormat::kCsv || format == OutputFormat::kMarkdown) return Plots::kNone;
-  return format == OutputFormat::kTable ? Plots::kMain : Plots::kEveryMetric;
+Plots PlotsFor(const OutputFormat& format) {
+  if (format.is_for_terminal) return Plots::kMain;
+  return format.has_pictures || format.has_nesting ? Plots::kEveryMetric : Plots::kNone;
 }
 
 ExitStatus RunJob(const Arguments& arguments) {

@@ -12,9 +12,7 @@ namespace {
 
 constexpr std::string_view kDefaultJobColumns = "job_id,state,elapsed_s,time_eff,cpu_eff,mem_eff";
 
-Nesting NestingFor(OutputFormat format) {
-  return format == OutputFormat::kTable ? Nesting::kIndented : Nesting::kKeyed;
-}
+Nesting NestingFor(const OutputFormat& format) { return format.is_for_terminal ? Nesting::kIndented : Nesting::kKeyed; }
 
 ExitStatus RunJobs(const Arguments& arguments) {
   const std::string format = arguments.Get("format").value_or("");
@@ -35,7 +33,7 @@ ExitStatus RunJobs(const Arguments& arguments) {
     }
   }
   const auto sink = lone_column.empty() ? OpenTable(DestinationOf(arguments))
-                                        : OpenLines(DestinationOf(arguments, OutputFormat::kTable).file);
+                                        : OpenLines(DestinationOf(arguments, kTerminalFormat).file);
   const std::int64_t listed = is_nested ? ListJobsWithNodes(reader.source, reader.nodes, reader.filter, listing,
                                                             NestingFor(DestinationOf(arguments).format), *sink)
                                         : ListJobs(reader.source, reader.filter, listing, *sink);

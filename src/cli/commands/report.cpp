@@ -40,7 +40,7 @@ ExitStatus RunReport(const Arguments& arguments) {
   };
   Table table = rank(reader.filter);
   const std::string unknown_figures = DescribeUnknownFigures(table, keys);
-  if (arguments.GetChoice("compare", {"previous"})) CompareWithPrevious(reader, keys, rank, table);
+  if (arguments.GetChoice("compare")) CompareWithPrevious(reader, keys, rank, table);
   const std::string estimates = is_fair ? DescribeEstimates(table) : "";
 
   if (const auto order = arguments.Get("sort")) SortTable(table, SortOrder(*order));
@@ -69,24 +69,23 @@ std::string ReportDetails() {
 }  // namespace
 
 Command ReportCommand() {
-  return {.name = "report",
-          .summary = "Rank accounts, users or other groups by the core-hours that they left idle",
-          .examples = {"effarchive report --by account", "effarchive report --by user --month 2025-11 --top 10",
-                       "effarchive report --fair --month 2025-11 --compare previous",
-                       "effarchive report --by partition,month --sort month -o partitions.csv"},
-          .option_groups = {{"Ranking",
-                             {{"by", "KEY[,KEY]",
-                               "account (the default), department, user, partition, array, qos, name, workload, group, "
-                               "state, cluster, gpu_type, month, node or all"},
-                              {"sort", "COLUMN", "largest first, or COLUMN:asc (default: idle_core_hours)"},
-                              {"top", "N", "only the first N rows"},
-                              {"columns", "A,B,...", "only these columns"},
-                              {"fair", "", "rank by reclaimable core-hours, and add losses, waits, cost and capacity"},
-                              {"compare", "previous", "add the change against the period before"}}},
-                            FilterOptions(),
-                            OutputOptions()},
-          .run = RunReport,
-          .details = ReportDetails};
+  return {
+      .name = "report",
+      .summary = "Rank accounts, users or other groups by the core-hours that they left idle",
+      .examples = {"effarchive report --by account", "effarchive report --by user --month 2025-11 --top 10",
+                   "effarchive report --fair --month 2025-11 --compare previous",
+                   "effarchive report --by partition,month --sort month -o partitions.csv"},
+      .option_groups = {{"Ranking",
+                         {OneOf(GroupKeyNames(), {"by", "KEY[,KEY]", "{} (default: account)"}),
+                          {"sort", "COLUMN", "largest first, or COLUMN:asc (default: idle_core_hours)"},
+                          {"top", "N", "only the first N rows"},
+                          {"columns", "A,B,...", "only these columns"},
+                          {"fair", "", "rank by reclaimable core-hours, and add losses, waits, cost and capacity"},
+                          OneOf({"previous"}, {"compare", "previous", "add the change against the period before"})}},
+                        FilterOptions(),
+                        OutputOptions()},
+      .run = RunReport,
+      .details = ReportDetails};
 }
 
 }  // namespace effarchive

@@ -92,8 +92,8 @@ void WritePack(const Document& review, const std::filesystem::path& folder) {
   std::error_code failure;
   std::filesystem::create_directories(folder, failure);
   if (failure) throw Error(fmt::format("cannot make the folder {}: {}", folder.native(), failure.message()));
-  const auto write_workbook = [&] { WriteDocument(review, {OutputFormat::kXlsx, folder / kReviewWorkbook}); };
-  const auto write_page = [&] { WriteDocument(review, {OutputFormat::kHtml, folder / kReviewPage}); };
+  const auto write_workbook = [&] { WriteDocument(review, {kXlsxFormat, folder / kReviewWorkbook}); };
+  const auto write_page = [&] { WriteDocument(review, {kHtmlFormat, folder / kReviewPage}); };
   // A thread that took up another account's pack while it waited would hold both in memory.
   tbb::this_task_arena::isolate([&] { RunSideBySide({write_workbook, write_page}); });
 }

@@ -164,9 +164,12 @@ std::span<const GroupKey> GroupKeys() {
   return keys;
 }
 
+std::vector<std::string_view> GroupKeyNames() {
+  return NamesIn(GroupKeys(), [](const GroupKey& key) -> std::string_view { return key.heading.name; });
+}
+
 std::vector<const GroupKey*> FindGroupKeys(std::string_view comma_separated) {
-  std::vector<std::string_view> names;
-  for (const GroupKey& key : GroupKeys()) names.emplace_back(key.heading.name);
+  const std::vector<std::string_view> names = GroupKeyNames();
   std::vector<const GroupKey*> keys;
   for (const std::string_view name : SplitList(comma_separated)) {
     const auto found = std::ranges::find(names, Lowercase(name));

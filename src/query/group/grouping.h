@@ -30,6 +30,7 @@ struct GroupKey {
 };
 
 std::span<const GroupKey> GroupKeys();
+std::vector<std::string_view> GroupKeyNames();
 // `account` or `partition,month`. An unknown name is an Error that suggests the nearest.
 std::vector<const GroupKey*> FindGroupKeys(std::string_view comma_separated);
 

@@ -13,8 +13,6 @@
 namespace effarchive {
 namespace {
 
-constexpr std::array<std::string_view, 3> kWeightNames{"jobs", "core_hours", "gpu_hours"};
-
 struct WeightedValue {
   double value;
   Number weight_ms;

@@ -1,6 +1,7 @@
 // How the values of one job column are spread.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -15,6 +16,7 @@ namespace effarchive {
 
 // What each job counts for. Hours are those in the window.
 enum class Weight : std::uint8_t { kJobs, kCoreHours, kGpuHours };
+inline constexpr std::array<std::string_view, 3> kWeightNames{"jobs", "core_hours", "gpu_hours"};
 // By its column's name. Throws an Error for any other.
 Weight ParseWeight(std::string_view name);
 Heading HeadingOf(Weight weight);
