@@ -19,6 +19,14 @@ void ReadHashes(ByteReader& in, std::set<std::uint64_t>& hashes) {
   for (std::uint64_t left = in.Varint(); left > 0; --left) hashes.insert(hashes.end(), in.Varint());
 }
 
+// Lists the members once, for writing and reading alike.
+void CodeExclusion(auto& coder, auto& exclusion, const auto& code_hashes) {
+  coder.Fields(exclusion.key, exclusion.since, exclusion.until, exclusion.made_at, exclusion.made_ns);
+  for (auto& hashes : exclusion.names) code_hashes(coder, hashes);
+  for (auto* hashes : {&exclusion.nameless_records, &exclusion.home_clusters, &exclusion.spared_jobs})
+    code_hashes(coder, *hashes);
+}
+
 // As formats 1 and 2 stored it. The keyed one is made of this, so that theirs can be replaced without the path.
 std::string UnkeyedPath(std::string_view path, std::string_view options) {
   return fmt::format("{}{:016x}", kForgottenPathPrefix, Hash(fmt::format("{}\n{}", path, options)));
@@ -37,37 +45,35 @@ std::size_t Exclusion::Subject() const {
 }
 
 bool Exclusion::Covers(const Exclusion& other) const {
-  return names == other.names && since <= other.since && until >= other.until && made_at >= other.made_at;
+  const bool has_its_clusters = home_clusters.empty() || (!other.home_clusters.empty() &&
+                                                          std::ranges::includes(home_clusters, other.home_clusters));
+  return names == other.names && since <= other.since && until >= other.until && made_at >= other.made_at &&
+         has_its_clusters && std::ranges::includes(other.spared_jobs, spared_jobs);
 }
 
 Exclusions ReadExclusions(const Archive& archive) {
   Exclusions exclusions;
   const std::string bytes = archive.ReadAttachment(kForgottenAttachment);
-  for (ByteReader in(bytes); !in.empty();) {
-    Exclusion& exclusion = exclusions.emplace_back();
-    in.Fields(exclusion.key, exclusion.since, exclusion.until, exclusion.made_at);
-    for (auto& hashes : exclusion.names) ReadHashes(in, hashes);
-    ReadHashes(in, exclusion.nameless_records);
-  }
+  for (ByteReader in(bytes); !in.empty();) CodeExclusion(in, exclusions.emplace_back(), ReadHashes);
   return exclusions;
 }
 
 void WriteExclusions(Archive& archive, const Exclusions& exclusions) {
   ByteWriter out;
-  for (const Exclusion& exclusion : exclusions) {
-    out.Fields(exclusion.key, exclusion.since, exclusion.until, exclusion.made_at);
-    for (const auto& hashes : exclusion.names) WriteHashes(out, hashes);
-    WriteHashes(out, exclusion.nameless_records);
-  }
+  for (const Exclusion& exclusion : exclusions) CodeExclusion(out, exclusion, WriteHashes);
   archive.WriteAttachment(std::string(kForgottenAttachment), out.bytes());
 }
 
 void AddExclusion(Exclusion added, Exclusions& exclusions) {
+  const auto absorb = [](Exclusion& wider, Exclusion& narrower) {
+    wider.nameless_records.merge(narrower.nameless_records);
+    wider.made_ns = std::max(wider.made_ns, narrower.made_ns);
+  };
   for (Exclusion& known : exclusions) {
-    if (known.Covers(added)) return known.nameless_records.merge(added.nameless_records);
+    if (known.Covers(added)) return absorb(known, added);
   }
   for (Exclusion& known : exclusions) {
-    if (added.Covers(known)) added.nameless_records.merge(known.nameless_records);
+    if (added.Covers(known)) absorb(added, known);
   }
   std::erase_if(exclusions, [&](const Exclusion& known) { return added.Covers(known); });
   exclusions.push_back(std::move(added));
@@ -75,9 +81,10 @@ void AddExclusion(Exclusion added, Exclusions& exclusions) {
 
 void HidePath(LedgerEntry& entry, std::string_view key) {
   if (entry.path.starts_with(kKeyedPathPrefix)) return;
-  const bool is_hidden = entry.path.starts_with(kForgottenPathPrefix);
-  entry.path = KeyedPath(key, is_hidden ? entry.path : UnkeyedPath(entry.path, entry.options));
+  if (!entry.path.starts_with(kForgottenPathPrefix)) entry.path = UnkeyedPath(entry.path, entry.options);
   entry.options.clear();
+  if (key.empty()) return;
+  entry.path = KeyedPath(key, entry.path);
   entry.fingerprint = KeyedHash(key, std::to_string(entry.fingerprint));  // A log's is made of its path too.
 }
 

@@ -25,6 +25,10 @@ struct Exclusion {
   std::int64_t made_at = 0;           // Jobs that were submitted later are none of its business.
   // The hashes of removed records that did not bear the name, such as a log's, and would make a job on their own.
   std::set<std::uint64_t> nameless_records;
+  // The archive's clusters at the time, or none for all. Another cluster has its own logins and its own retention.
+  std::set<std::uint64_t> home_clusters;
+  std::set<std::uint64_t> spared_jobs;  // Those that came while the user was asked, and so were never shown.
+  std::int64_t made_ns = 0;             // By the clock, to be compared with the times of files.
 
   // The kind of name that it is about; kNameKinds if it is about a period alone.
   std::size_t Subject() const;
@@ -42,7 +46,7 @@ void AddExclusion(Exclusion added, Exclusions& exclusions);
 // An input whose path or options hold a forgotten name stays in the ledger, so that a folder's ingest passes over it,
 // but under a hash.
 inline constexpr std::string_view kForgottenPathPrefix = "forgotten:";
-// Leaves one that is hidden already, unless format 1 or 2 did that, without a key.
+// Leaves one that is hidden already, unless format 1 or 2 did that, without a key. An empty key hides as they did.
 void HidePath(LedgerEntry& entry, std::string_view key);
 
 // Gives the paths under which an input may stand in the ledger if its own was hidden.

@@ -40,6 +40,13 @@ void ReadJobs(const Archive& archive, SegmentKey key, FieldSet fields, TextPool&
   DecodeJobBlocks(blocks, segment.job_count, fields, texts, visit);
 }
 
+void ForEachStoredJob(const Archive& archive, FieldSet fields, const std::function<void(const Job&)>& visit) {
+  for (const auto& [key, segment] : archive.manifest().segments) {
+    TextPool texts;
+    ReadJobs(archive, key, fields, texts, [&](std::span<Job> jobs) { std::ranges::for_each(jobs, visit); });
+  }
+}
+
 bool HasSubtotals(const Archive& archive) {
   const auto has_them = [](const auto& entry) {
     return entry.second.subtotals.row != 0 || entry.second.job_count == 0;

@@ -16,6 +16,9 @@ namespace effarchive {
 void ReadJobs(const Archive& archive, SegmentKey key, FieldSet fields, TextPool& texts,
               const std::function<void(std::span<Job>)>& visit);
 
+// All the archive's jobs, on this thread.
+void ForEachStoredJob(const Archive& archive, FieldSet fields, const std::function<void(const Job&)>& visit);
+
 // Whether every segment has its subtotals, by today's rules. Only then may they be read.
 bool HasSubtotals(const Archive& archive);
 void ReadSubtotals(const Archive& archive, SegmentKey key, const SubtotalVisitor& visit);

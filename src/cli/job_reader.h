@@ -4,7 +4,6 @@
 #include "analysis/verdict/site.h"
 #include "archive/store/archive.h"
 #include "cli/command.h"
-#include "cli/safeguards.h"
 #include "query/nodes/join.h"
 #include "query/scan/scan.h"
 #include "settings/settings_file.h"
@@ -44,8 +43,7 @@ struct JobReader {
  private:
   SiteSettings site_settings_ = SiteSettingsOf(settings);
   mutable std::optional<Site> site_;
-  Protection ingested_files_ = ProtectIngestedFiles(archive);
-  StallWatch stall_watch_{[this] { LetWritersIn(archive); }};
+  StallWatch stall_watch_{[this] { archive.LetWritersIn(); }};
 };
 
 }  // namespace effarchive

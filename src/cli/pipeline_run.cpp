@@ -8,6 +8,7 @@
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "reports/temporary_folder.h"
+#include "system/protection.h"
 
 namespace effarchive {
 namespace {
@@ -51,13 +52,9 @@ PipelineRun::PipelineRun(const Arguments& arguments, const SettingsFile& setting
     options.file = folder.emplace().path() / "run.db";
     rejected_lines = IngestRun(arguments, settings, *input, options);
   }
-  const JobReader& reader = reading_.emplace(arguments, settings, input ? options.file : "");
+  const JobReader reader(arguments, settings, input ? options.file : "");
   CollectJobs(reader.source, reader.filter, fields, list);
-  if (input) {
-    reading_.reset();
-  } else {
-    reader.TellCaveats(list.jobs.empty());
-  }
+  if (!input) reader.TellCaveats(list.jobs.empty());
 }
 
 }  // namespace effarchive

@@ -26,9 +26,6 @@ struct PipelineRun {
   std::string name;
   JobList list;
   std::int64_t rejected_lines = 0;  // Each may have been a job of the run.
-
- private:
-  std::optional<JobReader> reading_;  // Of the archive, whose inputs it protects from the outputs.
 };
 
 }  // namespace effarchive

@@ -11,7 +11,7 @@
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/options.h"
-#include "cli/safeguards.h"
+#include "housekeeping/archive_guard.h"
 #include "reports/output.h"
 #include "system/interruption.h"
 
@@ -57,7 +57,7 @@ ExitStatus Dispatch(std::vector<std::string> words) {
   }
   const Arguments arguments(*command, words);
   if (arguments.Has("help")) return Print(CommandHelp(*command));
-  const Protection archives = ProtectArchives(ArchiveFileOf(arguments));
+  ProtectArchivesAndInputs(ArchiveFileOf(arguments));
 
   const std::size_t threads =
       std::min(arguments.GetCount("threads").value_or(tbb::info::default_concurrency()), kMostThreads);

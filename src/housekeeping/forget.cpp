@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <ctime>
+#include <mutex>
 
+#include "archive/jobs.h"
 #include "archive/records.h"
 #include "base/error.h"
+#include "base/quantity.h"
 #include "base/strings.h"
 #include "housekeeping/attachment_kinds.h"
+#include "housekeeping/removal.h"
 #include "system/keyed_hash.h"
 
 namespace effarchive {
@@ -76,6 +79,108 @@ std::set<SegmentKey> SegmentsChangedSince(const Manifest& before, const Manifest
   return keys;
 }
 
+// It holds for the one transaction that it was made in.
+struct ForgetPlan {
+  ForgetSummary summary;
+  Exclusion exclusion;
+  bool takes_jobs_without_cluster = false;
+  std::unique_ptr<Removal> removal;
+};
+
+// None where it would not be stored, since a path that was hidden under it could not be found again.
+std::string KeyFor(const Archive& archive, const ForgetRequest& request) {
+  const Exclusions earlier = ReadExclusions(archive);
+  if (!earlier.empty()) return earlier.front().key;
+  return request.IsToStayOut() ? RandomHashKey() : "";
+}
+
+ForgetPlan PlanToForget(const Archive& archive, const ForgetRequest& request, const ForgetSummary* shown) {
+  ForgetPlan plan{.exclusion = request.ToExclusion(KeyFor(archive, request))};
+  ForgetSummary& summary = plan.summary;
+  Exclusion& exclusion = plan.exclusion;
+  plan.removal =
+      std::make_unique<Removal>(archive, request.inputs.empty() ? Exclusions{exclusion} : Exclusions(), request.inputs);
+  exclusion.made_at = std::time(nullptr);
+  exclusion.made_ns = std::chrono::system_clock::now().time_since_epoch() / std::chrono::nanoseconds(1);
+
+  JobTally tally;
+  std::mutex mutex;
+  const auto spares = [&](const Job& job) {
+    if (!shown || std::ranges::binary_search(shown->job_identities, IdentityOf(job))) return false;
+    const std::lock_guard lock(mutex);
+    exclusion.spared_jobs.insert(HashOfId(exclusion, job));
+    return true;
+  };
+  const auto on_job = [&](const Job& job) {
+    tally.Add(job);
+    summary.job_identities.push_back(IdentityOf(job));
+    plan.takes_jobs_without_cluster |= !job.cluster;
+    // A wrong clock or zone can put a job in the future.
+    exclusion.made_at = std::max(exclusion.made_at, job.submit.Or(job.start).Or(job.end).OrZero());
+  };
+  const auto on_record = [&, subject = exclusion.Subject()](const Record& record) {
+    const std::string sketch = subject < Exclusion::kNameKinds ? SketchIfNameless(record, subject) : "";
+    if (!sketch.empty()) exclusion.nameless_records.insert(KeyedHash(exclusion.key, sketch));
+  };
+  summary.inputs = ReadLedger(archive);
+  plan.removal->Plan(SegmentsChangedSince({}, archive.manifest()), summary.inputs, {spares, on_job, on_record});
+  summary.spares_jobs = !exclusion.spared_jobs.empty();
+
+  std::ranges::sort(summary.job_identities);
+  summary.jobs = tally.ToTable(archive.zone());
+  summary.job_count = plan.removal->job_count();
+  summary.record_count = plan.removal->record_count();
+  summary.path_count = plan.removal->path_count();
+  std::erase_if(summary.inputs, [&](const LedgerEntry& entry) { return !request.inputs.contains(entry.id); });
+  for (const std::string& name : AttachmentsOfData(archive)) {
+    if (KindOfAttachment(name).holds(archive, name, request))
+      summary.attachments.emplace(name, archive.manifest().attachments.at(name).hash);
+  }
+  return plan;
+}
+
+// Before its jobs are removed. A job without a cluster may come again with any.
+void KeepOut(Archive& archive, Exclusion exclusion, bool is_for_any_cluster) {
+  Exclusions exclusions = ReadExclusions(archive);
+  if (!is_for_any_cluster && exclusion.names[Exclusion::kCluster].empty()) {
+    std::set<std::string> clusters;
+    ForEachStoredJob(archive, &Job::cluster, [&](const Job& job) {
+      if (job.cluster) clusters.insert(job.cluster.str());
+    });
+    for (const std::string& cluster : clusters) exclusion.home_clusters.insert(KeyedHash(exclusion.key, cluster));
+    for (const Exclusion& earlier : exclusions) {
+      if (earlier.key == exclusion.key)
+        exclusion.home_clusters.insert(earlier.home_clusters.begin(), earlier.home_clusters.end());
+    }
+  }
+  std::vector<LedgerEntry> ledger = ReadLedger(archive);
+  for (LedgerEntry& entry : ledger) {
+    if (entry.path.starts_with(kForgottenPathPrefix)) HidePath(entry, exclusion.key);
+  }
+  ReplaceLedger(archive, ledger);
+  AddExclusion(std::move(exclusion), exclusions);
+  WriteExclusions(archive, exclusions);
+}
+
+bool IsWithinApartFromSubject(const Exclusion& exclusion, const Exclusion& given) {
+  for (std::size_t kind = exclusion.Subject() + 1; kind < Exclusion::kNameKinds; ++kind) {
+    const auto &own = exclusion.names[kind], &wanted = given.names[kind];
+    if (!wanted.empty() && (own.empty() || !std::ranges::includes(wanted, own))) return false;
+  }
+  return exclusion.Subject() == given.Subject() && given.since <= exclusion.since && given.until >= exclusion.until;
+}
+
+void CommitWithoutTraces(Archive& archive) {
+  archive.Wipe();
+  archive.Commit();
+  try {
+    archive.Compact();
+  } catch (const Error& error) {
+    EndIfInterrupted();
+    archive.Note(fmt::format("no trace is left, but the file keeps its size: {}", error.what()));
+  }
+}
+
 }  // namespace
 
 bool ForgetSummary::RemovesTheSameAs(const ForgetSummary& other) const {
@@ -97,96 +202,59 @@ std::set<InputId> FindInputs(const Archive& archive, const std::string& name) {
               "`effarchive info --all` gives their numbers and paths");
 }
 
-ForgetPlan PlanToForget(const Archive& archive, const ForgetRequest& request, const ForgetSummary* shown) {
-  const Exclusions earlier = ReadExclusions(archive);
-  ForgetPlan plan{.exclusion = request.ToExclusion(earlier.empty() ? RandomHashKey() : earlier.front().key)};
-  ForgetSummary& summary = plan.summary;
-  Exclusion& exclusion = plan.exclusion;
-  plan.removal =
-      std::make_unique<Removal>(archive, request.inputs.empty() ? Exclusions{exclusion} : Exclusions(), request.inputs);
-  exclusion.made_at = std::time(nullptr);
-
-  JobTally tally;
-  std::atomic<bool> spares_jobs = false;
-  const auto spares = [&](const Job& job) {
-    const bool is_new = shown && !std::ranges::binary_search(shown->job_identities, IdentityOf(job));
-    if (is_new) spares_jobs = true;
-    return is_new;
-  };
-  const auto on_job = [&](const Job& job) {
-    tally.Add(job);
-    summary.job_identities.push_back(IdentityOf(job));
-    // A wrong clock or zone can put a job in the future.
-    exclusion.made_at = std::max(exclusion.made_at, job.submit.Or(job.start).Or(job.end).OrZero());
-  };
-  const auto on_record = [&, subject = exclusion.Subject()](const Record& record) {
-    const std::string sketch = subject < Exclusion::kNameKinds ? SketchIfNameless(record, subject) : "";
-    if (!sketch.empty()) exclusion.nameless_records.insert(KeyedHash(exclusion.key, sketch));
-  };
-  summary.inputs = ReadLedger(archive);
-  plan.removal->Plan(SegmentsChangedSince({}, archive.manifest()), summary.inputs, {spares, on_job, on_record});
-  plan.spares_jobs = spares_jobs;
-
-  std::ranges::sort(summary.job_identities);
-  summary.jobs = tally.ToTable(archive.zone());
-  summary.job_count = plan.removal->job_count();
-  summary.record_count = plan.removal->record_count();
-  summary.path_count = plan.removal->path_count();
-  std::erase_if(summary.inputs, [&](const LedgerEntry& entry) { return !request.inputs.contains(entry.id); });
-  for (const std::string& name : AttachmentsOfData(archive)) {
-    if (KindOfAttachment(name).holds(archive, name, request))
-      summary.attachments.emplace(name, archive.manifest().attachments.at(name).hash);
-  }
-  return plan;
+ForgetSummary PreviewForgetting(const Archive& archive, const ForgetRequest& request) {
+  return PlanToForget(archive, request, nullptr).summary;
 }
 
-void Forget(Archive& archive, const ForgetRequest& request, const ForgetPlan& plan) {
+ForgetSummary Forget(Archive& archive, const ForgetRequest& request, const ForgetSummary* shown) {
+  const ForgetPlan plan = PlanToForget(archive, request, shown);
+  if (shown && !plan.summary.RemovesTheSameAs(*shown))
+    throw Error("nothing is forgotten: what was shown has changed while you were asked", "run the command again");
+  if (request.IsToStayOut()) KeepOut(archive, plan.exclusion, plan.takes_jobs_without_cluster);
   plan.removal->Apply(archive);
   for (const auto& [name, hash] : plan.summary.attachments) KindOfAttachment(name).forget(archive, name, request);
-  if (!request.IsToStayOut()) return;
-  Exclusions exclusions = ReadExclusions(archive);
-  AddExclusion(plan.exclusion, exclusions);
-  WriteExclusions(archive, exclusions);
-
-  std::vector<LedgerEntry> ledger = ReadLedger(archive);
-  for (LedgerEntry& entry : ledger) {
-    if (entry.path.starts_with(kForgottenPathPrefix)) HidePath(entry, plan.exclusion.key);
-  }
-  ReplaceLedger(archive, ledger);
+  CommitWithoutTraces(archive);
+  return plan.summary;
 }
 
-bool UndoForgetting(Archive& archive, const ForgetRequest& request) {
+void UndoForgetting(Archive& archive, const ForgetRequest& request) {
   Exclusions kept;
   bool has_undone = false;
   for (Exclusion& exclusion : ReadExclusions(archive)) {
-    const Exclusion named = request.ToExclusion(exclusion.key);
+    const Exclusion given = request.ToExclusion(exclusion.key);
     const std::size_t subject = exclusion.Subject();
-    bool is_ended = subject == named.Subject();
+    bool is_ended = request.inputs.empty() && IsWithinApartFromSubject(exclusion, given);
     if (is_ended && subject < Exclusion::kNameKinds) {
-      for (const std::uint64_t hash : named.names[subject]) has_undone |= exclusion.names[subject].erase(hash) > 0;
+      for (const std::uint64_t hash : given.names[subject]) has_undone |= exclusion.names[subject].erase(hash) > 0;
       is_ended = exclusion.names[subject].empty();
     }
     has_undone |= is_ended;
     if (!is_ended) kept.push_back(std::move(exclusion));
   }
-  if (!has_undone) return false;
+  if (!has_undone) {
+    throw Error("that is not kept out, so there is nothing to undo",
+                "give --undo the --user, --account, --cluster and --until that were forgotten");
+  }
   WriteExclusions(archive, kept);
   MarkInputsAsChanged(archive);
-  return true;
 }
 
-std::optional<std::int64_t> ForgetAgain(Archive& archive, const Manifest& before) {
+void CommitWithoutForgotten(Archive& archive, const Manifest& before) {
   Exclusions exclusions = ReadExclusions(archive);
-  if (exclusions.empty()) return std::nullopt;
+  if (exclusions.empty()) return archive.Commit();
   std::vector<LedgerEntry> added;
   for (const std::string& name : archive.AttachmentNames(kLedgerPrefix)) {
     if (!before.attachments.contains(name)) DecodeLedger(archive.ReadAttachment(name), added);
   }
   Removal removal(archive, std::move(exclusions));
   removal.Plan(SegmentsChangedSince(before, archive.manifest()), std::move(added), {});
-  if (removal.IsEmpty()) return std::nullopt;
+  if (removal.IsEmpty()) return archive.Commit();
   removal.Apply(archive);
-  return removal.job_count();
+  CommitWithoutTraces(archive);
+  if (removal.job_count() == 0) return;
+  archive.Note(
+      fmt::format("left out {} that `forget` keeps out; `effarchive forget --undo` with the same choice ends that",
+                  Plural(removal.job_count(), "job")));
 }
 
 }  // namespace effarchive

@@ -19,8 +19,8 @@ struct ForgetRequest {
   Window period;  // A job must lie wholly inside it, so that no figure of another time changes.
 
   bool NamesPeople() const { return !names[Exclusion::kUser].empty() || !names[Exclusion::kAccount].empty(); }
-  // An input, or a period with a start, is forgotten in order to be ingested afresh, unless it is somebody's.
-  bool IsToStayOut() const { return inputs.empty() && (NamesPeople() || period.since == -Window::kOpen); }
+  // People and age are forgotten for good. An input, a cluster or a month is forgotten in order to be ingested afresh.
+  bool IsToStayOut() const { return NamesPeople() || (period.since == -Window::kOpen && !period.IsAllTime()); }
   // For jobs of any time of submission.
   Exclusion ToExclusion(const std::string& key) const;
 };

@@ -8,12 +8,14 @@
 #include <set>
 #include <tuple>
 
+#include "archive/jobs.h"
 #include "archive/ledger.h"
 #include "archive/records.h"
 #include "archive/updater.h"
 #include "base/parallel.h"
 #include "housekeeping/attachment_kinds.h"
 #include "housekeeping/damage_log.h"
+#include "housekeeping/forget.h"
 #include "housekeeping/input_map.h"
 #include "housekeeping/sieve.h"
 
@@ -41,7 +43,7 @@ std::vector<const Archive*> MergeExclusions(Archive& target, std::span<const Arc
       bool takes_jobs = false;
       if (std::ranges::none_of(exclusions, [&](const Exclusion& own) { return own.Covers(exclusion); })) {
         const Sieve sieve({exclusion});
-        Sieve::ForEachJob(target, [&](const Job& job) { takes_jobs = takes_jobs || sieve.Takes(job); });
+        ForEachStoredJob(target, Sieve::Fields(), [&](const Job& job) { takes_jobs = takes_jobs || sieve.Takes(job); });
       }
       if (!takes_jobs) AddExclusion(exclusion, exclusions);
       if (takes_jobs && std::ranges::count(refused, source) == 0) refused.push_back(source);
@@ -123,27 +125,62 @@ std::vector<const Archive*> MergeGuarded(Archive& target, std::span<const Archiv
   return refused;
 }
 
-}  // namespace
-
-std::vector<const Archive*> Merge(Archive& target, std::span<const Archive* const> sources) {
-  return MergeGuarded(target, sources, [](const Archive& source, const std::function<void()>& step) {
-    try {
-      step();
-    } catch (const DamageError& damage) {
-      throw Error(fmt::format("{}: {}", source.file().string(), damage.what()), damage.hint());
-    } catch (const NewerError& newer) {
-      throw Error(fmt::format("{}: {}", source.file().string(), newer.what()), newer.hint());
-    }
-  });
+// Says which of the archives a fault lies in.
+void NamingSource(const std::string& file, const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const DamageError& damage) {
+    throw Error(fmt::format("{}: {}", file, damage.what()), damage.hint());
+  } catch (const NewerError& newer) {
+    throw Error(fmt::format("{}: {}", file, newer.what()), newer.hint());
+  }
 }
 
-std::vector<std::string> Salvage(Archive& target, const Archive& source, std::vector<std::string> losses) {
+std::deque<Archive> OpenSources(std::span<const std::string> files, const ArchiveOptions& target) {
+  std::deque<Archive> sources;
+  for (const std::string& file : files) {
+    if (std::error_code ignored; std::filesystem::equivalent(file, target.file, ignored)) {
+      throw Error(fmt::format("{} is the archive that the others go into", file),
+                  "leave it out, or name another with --archive");
+    }
+    ArchiveOptions options = target;
+    options.file = file;
+    NamingSource(file, [&] { sources.emplace_back(options, Access::kRead); });
+  }
+  return sources;
+}
+
+}  // namespace
+
+Merged Merge(ArchiveOptions options, std::span<const std::string> source_files) {
+  std::deque<Archive> sources = OpenSources(source_files, options);
+  if (options.zone.empty()) options.zone = sources.front().manifest().zone;
+  auto target = std::make_unique<Archive>(options, Access::kCreate);
+  const Manifest before = target->manifest();
+
+  std::vector<const Archive*> pointers;
+  std::vector<std::string> notes;
+  for (const Archive& source : sources) {
+    pointers.push_back(&source);
+    if (source.manifest().zone == before.zone) continue;
+    notes.push_back(fmt::format("{} has the zone {}; its jobs keep their instants, and are shown in {}",
+                                source.file().string(), source.manifest().zone, before.zone));
+  }
+  const Guard guard = [](const Archive& source, const auto& step) { NamingSource(source.file(), step); };
+  for (const Archive* source : MergeGuarded(*target, pointers, guard)) {
+    notes.push_back(fmt::format("{} has forgotten jobs that {} holds; they stay until you run `forget` there too",
+                                source->file().string(), options.file.string()));
+  }
+  sources.clear();  // No lock is held while anything is printed.
+  CommitWithoutForgotten(*target, before);
+  for (const std::string& note : notes) target->Note(note);
+  return {std::move(target), before.CountJobs()};
+}
+
+std::vector<std::string> MergeWhatIsSound(Archive& target, const Archive& source) {
   DamageLog log;
   MergeGuarded(target, std::array{&source}, [&](const Archive&, const auto& step) { log.Try(step); });
-  std::ranges::copy(log.Sorted(), std::back_inserter(losses));
-  // A folder's ingest must not pass over the files that would make good the loss.
-  if (!losses.empty()) MarkInputsAsChanged(target);
-  return losses;
+  return log.Sorted();
 }
 
 }  // namespace effarchive

@@ -1,6 +1,7 @@
 // Uniting archives. Jobs are a pure function of records, so the result is that of one ingest of all their inputs.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,11 +10,15 @@
 
 namespace effarchive {
 
-// Adds the sources to the target's transaction, on which the caller runs ForgetAgain. Damage in a source throws an
-// Error. Returns the sources that have forgotten jobs which the target already held, and keeps.
-std::vector<const Archive*> Merge(Archive& target, std::span<const Archive* const> sources);
+struct Merged {
+  std::unique_ptr<Archive> archive;  // Committed.
+  std::int64_t jobs_before = 0;
+};
 
-// The same for one source, but passes over what is damaged. Returns what was lost, after the `losses` that are known.
-std::vector<std::string> Salvage(Archive& target, const Archive& source, std::vector<std::string> losses = {});
+// Makes the target if it is absent, by default in the zone of the first source. Damage in a source throws an Error.
+Merged Merge(ArchiveOptions options, std::span<const std::string> source_files);
+
+// Adds a source to the target's transaction, passing over what is damaged. Returns what that was.
+std::vector<std::string> MergeWhatIsSound(Archive& target, const Archive& source);
 
 }  // namespace effarchive

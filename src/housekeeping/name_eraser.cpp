@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "archive/jobs.h"
 #include "base/strings.h"
 
 namespace effarchive {
@@ -30,7 +31,7 @@ bool NameEraser::IsForgotten(std::string_view word) const {
   const std::vector<std::size_t> kinds = sieve_.KindsAbout(word);
   if (kinds.empty()) return false;
   std::call_once(has_read_jobs_, [&] {
-    Sieve::ForEachJob(archive_, [&](const Job& job) {
+    ForEachStoredJob(archive_, Sieve::Fields(), [&](const Job& job) {
       for (std::size_t kind = 0; kind < kept_names_.size(); ++kind) {
         const std::string_view name = (job.*kNamesOfJob[kind]).view();
         if (!name.empty() && !kept_names_[kind].contains(name) && !sieve_.Takes(job)) kept_names_[kind].emplace(name);

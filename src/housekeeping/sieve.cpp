@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "archive/codec/bytes.h"
-#include "archive/jobs.h"
 #include "query/filter/window.h"
 #include "system/keyed_hash.h"
 
@@ -17,7 +16,18 @@ bool IsInTimeOf(const Exclusion& exclusion, const Job& job) {
   return span && span->since >= exclusion.since && span->until <= exclusion.until;
 }
 
+bool IsAtHomeOf(const Exclusion& exclusion, const Job& job) {
+  return exclusion.home_clusters.empty() || !job.cluster ||
+         exclusion.home_clusters.contains(KeyedHash(exclusion.key, job.cluster.view()));
+}
+
 }  // namespace
+
+std::uint64_t HashOfId(const Exclusion& exclusion, const Job& job) {
+  ByteWriter out;
+  out.Fields(job.id.number, job.id.index);
+  return KeyedHash(exclusion.key, out.bytes());
+}
 
 std::string SketchIfNameless(const Record& record, std::size_t kind) {
   if (record.*kNamesOfRecord.at(kind) || record.IsStep() || Describe(record.source).trust == Trust::kHint) return {};
@@ -67,6 +77,8 @@ bool Sieve::KnowsNameless(const Record& record, std::size_t kind) const {
   return has_nameless_[kind] && !Find(SketchIfNameless(record, kind)).empty();
 }
 
+FieldSet Sieve::Fields() { return WindowFields() | &Job::id | &Job::user | &Job::account | &Job::cluster; }
+
 bool Sieve::Takes(const Job& job, std::span<const Run* const> runs) const {
   std::vector<Hit> hits;
   for (std::size_t kind = 0; kind < Exclusion::kNameKinds; ++kind) {
@@ -81,7 +93,8 @@ bool Sieve::Takes(const Job& job, std::span<const Run* const> runs) const {
     for (std::size_t kind = 0; kind < Exclusion::kNameKinds; ++kind) {
       if (!exclusion.names[kind].empty() && std::ranges::count(hits, Hit{&exclusion, kind}) == 0) return false;
     }
-    return IsInTimeOf(exclusion, job);
+    return IsInTimeOf(exclusion, job) && IsAtHomeOf(exclusion, job) &&
+           (exclusion.spared_jobs.empty() || !exclusion.spared_jobs.contains(HashOfId(exclusion, job)));
   });
 }
 
@@ -102,14 +115,6 @@ bool Sieve::MayTakeFrom(const RecordBatch& batch) const {
     }
   }
   return false;
-}
-
-void Sieve::ForEachJob(const Archive& archive, const std::function<void(const Job&)>& visit) {
-  const FieldSet fields = WindowFields() | &Job::user | &Job::account | &Job::cluster;
-  for (const auto& [key, segment] : archive.manifest().segments) {
-    TextPool texts;
-    ReadJobs(archive, key, fields, texts, [&](std::span<Job> jobs) { std::ranges::for_each(jobs, visit); });
-  }
 }
 
 }  // namespace effarchive

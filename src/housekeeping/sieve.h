@@ -21,21 +21,23 @@ inline constexpr std::array kNamesOfRecord{&Record::user, &Record::account, &Rec
 // What Exclusion::nameless_records hashes of a record. Empty if it has a name of that kind, or makes no job on its own.
 std::string SketchIfNameless(const Record& record, std::size_t kind);
 
+// What Exclusion::spared_jobs holds of a job. It stays the same when the job starts or ends.
+std::uint64_t HashOfId(const Exclusion& exclusion, const Job& job);
+
 class Sieve {
  public:
   explicit Sieve(Exclusions exclusions);
 
   const Exclusions& exclusions() const { return exclusions_; }
 
+  // What Takes reads.
+  static FieldSet Fields();
   // Without its runs, a job is told only by its names and times.
   bool Takes(const Job& job, std::span<const Run* const> runs = {}) const;
   // False if no job that these records make can be taken. Far quicker than making the jobs.
   bool MayTakeFrom(const RecordBatch& batch) const;
   // The kinds of name of which some exclusion is about this one.
   std::vector<std::size_t> KindsAbout(std::string_view name) const;
-
-  // Shows `visit` the archive's stored jobs, with what Takes reads, on this thread.
-  static void ForEachJob(const Archive& archive, const std::function<void(const Job&)>& visit);
 
  private:
   struct Hit {

@@ -8,6 +8,8 @@
 #include "base/parallel.h"
 #include "housekeeping/attachment_kinds.h"
 #include "housekeeping/damage_log.h"
+#include "housekeeping/merge.h"
+#include "housekeeping/remains.h"
 
 namespace effarchive {
 namespace {
@@ -44,9 +46,7 @@ void CompareJobsWithRecords(const Archive& archive, SegmentKey key, bool has_sub
   if (has_subtotals) CompareSubtotalsWithJobs(archive, key, derived);
 }
 
-}  // namespace
-
-std::vector<std::string> Verify(const Archive& archive) {
+std::vector<std::string> FindDamage(const Archive& archive) {
   DamageLog log;
   log.Try([&] { archive.CheckStructure(); });
   const bool has_subtotals = HasSubtotals(archive);
@@ -67,6 +67,48 @@ std::vector<std::string> Verify(const Archive& archive) {
                     [&](const std::string& name) { log.Try([&] { KindOfAttachment(name).check(archive, name); }); });
   if (log.Sorted().empty()) log.Try([&] { archive.CheckLabels(); });
   return log.Sorted();
+}
+
+// Returns the damage that keeps it from being opened, if any does.
+std::optional<std::string> OpenIfPossible(const ArchiveOptions& options, std::optional<Archive>& archive) {
+  try {
+    archive.emplace(options, Access::kRead);
+    return std::nullopt;
+  } catch (const DamageError& damage) {
+    return damage.damage();
+  } catch (const NotAnArchiveError&) {
+    if (Remains(options, nullptr).IsEmpty()) throw;
+    return "SQLite's header is not that of an archive";
+  }
+}
+
+}  // namespace
+
+Verified Verify(const ArchiveOptions& options) {
+  std::optional<Archive> archive;
+  if (const auto damage = OpenIfPossible(options, archive)) return {{*damage}};
+  return {FindDamage(*archive), archive->manifest().CountJobs()};
+}
+
+std::optional<Salvaged> Salvage(const ArchiveOptions& options, const Verified& verified,
+                                const std::filesystem::path& new_file) {
+  std::optional<Archive> opened;
+  std::optional<Remains> remains;
+  Salvaged salvaged;
+  if (OpenIfPossible(options, opened) || !verified.damages.empty()) {
+    if (remains.emplace(options, opened ? &*opened : nullptr).IsEmpty()) return std::nullopt;
+    salvaged = {.doubts = remains->doubts(), .losses = remains->losses()};
+  }
+  const Archive& source = remains ? remains->archive() : *opened;
+  if (!remains || remains->has_manifest()) salvaged.jobs_before = source.manifest().CountJobs();
+
+  Archive target({new_file, source.manifest().zone, options.patience, options.on_note}, Access::kCreate);
+  std::ranges::copy(MergeWhatIsSound(target, source), std::back_inserter(salvaged.losses));
+  // A folder's ingest must not pass over the files that would make good the loss.
+  if (!salvaged.losses.empty()) MarkInputsAsChanged(target);
+  target.Commit();
+  salvaged.jobs = target.manifest().CountJobs();
+  return salvaged;
 }
 
 }  // namespace effarchive

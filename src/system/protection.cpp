@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <mutex>
 #include <vector>
 
@@ -13,47 +12,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct ProtectedFiles {
-  std::mutex mutex;
-  std::vector<std::string> inputs;
-  std::vector<const Protection::RoleOf*> tests;
-
-  std::string_view RoleOf(const fs::path& file) {
-    const std::lock_guard lock(mutex);
-    std::error_code ignored;
-    const auto is_it = [&](const std::string& input) { return fs::equivalent(input, file, ignored); };
-    if (fs::is_regular_file(file, ignored) && std::ranges::any_of(inputs, is_it)) return "an input of this command";
-    for (const Protection::RoleOf* test : tests) {
-      if (const std::string_view role = (*test)(file); !role.empty()) return role;
-    }
-    return {};
-  }
-};
-
-ProtectedFiles protected_files;
+std::recursive_mutex protections_mutex;
+std::vector<std::pair<Protected, RoleOfFile>> protections;
 
 }  // namespace
 
+void Protect(Protected kind, RoleOfFile role_of) {
+  const std::lock_guard lock(protections_mutex);
+  protections.emplace_back(kind, std::move(role_of));
+}
+
 void ProtectInput(const std::string& path) {
-  const std::lock_guard lock(protected_files.mutex);
-  protected_files.inputs.push_back(path == "-" ? "/dev/stdin" : path);
-}
-
-Protection::Protection(RoleOf role_of) : role_of_(std::move(role_of)) {
-  const std::lock_guard lock(protected_files.mutex);
-  protected_files.tests.push_back(&role_of_);
-}
-
-Protection::~Protection() {
-  const std::lock_guard lock(protected_files.mutex);
-  std::erase(protected_files.tests, &role_of_);
+  Protect(Protected::kInputs, [input = path == "-" ? "/dev/stdin" : path](const fs::path& file) {
+    std::error_code ignored;
+    return fs::equivalent(input, file, ignored) ? "an input of this command" : "";
+  });
 }
 
 void RefuseIfProtected(const fs::path& file) {
   const fs::path target = ReplaceableTarget(file);
-  const std::string_view role = protected_files.RoleOf(target.empty() ? file : target);
-  if (role.empty()) return;
-  throw Error(fmt::format("{} is {}, so nothing is written there", file.native(), role), "write to another file");
+  std::error_code ignored;
+  const bool replaces_file = fs::is_regular_file(target, ignored);
+  const std::lock_guard lock(protections_mutex);
+  for (const auto& [kind, role_of] : protections) {
+    if (kind == Protected::kInputs && !replaces_file) continue;
+    if (const std::string_view role = role_of(target.empty() ? file : target); !role.empty())
+      throw Error(fmt::format("{} is {}, so nothing is written there", file.native(), role), "write to another file");
+  }
 }
 
 fs::path ReplaceableTarget(fs::path file) {

@@ -7,23 +7,15 @@
 
 namespace effarchive {
 
-// From now on, and by whatever path or link it is reached. `-` is standard input.
+// A stream, such as standard output, is kept from archives only: a batch job's own log may well be an input.
+enum class Protected { kArchives, kInputs };
+
+// From now on, protects the files of which `role_of` says what they are, such as "an archive". It is given paths that
+// may not exist yet, on one thread at a time, and returns nothing for all others.
+using RoleOfFile = std::function<std::string_view(const std::filesystem::path& file)>;
+void Protect(Protected kind, RoleOfFile role_of);
+// The same for one file, by whatever path or link it is reached. `-` is standard input.
 void ProtectInput(const std::string& path);
-
-// Protects, for as long as it lives, the files of which `role_of` says what they are, such as "an archive". It is given
-// paths that may not exist yet, on any thread, and returns nothing for all others.
-class Protection {
- public:
-  using RoleOf = std::function<std::string_view(const std::filesystem::path& file)>;
-
-  explicit Protection(RoleOf role_of);
-  ~Protection();
-  Protection(const Protection&) = delete;
-  Protection& operator=(const Protection&) = delete;
-
- private:
-  RoleOf role_of_;
-};
 
 // Throws an Error if writing to `file` would harm one of them. Call it where the file is opened.
 void RefuseIfProtected(const std::filesystem::path& file);

@@ -70,6 +70,10 @@ TEST_F(NewerArchive, AnAttachment) {
 }
 
 TEST_F(NewerArchive, AFormat) {
+  {
+    Database database(folder() / "effarchive.db", Access::kWrite, LockWait(folder() / "effarchive.db", {}, {}));
+    database.Commit("a manifest of another layout");
+  }
   std::string bytes = Read("effarchive.db");
   bytes.at(63) = kFormatVersion + 1;
   Write("effarchive.db", bytes);

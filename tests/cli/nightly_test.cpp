@@ -112,6 +112,19 @@ TEST_F(Nightly, AnAnswerSurvivesAFailureAndAPurge) {
   EXPECT_EQ(Asked(), "");
 }
 
+TEST_F(Nightly, NoAnswerReplacesOneThatHasOtherJobsOrSteps) {
+  const std::string running = Row("9", "RUNNING");
+  Answer(1, running + Row("1", "FAILED") + Row("1.batch", "FAILED"));
+  Night("");
+  for (const std::string& rows : {Row("1", "FAILED"), Row("2", "FAILED"), Row("2", "FAILED") + Row("3", "FAILED")}) {
+    Answer(1, running + rows);
+    EXPECT_EQ(Night("").status, 0);
+  }
+  EXPECT_EQ(Out("for end in '' .later .later-2; do zcat days/*-??$end.txt.gz | cut -d '|' -f 1 | xargs; done; "
+                "ls days | wc -l"),
+            "JobID 9 1 1.batch\nJobID 9 1\nJobID 9 2 3\n3\n");
+}
+
 TEST_F(Nightly, AFailedExportLeavesNoFile) {
   Write("fails-2", "");
   EXPECT_NE(Night().status, 0);

@@ -32,7 +32,7 @@ TEST(Outputs, LandOnNoArchiveJournalOrInput) {
            "report --format csv -o out/../effarchive.db-journal",
            "report --format csv -o out/jobs.sqlite-wal",
            "report >>effarchive.db",
-           "report -o /dev/stdout >>jobs.csv",
+           "report -o /dev/stdout >>effarchive.db",
            "report --config site.toml --format csv -o site.toml",
            "sql - -o query <query",
            "review --month 2025-11 --budgets r/review.html -o r; status=$?; rm -f r/review.xlsx; exit $status",
@@ -40,6 +40,8 @@ TEST(Outputs, LandOnNoArchiveJournalOrInput) {
            "check run --max jobs=99 --junit run/good.txt",
            "check - --max jobs=99 --markdown good.txt <good.txt",
            "check --max jobs=9999 --junit jobs.csv",
+           "check good.txt --max jobs=99 --markdown jobs.csv",
+           "baseline good.txt -o jobs.csv",
            "baseline good.txt -o good.txt",
            "baseline --allow-failed -u u014 --state CD -o jobs.csv",
            "verify --salvage effarchive.db-journal",
@@ -60,6 +62,12 @@ TEST(Outputs, MayReplaceEarlierOnesAndAddToABaseline) {
       for twice in 1 2; do effarchive check run --max jobs=99 --junit run/junit.xml; done
       effarchive ingest run/good.txt; sleep 0.05; rm run/good.txt
       for twice in 1 2; do effarchive report -o run/good.txt; done)");
+}
+
+TEST(Outputs, MayGoToABatchJobsOwnLog) {
+  Shell().Out(R"(set -e; mkdir run; cp sample-data/pipeline/good.txt run
+      (echo start; effarchive check run --max core_hours=1e9 --markdown /dev/stdout) >run/slurm-79.out 2>&1
+      (echo start; effarchive ingest run; effarchive report) >run/slurm-78.out; grep -q Jobs run/slurm-78.out)");
 }
 
 TEST(Pager, HoldsUpNoWriterAndShowsOneState) {

@@ -62,6 +62,7 @@ TEST_F(Salvaging, RecoversEverythingWithoutTheHeaderSchemaManifestsOrTree) {
                             {kFirstPage},
                             {kSchema},
                             {kVersion},
+                            {{63, 1, 0x5a}},
                             {kManifests},
                             {kHeadOfManifests},
                             {kRootOfBlocks},

@@ -123,6 +123,19 @@ TEST(Sacct, NamesMayHoldDelimitersAndLineBreaks) {
   EXPECT_EQ(Parsed("JobID|JobName\n1|one\ntwo\n2|b\n").records[0].name.view(), "one\ntwo");
 }
 
+TEST(Sacct, AQuoteInOneJobsTextTakesNothingOfTheNextJob) {
+  for (const char* first : {"\"open|4|n", "|4|\"n", "\"open\nstill|4|n"}) {
+    for (const char* comment : {"a\nb", "a\nb\"", "a\"\nb", "\n", "a\n\n7", "\"a\nb"}) {
+      const Parsed parsed(std::string("JobID|User|State|Comment|AllocCPUS|JobName\n1|u1|FAILED|") + first +
+                          "\n2|u2|FAILED|" + comment + "|8|m\n3|u3|FAILED||2|k\n");
+      ASSERT_EQ(parsed.records.size(), 3) << first << comment;
+      EXPECT_THAT(parsed.records[0].name.view(), ::testing::AnyOf("n", "\"n"));
+      EXPECT_EQ(parsed.records[0].cpus, 4);
+      EXPECT_EQ(parsed.records[1].cpus, 8);
+    }
+  }
+}
+
 TEST(Sacct, AdjacentListsPartWhereANameRepeats) {
   const Parsed parsed("JobID,ReqTRES,AllocTRES,NodeList,State\n1,cpu=1,mem=1G,cpu=2,mem=2G,n[1,3],m7,COMPLETED\n");
   EXPECT_EQ(parsed.records.at(0).alloc_tres.view(), "cpu=2,mem=2G");

@@ -93,13 +93,23 @@ bool RowSplitter::MayContinue(std::string_view text) {
   return std::ranges::count(std::span(layout_.columns).first(columns_reached), Shape::kFreeText, &Column::shape) > 0;
 }
 
-bool RowSplitter::TakeContinuedRow(std::string_view first_line, std::string_view& text,
-                                   const std::function<bool(std::string_view row)>& is_read) {
+bool RowSplitter::TakeContinuedRow(std::string_view first_line, std::string_view& text, const RowTest& is_read) {
+  const RowTest is_whole = [this](std::string_view row) { return IsWholeRow(row); };
+  const StopTest is_row = [this](std::string_view line, std::string_view) { return IsWholeRow(line); };
+  const StopTest starts_row = [&](std::string_view line, std::string_view rest) {
+    return IsWholeRow(line) || JoinLines(line, rest, is_whole, is_row);
+  };
+  // sacct quotes nothing, so the open quote of a line that is a row as it stands may be a user's own.
+  return JoinLines(first_line, text, is_read, IsWholeRow(first_line) ? starts_row : is_row);
+}
+
+bool RowSplitter::JoinLines(std::string_view first_line, std::string_view& text, const RowTest& is_read,
+                            const StopTest& stops) {
   if (!LeavesQuoteOpen(first_line) && !MayContinue(first_line)) return false;
   std::string_view rest = text;
   for (int lines = 1; lines < kMaxLinesInRow && !rest.empty(); ++lines) {
     const std::string_view line = TakeLine(rest);
-    if (IsWholeRow(line)) return false;
+    if (stops(line, rest)) return false;
     if (!layout_.delimiter.empty() && !Contains(line, layout_.delimiter) && !Contains(line, "\"")) continue;
     std::string row(Spanning(first_line, line));
     std::erase(row, '\r');

@@ -16,6 +16,7 @@ inline constexpr int kMaxLinesInRow = 200;
 class RowSplitter {
  public:
   using Outcome = Aligner::Outcome;
+  using RowTest = std::function<bool(std::string_view row)>;
 
   explicit RowSplitter(const Layout& layout);
 
@@ -27,8 +28,7 @@ class RowSplitter {
   bool LeavesQuoteOpen(std::string_view line) const;
   // Free text may hold line breaks. Removes from `text` the further lines with which `first_line` makes a row that
   // `is_read`, if there are such. A line that is a row by itself never continues another.
-  bool TakeContinuedRow(std::string_view first_line, std::string_view& text,
-                        const std::function<bool(std::string_view row)>& is_read);
+  bool TakeContinuedRow(std::string_view first_line, std::string_view& text, const RowTest& is_read);
 
   // Of the last row. Any words can be fitted to a table's columns if these may stay empty.
   bool FillsWhatEveryRowDoes() const;
@@ -36,6 +36,8 @@ class RowSplitter {
   const Cells& cells() const { return cells_; }
 
  private:
+  using StopTest = std::function<bool(std::string_view line, std::string_view rest)>;
+  bool JoinLines(std::string_view first_line, std::string_view& text, const RowTest& is_read, const StopTest& stops);
   // Whether the text stops in free text, where a line break may have cut it.
   bool MayContinue(std::string_view text);
   Outcome SplitDelimited(std::string_view row);

@@ -20,12 +20,13 @@ Manifest ReadEitherManifest(Database& database) {
 
 Archive::Archive(const ArchiveOptions& options, Access access)
     : file_(options.file),
+      on_note_(options.on_note),
       database_(std::make_unique<Database>(file_, access, LockWait(file_, options.patience, options.on_note))),
       find_([this](BlockRef block) { return database_->ReadBlob(block.row); }) {
   if (!database_->is_new()) {
     manifest_ = ReadEitherManifest(*database_);
-    if (manifest_.rules_version > kRulesVersion && options.on_note) {
-      options.on_note(
+    if (manifest_.rules_version > kRulesVersion) {
+      Note(
           fmt::format("{} was written by a newer effarchive, with version {} of the rules; this one works "
                       "the jobs out again by version {}, so figures may differ",
                       options.file.string(), manifest_.rules_version, kRulesVersion));
@@ -105,9 +106,15 @@ std::vector<std::string> Archive::AttachmentNames(std::string_view prefix) const
   return names;
 }
 
-bool Archive::MoveToPrivateCopy() {
+void Archive::LetWritersIn() {
   const std::lock_guard lock(mutex_);
-  return database_->MoveToPrivateCopy();
+  if (database_->MoveToPrivateCopy()) return;
+  Note(fmt::format("TMPDIR has no room for a copy of {}, so its writers wait until this output has been read",
+                   file_.string()));
+}
+
+void Archive::Note(const std::string& message) const {
+  if (on_note_) on_note_(message);
 }
 
 void Archive::CheckStructure() const {

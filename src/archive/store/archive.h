@@ -53,8 +53,11 @@ class Archive {
   void WriteAttachment(const std::string& name, std::string_view bytes);
   std::vector<std::string> AttachmentNames(std::string_view prefix) const;
 
-  // For a reader that is kept waiting: lets writers in, and goes on seeing the same state. False if there is no room.
-  bool MoveToPrivateCopy();
+  // For a reader that is kept waiting: gives up the lock if there is room for a copy, and goes on seeing the same
+  // state.
+  void LetWritersIn();
+  // Tells the user, through ArchiveOptions::on_note.
+  void Note(const std::string& message) const;
 
   // Just before Commit, and on one thread: leaves in the file nothing that was ever removed from it.
   void Wipe() { database_->Wipe(); }
@@ -70,6 +73,7 @@ class Archive {
  private:
   mutable std::recursive_mutex mutex_;
   std::filesystem::path file_;
+  LockWait::Notify on_note_;
   std::unique_ptr<Database> database_;
   BlockFinder find_;
   Manifest manifest_;

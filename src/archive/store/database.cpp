@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "archive/store/errors.h"
+#include "archive/store/manifest.h"
 #include "system/protection.h"
 
 namespace effarchive {
@@ -146,7 +147,15 @@ void Database::CheckFormat(Access access) {
   constexpr std::int64_t kHighestThinkableVersion = 0xffff;
   if (format_version_ < 0 || format_version_ > kHighestThinkableVersion)
     throw DamageError("its header gives no format version");
-  CheckFormatVersion(format_version_);
+  if (format_version_ <= kFormatVersion) return;
+  // The header has no checksum. The manifest has, and a newer release would have put its version there too.
+  try {
+    DecodeManifest(ReadManifest(Copy::kFirst));
+  } catch (const Error&) {
+    CheckFormatVersion(format_version_);
+  }
+  throw DamageError(
+      fmt::format("its header gives format version {}, but its manifest an earlier one", format_version_));
 }
 
 std::string Database::ReadManifest(Copy copy) {

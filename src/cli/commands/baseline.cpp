@@ -38,9 +38,8 @@ ExitStatus RunBaseline(const Arguments& arguments) {
   const StageNamer stage_of = StageNamerOf(baseline.stage_pattern);
   std::vector<std::optional<std::string>> inputs(arguments.operands().begin(), arguments.operands().end());
   if (inputs.empty()) inputs.emplace_back();
-  std::optional<PipelineRun> latest;  // It protects the archive's inputs until the baseline is written.
   for (const std::optional<std::string>& input : inputs) {
-    const PipelineRun& run = latest.emplace(arguments, settings, input, FootprintFields());
+    const PipelineRun run(arguments, settings, input, FootprintFields());
     if (run.rejected_lines > 0) {
       throw Error(
           fmt::format("{} cannot be a baseline: {} could not be read", run.name, Plural(run.rejected_lines, "line")));

@@ -6,7 +6,6 @@
 #include "base/quantity.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/forgetting.h"
 #include "cli/options.h"
 #include "query/filter/moments.h"
 
@@ -54,7 +53,7 @@ struct Proposal {
 Proposal Propose(const Arguments& arguments, const ArchiveOptions& options) {
   const Archive archive(options, Access::kRead);
   const ForgetRequest request = ForgetRequestOf(arguments, archive);
-  return {request, PlanToForget(archive, request).summary};
+  return {request, PreviewForgetting(archive, request)};
 }
 
 bool UserAgrees(const ForgetSummary& summary, const Arguments& arguments) {
@@ -75,11 +74,7 @@ bool UserAgrees(const ForgetSummary& summary, const Arguments& arguments) {
 
 ExitStatus RunUndo(const Arguments& arguments, const ArchiveOptions& options) {
   Archive archive(options, Access::kWrite);
-  const ForgetRequest request = ForgetRequestOf(arguments, archive);
-  if (!request.IsToStayOut() || !UndoForgetting(archive, request)) {
-    throw Error("that is not kept out, so there is nothing to undo",
-                "give --undo the --user, --account, --cluster or --until that was forgotten");
-  }
+  UndoForgetting(archive, ForgetRequestOf(arguments, archive));
   if (!arguments.Has("dry-run")) archive.Commit();
   Tell(fmt::format("It {} no longer be kept out. To have the jobs back, ingest their inputs again or merge a backup.",
                    arguments.Has("dry-run") ? "would" : "will"));
@@ -97,17 +92,12 @@ ExitStatus RunForget(const Arguments& arguments) {
 
   Archive archive(options, Access::kWrite);
   const ForgetRequest request = agreed ? agreed->request : ForgetRequestOf(arguments, archive);
-  const ForgetPlan plan = PlanToForget(archive, request, agreed ? &agreed->summary : nullptr);
-  if (agreed && !plan.summary.RemovesTheSameAs(agreed->summary)) {
-    throw Error("nothing is forgotten: what was shown has changed while you were asked", "run the command again");
-  }
-  Forget(archive, request, plan);
-  CommitWithoutTraces(archive);
-  if (!agreed) ShowSummary(plan.summary, arguments);
-  Tell(fmt::format("Forgot {}. {} holds {}.", DescribeSummary(plan.summary), options.file.string(),
+  const ForgetSummary summary = Forget(archive, request, agreed ? &agreed->summary : nullptr);
+  if (!agreed) ShowSummary(summary, arguments);
+  Tell(fmt::format("Forgot {}. {} holds {}.", DescribeSummary(summary), options.file.string(),
                    Plural(archive.manifest().CountJobs(), "job")));
-  if (plan.spares_jobs) Warn("more such jobs came while you were asked, and are still there: run the command again");
-  if (request.NamesPeople() && plan.summary.job_count > 0)
+  if (summary.spares_jobs) Warn("more such jobs came while you were asked, and are still there: run the command again");
+  if (request.NamesPeople() && summary.job_count > 0)
     Tell("note", "reviews and exports that were written before still hold the name");
   return kDone;
 }
@@ -115,9 +105,8 @@ ExitStatus RunForget(const Arguments& arguments) {
 std::string ForgetDetails() {
   return "A job goes, with all its records, if it passes every test given; for a period it must lie wholly inside.\n"
          "--input removes only what no other input held. The file is rewritten, so that no trace stays in it.\n"
-         "Later ingests and merges leave the jobs out, but take new ones of the same user. What was chosen by "
-         "--input,\n"
-         "or by --since or --month without a user or account, can simply be ingested again.\n";
+         "Later ingests and merges leave out the jobs of a forgotten user or account, but take new ones; and those\n"
+         "before a forgotten --until. An input, a cluster or a month can simply be ingested again.\n";
 }
 
 }  // namespace

@@ -9,9 +9,9 @@
 #include "base/quantity.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/forgetting.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
+#include "housekeeping/forget.h"
 #include "parsers/registry.h"
 #include "query/nodes/unmatched.h"
 

@@ -7,15 +7,14 @@
 #include <filesystem>
 #include <mutex>
 
-#include "archive/forgotten.h"
 #include "base/parallel.h"
 #include "base/quantity.h"
 #include "base/strings.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/job_reader.h"
-#include "cli/old_packs.h"
 #include "cli/options.h"
+#include "housekeeping/old_packs.h"
 #include "parsers/site/budgets.h"
 #include "query/scan/data_days.h"
 #include "system/small_file.h"
@@ -113,16 +112,11 @@ std::set<std::filesystem::path> WriteAccountsPacks(const JobReader& reader, cons
   return packs;
 }
 
-// A script may gather packs in one folder over several calls, so they go only where names are to be hidden.
-void SeeToOldPacks(const OldPacks& packs, const std::filesystem::path& folder, bool must_hide_names) {
-  const std::string files = Plural(std::ssize(packs.own), "file");
-  if (!must_hide_names) {
-    if (!packs.own.empty()) Tell("note", fmt::format("{} also holds {} of an earlier review", folder.native(), files));
-    return;
-  }
-  RemovePackFiles(packs.own);
-  if (!packs.own.empty())
-    Tell(fmt::format("Removed {} of an earlier review from {}, for the names in them.", files, folder.native()));
+void TellOfOldPacks(const OldPacks& packs, const std::filesystem::path& folder) {
+  const auto files = [](std::int64_t count) { return Plural(count, "file") + " of an earlier review"; };
+  if (packs.files_kept > 0) Tell("note", fmt::format("{} also holds {}", folder.native(), files(packs.files_kept)));
+  if (packs.files_removed > 0)
+    Tell(fmt::format("Removed {} from {}, for the names in them.", files(packs.files_removed), folder.native()));
   for (const std::filesystem::path& file : packs.foreign)
     Warn(fmt::format("{} may hold names, but is left, since it is not as a review wrote it", file.native()));
 }
@@ -146,8 +140,7 @@ ExitStatus RunReview(const Arguments& arguments) {
   const std::filesystem::path accounts = folder / "accounts";
   std::set<std::filesystem::path> fresh;
   if (arguments.Has("per-account")) fresh = WriteAccountsPacks(reader, request, accounts);
-  const bool has_forgotten = reader.archive.manifest().attachments.contains(kForgottenAttachment);
-  SeeToOldPacks(FindOldPacks(accounts, fresh), accounts, arguments.Has("anonymize") || has_forgotten);
+  TellOfOldPacks(RemoveOldPacks(accounts, fresh, reader.archive, arguments.Has("anonymize")), accounts);
   return kDone;
 }
 

@@ -1,15 +1,14 @@
-#include "cli/safeguards.h"
+#include "housekeeping/archive_guard.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <optional>
 
 #include "archive/forgotten.h"
-#include "cli/console.h"
-#include "housekeeping/damage_log.h"
+#include "base/error.h"
+#include "system/protection.h"
 
 namespace effarchive {
 namespace {
@@ -30,10 +29,19 @@ bool WasIngestedAs(const LedgerEntry& entry, const fs::path& file, const struct 
   return (has_size || may_have_grown) && entry.path != "-" && fs::equivalent(entry.path, file, ignored);
 }
 
+// Empty if the archive is absent, damaged or being written, since the command may have no need of it.
+std::vector<LedgerEntry> LedgerIfAtHand(const fs::path& archive) {
+  try {
+    return ReadLedger(Archive({.file = archive, .patience = {}}, Access::kRead));
+  } catch (const Error&) {
+    return {};
+  }
+}
+
 }  // namespace
 
-Protection ProtectArchives(const fs::path& named) {
-  return Protection([named](const fs::path& file) -> std::string_view {
+void ProtectArchivesAndInputs(const fs::path& named) {
+  Protect(Protected::kArchives, [named](const fs::path& file) {
     const auto is_archive = [&](const fs::path& one) {
       std::error_code ignored;
       return fs::is_regular_file(one, ignored) && (fs::equivalent(one, named, ignored) || IsArchiveFile(one));
@@ -45,24 +53,15 @@ Protection ProtectArchives(const fs::path& named) {
     }
     return is_archive(file) ? "an archive" : "";
   });
-}
-
-Protection ProtectIngestedFiles(const Archive& archive) {
-  // The ledger is read only if an output would replace something.
-  return Protection([&archive, ledger = std::optional<std::vector<LedgerEntry>>()](const fs::path& file) mutable {
-    struct statx status {};
-    statx(AT_FDCWD, file.c_str(), 0, STATX_BASIC_STATS | STATX_BTIME, &status);
-    if (!S_ISREG(status.stx_mode) || status.stx_size == 0) return "";
-    if (!ledger) DamageLog().Try([&] { ledger = ReadLedger(archive); });
-    const auto is_it = [&](const LedgerEntry& entry) { return WasIngestedAs(entry, file, status); };
-    return ledger && std::ranges::any_of(*ledger, is_it) ? "an input of the archive" : "";
-  });
-}
-
-void LetWritersIn(Archive& archive) {
-  if (archive.MoveToPrivateCopy()) return;
-  Tell("note", fmt::format("TMPDIR has no room for a copy of {}, so its writers wait until this output has been read",
-                           archive.file().string()));
+  Protect(Protected::kInputs,
+          [named, ledger = std::optional<std::vector<LedgerEntry>>()](const fs::path& file) mutable {
+            struct statx status {};
+            statx(AT_FDCWD, file.c_str(), 0, STATX_BASIC_STATS | STATX_BTIME, &status);
+            if (status.stx_size == 0) return "";
+            if (!ledger) ledger = LedgerIfAtHand(named);
+            const auto is_it = [&](const LedgerEntry& entry) { return WasIngestedAs(entry, file, status); };
+            return std::ranges::any_of(*ledger, is_it) ? "an input of the archive" : "";
+          });
 }
 
 }  // namespace effarchive
