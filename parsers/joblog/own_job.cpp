@@ -1,4 +1,5 @@
 #include "parsers/joblog/own_job.h"
+#include "model/scheduler.h"
 
 #include <algorithm>
 
@@ -57,7 +58,7 @@ void OwnJobSink::Deliver(Context context) {
   if (!name.job || has_named_job || !(name.is_default || says_nothing)) return;
   ForwardingSink::Accept(Record{.id = *name.job,
                                 .raw_id = name.job->form == IdForm::kRaw ? name.job->number : Number(),
-                                .source = name.scheduler == Scheduler::kPbs ? Source::kPbsLogPath : Source::kLogPath,
+                                .source = Describe(name.scheduler).log_name_source,
                                 .output = output});
 }
 

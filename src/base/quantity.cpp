@@ -27,6 +27,11 @@ std::string FormatBytes(double bytes) {
   return fmt::format("{:.{}f} {}", bytes, unit == 0 ? 0 : 1, kUnits[unit]);
 }
 
+std::string FormatWholeUnits(std::int64_t bytes, std::string_view gibibytes, std::string_view mebibytes) {
+  if (bytes % kGiB == 0) return fmt::format("{}{}", bytes / kGiB, gibibytes);
+  return fmt::format("{}{}", (bytes + kMiB - 1) / kMiB, mebibytes);
+}
+
 std::string Plural(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", FormatCount(count), noun, count == 1 ? "" : "s");
 }

@@ -18,6 +18,7 @@ enum class IdForm : std::uint8_t {
   kHetComponent,  // 123+1
   kPbsArrayTask,  // 123[4]
   kArrayRange,    // 123_[5-99%4], the tasks that have not started
+  kLast = kArrayRange,
 };
 
 // A job's id as its scheduler shows it.

@@ -1,35 +1,19 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
 
 namespace effarchive {
 
-// What wrote a record. The archive stores these numbers: append, never reorder.
-enum class Source : std::uint8_t {
-  kSacct,
-  kSacctJson,
-  kJobcomp,
-  kScontrol,
-  kSstat,
-  kUsageFooter,
-  kSeff,
-  kJobinfo,
-  kJobstats,
-  kReportseff,
-  kKillMessage,
-  kLogPath,
-  kPbsAccounting,
-  kQstat,
-  kQstatTable,
-  kPbsEpilogue,
-  kPbsMark,
-  kPbsLogPath,
-  kEpilogue,
-};
-
-enum class Scheduler : std::uint8_t { kSlurm, kPbs };
+// Each is a SchedulerInfo, defined in schedulers/. The archive stores their places: append, never reorder.
+#define EFFARCHIVE_SCHEDULERS kSlurm, kPbs
+enum class Scheduler : std::uint8_t { EFFARCHIVE_SCHEDULERS };
+inline constexpr Scheduler kLastScheduler = [] {
+  using enum Scheduler;
+  return std::max({EFFARCHIVE_SCHEDULERS});
+}();
 
 // Where two sources disagree on a field, the higher wins.
 enum class Trust : std::uint8_t {
@@ -47,27 +31,34 @@ struct SourceInfo {
   bool measures_running_jobs;  // Its usage figures hold for a job that has not ended.
 };
 
-inline constexpr auto kSources = std::to_array<SourceInfo>({
-    {"sacct", Scheduler::kSlurm, Trust::kAccounting, false},
-    {"sacct --json", Scheduler::kSlurm, Trust::kAccounting, false},
-    {"jobcomp", Scheduler::kSlurm, Trust::kController, false},
-    {"scontrol", Scheduler::kSlurm, Trust::kController, false},
-    {"sstat", Scheduler::kSlurm, Trust::kAccounting, true},
-    {"usage footer", Scheduler::kSlurm, Trust::kSummary, false},
-    {"seff", Scheduler::kSlurm, Trust::kSummary, false},
-    {"jobinfo", Scheduler::kSlurm, Trust::kSummary, false},
-    {"jobstats", Scheduler::kSlurm, Trust::kSummary, true},
-    {"reportseff", Scheduler::kSlurm, Trust::kSummary, false},
-    {"slurmstepd", Scheduler::kSlurm, Trust::kKillMessage, false},
-    {"Slurm log name", Scheduler::kSlurm, Trust::kHint, false},
-    {"PBS accounting", Scheduler::kPbs, Trust::kAccounting, true},
-    {"qstat -f", Scheduler::kPbs, Trust::kController, true},
-    {"qstat table", Scheduler::kPbs, Trust::kSummary, true},
-    {"PBS epilogue", Scheduler::kPbs, Trust::kSummary, true},
-    {"PBS delete or abort", Scheduler::kPbs, Trust::kHint, false},
-    {"PBS log name", Scheduler::kPbs, Trust::kHint, false},
-    {"site's summary", Scheduler::kSlurm, Trust::kSummary, false},
-});
+// What can write a record, and its SourceInfo. The archive stores their places: append, never reorder.
+#define EFFARCHIVE_SOURCES(ROW)                                  \
+  ROW(kSacct, "sacct", kSlurm, kAccounting, false)               \
+  ROW(kSacctJson, "sacct --json", kSlurm, kAccounting, false)    \
+  ROW(kJobcomp, "jobcomp", kSlurm, kController, false)           \
+  ROW(kScontrol, "scontrol", kSlurm, kController, false)         \
+  ROW(kSstat, "sstat", kSlurm, kAccounting, true)                \
+  ROW(kUsageFooter, "usage footer", kSlurm, kSummary, false)     \
+  ROW(kSeff, "seff", kSlurm, kSummary, false)                    \
+  ROW(kJobinfo, "jobinfo", kSlurm, kSummary, false)              \
+  ROW(kJobstats, "jobstats", kSlurm, kSummary, true)             \
+  ROW(kReportseff, "reportseff", kSlurm, kSummary, false)        \
+  ROW(kKillMessage, "slurmstepd", kSlurm, kKillMessage, false)   \
+  ROW(kLogPath, "Slurm log name", kSlurm, kHint, false)          \
+  ROW(kPbsAccounting, "PBS accounting", kPbs, kAccounting, true) \
+  ROW(kQstat, "qstat -f", kPbs, kController, true)               \
+  ROW(kQstatTable, "qstat table", kPbs, kSummary, true)          \
+  ROW(kPbsEpilogue, "PBS epilogue", kPbs, kSummary, true)        \
+  ROW(kPbsMark, "PBS delete or abort", kPbs, kHint, false)       \
+  ROW(kPbsLogPath, "PBS log name", kPbs, kHint, false)           \
+  ROW(kEpilogue, "site's summary", kSlurm, kSummary, false)
+
+#define EFFARCHIVE_ENUMERATOR(enumerator, ...) enumerator,
+enum class Source : std::uint8_t { EFFARCHIVE_SOURCES(EFFARCHIVE_ENUMERATOR) };
+
+#define EFFARCHIVE_INFO(enumerator, name, scheduler, trust, measures) \
+  SourceInfo{name, Scheduler::scheduler, Trust::trust, measures},
+inline constexpr std::array kSources{EFFARCHIVE_SOURCES(EFFARCHIVE_INFO)};
 
 constexpr const SourceInfo& Describe(Source source) { return kSources[static_cast<std::size_t>(source)]; }
 

@@ -24,6 +24,7 @@ enum class State : std::uint8_t {
   kTimeout,
   kOutOfMemory,
   kCompleted,
+  kLast = kCompleted,
 };
 
 // `COMPLETED`; empty for kUnknown.

@@ -79,7 +79,7 @@ SchemaLines TodaysSchema() {
     DescribeBlock(fmt::format("jobs {}", i), JobSchemas()[i], of_jobs, lines);
   for (std::size_t i = 0; i < kSources.size(); ++i)
     lines.insert(fmt::format("records source {}: {}", i, kSources[i].name));
-  for (int i = 1; i <= static_cast<int>(State::kCompleted); ++i)
+  for (int i = 1; i <= static_cast<int>(State::kLast); ++i)
     lines.insert(fmt::format("records state {}: {}", i, StateName(static_cast<State>(i))));
   lines.insert(fmt::format("size of subtotals: {}", sizeof(Totals) / sizeof(Sum)));
   DescribeSamples(lines);

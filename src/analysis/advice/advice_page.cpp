@@ -5,12 +5,19 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/advice/directives.h"
 #include "base/quantity.h"
 #include "result/readable.h"
 
 namespace effarchive {
 namespace {
+
+// The lines of a script that turn the request of `latest` into `request`.
+std::string Directives(const SizedRequest& request, const PastRun& latest) {
+  const JobShape& shape = latest.shape;
+  const PresentRequest present{shape.nodes.IfPositive().Or(1), shape.cpus, shape.gpus, latest.mem_alloc_bytes,
+                               latest.has_ranks};
+  return fmt::to_string(fmt::join(Describe(shape.scheduler).directives(request, present), "\n"));
+}
 
 constexpr std::int64_t kRunsForConfidence = 10;
 

@@ -4,13 +4,9 @@
 #include <span>
 
 #include "analysis/advice/history.h"
+#include "model/scheduler.h"
 
 namespace effarchive {
-
-// For the whole job. A part is unknown where too few runs measured it.
-struct SizedRequest {
-  Number cpus, mem_bytes, time_limit_s;
-};
 
 // `runs` are of one shape, in order of submission. A part needs `least_runs` that measured it.
 SizedRequest SizeRequest(std::span<const PastRun> runs, std::size_t least_runs);

@@ -8,6 +8,7 @@
 #include "model/columns.h"
 #include "model/rules/attempts.h"
 #include "model/rules/usage.h"
+#include "model/scheduler.h"
 
 namespace effarchive {
 namespace {
@@ -122,20 +123,16 @@ Section Explain(const JobDetail& detail, const Archive& archive) {
     }
   }
   const Run& held = RepresentativeRun(runs);
-  const bool is_pbs = detail.job.scheduler == Scheduler::kPbs;
+  const SchedulerInfo::Labels& labels = Describe(detail.job.scheduler).labels;
   explainer.Add("mem_alloc_bytes", AllocatedMemory(*held.united));
-  explainer.AddField("cpus", held, &Record::cpus,
-                     is_pbs ? "Resource_List or the host list" : "AllocCPUS, else cpu in AllocTRES");
-  explainer.AddField("nodes", held, &Record::nodes,
-                     is_pbs ? "the host list, else nodect" : "node in AllocTRES, else NNodes");
+  explainer.AddField("cpus", held, &Record::cpus, labels.cpus);
+  explainer.AddField("nodes", held, &Record::nodes, labels.nodes);
   if (SharesGpu(detail.job)) {
     explainer.AddDerived("gpus", "it had a share of a GPU, whose size accounting does not give");
   } else {
-    explainer.AddField("gpus", held, &Record::gpus,
-                       is_pbs ? "Resource_List or exec_gpus" : "gres/gpu in AllocTRES, else its typed entries");
+    explainer.AddField("gpus", held, &Record::gpus, labels.gpus);
   }
-  explainer.AddField("time_limit_s", *runs.back(), &Record::time_limit_s,
-                     is_pbs ? "Resource_List.walltime" : "Timelimit");
+  explainer.AddField("time_limit_s", *runs.back(), &Record::time_limit_s, labels.time_limit);
   AddDerivedFigures(detail.job, explainer);
   return {"explanation", "Where each figure came from", {explainer.Take(), std::move(records)}};
 }

@@ -5,9 +5,9 @@
 
 #include "model/node_usage.h"
 #include "model/notes.h"
-#include "model/rules/pbs.h"
 #include "model/rules/resources.h"
 #include "model/rules/usage.h"
+#include "model/scheduler.h"
 
 namespace effarchive {
 namespace {
@@ -151,7 +151,7 @@ void NameJob(std::span<const Run* const> runs, Job& job) {
       job.wait_s = wait_s ? std::max<Number>(wait_s, 0) : wait_s;
     }
   }
-  if (job.scheduler == Scheduler::kSlurm && job.id.form == IdForm::kPlain) job.raw_id = job.id.number;
+  if (Describe(job.scheduler).has_raw_ids && job.id.form == IdForm::kPlain) job.raw_id = job.id.number;
 }
 
 }  // namespace
@@ -184,7 +184,8 @@ Job AddUp(std::span<const Run* const> runs, TextPool& texts) {
   job.node_usage = held.node_usage;
   if (held.gpus > 0) job.gpu_type = GpuType(held, texts);
   if (held.node_usage) AddGpuFigures(job);
-  if (held.notes && !held.node_usage) job.node_usage = GpusGivenByTorque(held.notes, texts);
+  const auto gpus_in_notes = SchedulerOf(held).gpus_in_notes;
+  if (gpus_in_notes && held.notes && !held.node_usage) job.node_usage = gpus_in_notes(held.notes, texts);
   if (held.notes) AddPrintedPercentages(held.notes, job);
 
   if (runs.size() == 1) {

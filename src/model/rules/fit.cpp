@@ -6,8 +6,8 @@
 #include <set>
 
 #include "base/strings.h"
-#include "model/rules/pbs.h"
 #include "model/rules/unite.h"
+#include "model/scheduler.h"
 
 namespace effarchive {
 namespace {
@@ -113,7 +113,8 @@ bool MayShareCluster(const Record& a, const Record& b) {
 
 Fit AllocationFit(const Record& allocation, const Record& run, Zones zones) {
   if (!MayShareCluster(allocation, run)) return Fit::kNone;
-  if (const std::optional<Fit> fit = IsPbs(run) ? PbsFit(allocation, run) : std::nullopt) return *fit;
+  const auto own_fit = SchedulerOf(run).fit;
+  if (const std::optional<Fit> fit = own_fit ? own_fit(allocation, run) : std::nullopt) return *fit;
   if (allocation.submit && allocation.submit == run.submit && allocation.cluster && run.cluster) {
     return FitBySubmit(allocation, run, zones);  // Even if the user was renamed between two dumps.
   }
@@ -139,7 +140,7 @@ Fit StepFit(const Record& step, const Record& run) {
 
 std::int64_t LeewaySeconds(const Record& record, Zones zones) {
   if (record.IsStep()) return kCleanUpS;
-  if (IsPbs(record)) return kLongestPbsWait;
+  if (const Number own = SchedulerOf(record).leeway_s) return *own;
   return zones == Zones::kMayDiffer || IsFromLog(record) ? kWidestZoneGap : kCleanUpS;
 }
 

@@ -6,8 +6,8 @@
 
 #include "base/strings.h"
 #include "model/rules/fit.h"
-#include "model/rules/pbs.h"
 #include "model/rules/unite.h"
+#include "model/scheduler.h"
 
 namespace effarchive {
 namespace {
@@ -16,8 +16,8 @@ namespace {
 RecordList PiecesOf(const Run& run) {
   RecordList pieces = run.records;
   std::erase_if(pieces, [&](const Record* record) {
-    return Describe(record->source).trust != Trust::kAccounting || IsPbs(*record) || !record->submit ||
-           record->submit != run.united->submit || !record->start || !record->elapsed_s;
+    return Describe(record->source).trust != Trust::kAccounting || !SchedulerOf(*record).clips_runs ||
+           !record->submit || record->submit != run.united->submit || !record->start || !record->elapsed_s;
   });
   std::ranges::stable_sort(pieces, {},
                            [](const Record* piece) { return std::tuple(piece->start, 0 - piece->elapsed_s); });

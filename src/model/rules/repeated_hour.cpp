@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/strings.h"
-#include "model/rules/pbs.h"
 #include "model/rules/unite.h"
+#include "model/scheduler.h"
 
 namespace effarchive {
 namespace {
@@ -98,7 +98,7 @@ int ObjectionsOfRun(const Record& reading, const Record& other, Number repeat_s)
   const Record& later = reading.start < other.start ? other : reading;
   if (later.start < earlier.end || later.start == earlier.start) objections += kImpossible;
   if (later.submit == earlier.submit) return objections + kImpossible * echoes(reading.start, other.start);
-  return objections + (earlier.end - later.submit > kMinute && !IsPbs(later) ? kUnlikely : 0);
+  return objections + (earlier.end - later.submit > kMinute && !SchedulerOf(later).keeps_submit_time ? kUnlikely : 0);
 }
 
 // A step lies within its run, and often starts or ends with it. So does a message that says when the run ended.

@@ -6,9 +6,9 @@
 #include <tuple>
 
 #include "base/strings.h"
-#include "model/rules/pbs.h"
 #include "model/rules/repairs.h"
 #include "model/rules/unite.h"
+#include "model/scheduler.h"
 
 namespace effarchive {
 namespace {
@@ -30,7 +30,7 @@ bool RanBefore(const Run& a, const Run& b) {
   const auto when = [](const Record& run) {
     // Undated runs can be ordered only by their states: one that was requeued came first.
     const bool is_last = !IsRequeueing(run.state) && run.state != State::kResizing;
-    const Number moment = IsPbs(run) ? run.start.Or(run.end) : FirstMoment(run);  // PBS's runs share their submit time.
+    const Number moment = SchedulerOf(run).keeps_submit_time ? run.start.Or(run.end) : FirstMoment(run);
     return std::tuple(!moment && is_last, moment, !run.start, run.start, is_last);
   };
   return std::tuple(when(*a.united), a.united->cluster) < std::tuple(when(*b.united), b.united->cluster);
@@ -78,7 +78,7 @@ Doubts& Doubts::operator+=(const Doubts& other) {
 
 bool IsFurtherAttempt(const Record& earlier, const Record& later) {
   if (!MayShareCluster(earlier, later) || !NamesAgree(earlier.user, later.user)) return false;
-  if (IsPbs(earlier) && earlier.submit && later.submit) {
+  if (SchedulerOf(earlier).keeps_submit_time && earlier.submit && later.submit) {
     return std::abs(*later.submit - *earlier.submit) <= kDay;  // The same, but for a zone that was given wrongly.
   }
   const Number gap = FirstMoment(later) - LastMoment(earlier);
@@ -140,7 +140,9 @@ std::span<Run> RunFinder::Find(std::span<const Record* const> records, Doubts& d
     if (run.records.size() > 1) JoinClippedPieces(run, united_);
   }
   if (count_ > 1) std::ranges::stable_sort(runs(), RanBefore);
-  if (allocations_.size() > 1) count_ = SettlePbsRuns(runs(), united_);
+  for (const SchedulerInfo& scheduler : schedulers::kAll) {
+    if (allocations_.size() > 1 && scheduler.settle_runs) count_ = scheduler.settle_runs(runs(), united_);
+  }
 
   if (calendar_) calendar_ = CalendarForSteps(runs());
   for (const Record* step : std::span(first_step, records.end())) PlaceStep(*step, doubts);

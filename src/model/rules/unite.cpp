@@ -5,7 +5,7 @@
 #include "base/strings.h"
 #include "model/input_set.h"
 #include "model/record_fields.h"
-#include "model/rules/pbs.h"
+#include "model/scheduler.h"
 
 namespace effarchive {
 namespace {
@@ -56,7 +56,8 @@ Record Unite(std::span<const Record* const> records, TextPool& texts) {
   united.inputs = InputsOfAll(records, texts);
   for (const Record* other : records.subspan(1)) {
     // What a snapshot had used, and for how long, says nothing of the end.
-    const bool has_ended = united.state != State::kUnknown || united.end || IsFinishedInPbs(united);
+    const bool has_ended = united.state != State::kUnknown || united.end ||
+                           (SchedulerOf(united).ends_without_state && Describe(united.source).trust != Trust::kHint);
     const bool is_outdated = IsSnapshot(*other) && !IsSnapshot(united) && has_ended;
     const Number elapsed_s = united.elapsed_s;
     if (!united.req_mem_bytes) united.req_mem_scope = other->req_mem_scope;

@@ -5,8 +5,8 @@
 #include "model/host_list.h"
 #include "model/node_usage.h"
 #include "model/notes.h"
-#include "model/rules/pbs.h"
 #include "model/rules/unite.h"
+#include "model/scheduler.h"
 
 namespace effarchive {
 namespace {
@@ -91,7 +91,7 @@ Figure ElapsedSeconds(const Record& run) {
 }
 
 Figure AllocatedMemory(const Record& run) {
-  if (run.mem_alloc_bytes) return {run.mem_alloc_bytes, IsPbs(run) ? "Resource_List"sv : "mem in AllocTRES"sv, &run};
+  if (run.mem_alloc_bytes) return {run.mem_alloc_bytes, SchedulerOf(run).labels.memory, &run};
   if (!run.req_mem_bytes) {
     const Number sum = SumOverNodes(run, &NodeUsage::mem_alloc_bytes).IfPositive();
     return sum ? Figure{sum, "the limits per node, added up", &run}
@@ -108,7 +108,7 @@ Figure AllocatedMemory(const Record& run) {
 }
 
 Figure CpuMs(const Record& step) {
-  if (step.cpu_ms > 0) return {step.cpu_ms, IsPbs(step) ? "resources_used.cput"sv : "TotalCPU"sv, &step};
+  if (step.cpu_ms > 0) return {step.cpu_ms, SchedulerOf(step).labels.cpu_time, &step};
   const Number parts = step.user_cpu_ms + step.system_cpu_ms;
   if (parts > 0) return {parts, "UserCPU + SystemCPU", &step};
   if (step.sum_cpu_ms > 0) return {step.sum_cpu_ms, "cpu in TRESUsageInTot", &step};
@@ -168,13 +168,13 @@ Figure CpuMs(const Run& run) {
   const Record& united = *run.united;
   const Figure steps = StepsCpuMs(run);
   Figure best = Better(RowCpuMs(run), steps);
-  if (IsPbs(united)) {
-    if (united.nodes > 1 && best.value && best.value < ElapsedSeconds(united).value * 10) {
-      best = {{}, "next to no CPU time on several nodes: the work ran where PBS does not count it"};
-    }
-  } else if (LacksTheWork(run, best.value)) {
+  const SchedulerInfo& scheduler = SchedulerOf(united);
+  const std::string_view doubt = scheduler.doubt_cpu_time ? scheduler.doubt_cpu_time(united, best.value) : "";
+  if (!doubt.empty()) {
+    best = {{}, doubt};
+  } else if (scheduler.has_steps && LacksTheWork(run, best.value)) {
     best = {{}, "its main step has no figures, and the others used next to nothing"};
-  } else if (best.value == 0 && !steps.value && !best.record->sum_rss_bytes) {
+  } else if (scheduler.has_steps && best.value == 0 && !steps.value && !best.record->sum_rss_bytes) {
     // A summary that gives a peak of memory has seen the steps, so its zero is an idle job's.
     best = {{}, "TotalCPU is zero with no measured step beside it, as in sacct -X"};
   }

@@ -1,16 +1,23 @@
-#include "model/rules/pbs.h"
+// PBS keeps a job's submit time when it starts the job again, and its accounting log tells of one run in several lines.
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "base/quantity.h"
 #include "base/strings.h"
 #include "model/node_usage.h"
 #include "model/notes.h"
 #include "model/rules/unite.h"
+#include "model/rules/usage.h"
+#include "model/scheduler.h"
 
 namespace effarchive {
 namespace {
+
+// A job that waits to run again can be deleted long after its last run.
+constexpr std::int64_t kLongestPbsWait = 60 * kDay;
 
 // Of two records of one job, whether they are of the same run. Sources can differ by seconds on when it started.
 bool AreOfOnePbsRun(const Record& a, const Record& b) {
@@ -83,8 +90,6 @@ bool SettleEarlierRun(Run& run, const Record& last, std::deque<Record>& storage)
   return true;
 }
 
-}  // namespace
-
 std::optional<Fit> PbsFit(const Record& allocation, const Record& run) {
   if (allocation.submit && allocation.submit == run.submit) {
     if (!AreOfOnePbsRun(allocation, run)) return Fit::kNone;
@@ -128,7 +133,7 @@ std::size_t SettlePbsRuns(std::span<Run> runs, std::deque<Record>& storage) {
   const Record* last = nullptr;
   for (std::size_t left = runs.size(); left > 0; --left) {
     Run& run = runs[left - 1];
-    if (!IsPbs(*run.united)) continue;
+    if (&SchedulerOf(*run.united) != &schedulers::kPbs) continue;
     if (const State state = StateByAllRecords(run); state != run.united->state) ChangeRun(run, storage).state = state;
     if (!last || !IsFurtherAttempt(*run.united, *last)) {
       last = run.united;
@@ -139,5 +144,46 @@ std::size_t SettlePbsRuns(std::span<Run> runs, std::deque<Record>& storage) {
   const auto end = std::remove_if(runs.begin(), runs.end(), [](const Run& run) { return !run.united; });
   return static_cast<std::size_t>(end - runs.begin());
 }
+
+std::string_view DoubtPbsCpuTime(const Record& run, Number cpu_ms) {
+  const bool is_missed = run.nodes > 1 && cpu_ms && cpu_ms < ElapsedSeconds(run).value * 10;
+  return is_missed ? "next to no CPU time on several nodes: the work ran where PBS does not count it" : "";
+}
+
+std::vector<std::string> PbsDirectives(const SizedRequest& wanted, const PresentRequest& present) {
+  const Number nodes = present.nodes;
+  const auto per_node = [&](Number count) { return *((count + nodes - 1) / nodes); };
+  std::vector<std::string> lines;
+  // A select statement replaces the old one whole, so it repeats what stays.
+  const Number cpus = wanted.cpus.Or(present.cpus), memory = wanted.mem_bytes.Or(present.mem_bytes);
+  if (cpus && (wanted.cpus || wanted.mem_bytes)) {
+    std::string& select = lines.emplace_back(fmt::format("#PBS -l select={}:ncpus={}", *nodes, per_node(cpus)));
+    if (memory) select += ":mem=" + FormatWholeUnits(per_node(memory), "gb", "mb");
+    if (present.gpus) select += fmt::format(":ngpus={}", per_node(present.gpus));
+  }
+  if (const Number limit = wanted.time_limit_s) {
+    lines.push_back(
+        fmt::format("#PBS -l walltime={:02}:{:02}:{:02}", *limit / kHour, *limit / kMinute % 60, *limit % kMinute));
+  }
+  return lines;
+}
+
+}  // namespace
+
+const SchedulerInfo schedulers::kPbs{.labels = {.cpus = "Resource_List or the host list",
+                                                .nodes = "the host list, else nodect",
+                                                .gpus = "Resource_List or exec_gpus",
+                                                .memory = "Resource_List",
+                                                .time_limit = "Resource_List.walltime",
+                                                .cpu_time = "resources_used.cput"},
+                                     .directives = PbsDirectives,
+                                     .log_name_source = Source::kPbsLogPath,
+                                     .keeps_submit_time = true,
+                                     .ends_without_state = true,
+                                     .leeway_s = kLongestPbsWait,
+                                     .fit = PbsFit,
+                                     .settle_runs = SettlePbsRuns,
+                                     .doubt_cpu_time = DoubtPbsCpuTime,
+                                     .gpus_in_notes = GpusGivenByTorque};
 
 }  // namespace effarchive

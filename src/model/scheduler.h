@@ -1,0 +1,62 @@
+// All that differs between schedulers, once their records are read. No rule asks which scheduler it has before it.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/rules/runs.h"
+
+namespace effarchive {
+
+// What a whole job is to ask for. A part that too few runs measured is unknown, and stays as it is.
+struct SizedRequest {
+  Number cpus, mem_bytes, time_limit_s;
+};
+
+// What it holds at present.
+struct PresentRequest {
+  Number nodes, cpus, gpus, mem_bytes;  // `nodes` is known, and positive.
+  bool has_ranks = false;               // Its CPUs are MPI's tasks, and not one task's threads.
+};
+
+struct SchedulerInfo {
+  // Its own names for the fields that figures come from, for --explain.
+  struct Labels {
+    std::string_view cpus, nodes, gpus, memory, time_limit, cpu_time;
+  } labels;
+  // The lines of a job's script that turn the one request into the other.
+  std::vector<std::string> (*directives)(const SizedRequest& wanted, const PresentRequest& present);
+
+  Source log_name_source;           // Of the record that says no more than where a job's log is.
+  bool has_raw_ids = false;         // Every job has a number of its own, which a plain id shows.
+  bool has_steps = false;           // A job's usage is that of its steps.
+  bool clips_runs = false;          // Its accounting can cut a run to the window that was asked for.
+  bool keeps_submit_time = false;   // When it starts a job again. Its runs are then told apart by their start.
+  bool ends_without_state = false;  // It can show that a job has ended without saying how.
+  Number leeway_s;                  // How far in time a record can lie from its run, if further than zones explain.
+
+  // The rest are null where the common rules are enough.
+  // How well a record fits a run; nothing leaves it to those rules.
+  std::optional<Fit> (*fit)(const Record& allocation, const Record& run) = nullptr;
+  // Reads its own among one id's runs, which are in order of time, in the light of each other. Moves those that count
+  // to the front, and says how many they are. Records that it has to change are copied to `storage`.
+  std::size_t (*settle_runs)(std::span<Run> runs, std::deque<Record>& storage) = nullptr;
+  // Why a run's CPU time is not to be believed; empty if it is.
+  std::string_view (*doubt_cpu_time)(const Record& run, Number cpu_ms) = nullptr;
+  // The GPUs that a record's notes name, as node usage without figures.
+  Text (*gpus_in_notes)(Text notes, TextPool& texts) = nullptr;
+};
+
+namespace schedulers {
+extern const SchedulerInfo EFFARCHIVE_SCHEDULERS;
+inline constexpr auto kAll = std::to_array<std::reference_wrapper<const SchedulerInfo>>({EFFARCHIVE_SCHEDULERS});
+}  // namespace schedulers
+
+inline const SchedulerInfo& Describe(Scheduler one) { return schedulers::kAll[static_cast<std::size_t>(one)]; }
+inline const SchedulerInfo& SchedulerOf(const Record& record) { return Describe(Describe(record.source).scheduler); }
+
+}  // namespace effarchive
