@@ -9,12 +9,12 @@
 #include <string_view>
 #include <vector>
 
+#include "base/stamps.h"
 #include "base/zone.h"
 #include "model/listed_node.h"
 #include "model/record.h"
 #include "model/series.h"
 #include "parsers/summary/site_lines.h"
-#include "parsers/text/stamps.h"
 
 namespace effarchive {
 

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cmath>
 
+#include "base/calendar.h"
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "model/state.h"
 #include "result/readable.h"
@@ -22,29 +23,7 @@ void AppendInteger(std::string& out, std::int64_t value) {
   out.append(digits.data(), digits.size());
 }
 
-// Puts `value` into the digits that end before `end`.
-void FillDigits(char* end, std::uint64_t value) {
-  for (; value > 0; value /= 10) *--end = static_cast<char>('0' + value % 10);
-}
-
-// A list of jobs is mostly stamps and fractions, so these two avoid the general formatter.
-void AppendTime(std::string& out, Unit unit, std::int64_t wall) {
-  const std::chrono::sys_seconds time{std::chrono::seconds(wall)};
-  const auto midnight = std::chrono::floor<std::chrono::days>(time);
-  const std::chrono::year_month_day date(midnight);
-  const std::int64_t clock = (time - midnight).count();
-
-  auto text = std::to_array("0000-00-00T00:00:00");
-  FillDigits(&text[4], std::clamp(int{date.year()}, 0, 9999));
-  FillDigits(&text[7], unsigned{date.month()});
-  FillDigits(&text[10], unsigned{date.day()});
-  FillDigits(&text[13], clock / kHour);
-  FillDigits(&text[16], clock / kMinute % 60);
-  FillDigits(&text[19], clock % kMinute);
-  const std::size_t length = unit == Unit::kMonth ? 7 : 10;
-  out.append(text.data(), unit == Unit::kStamp ? text.size() - 1 : length);
-}
-
+// A list of jobs is mostly stamps and fractions, so this avoids the general formatter, as AppendStamp does.
 void AppendFraction(std::string& out, double value) {
   constexpr std::int64_t kMillion = 1'000'000;
   const double size = std::abs(value);
@@ -85,7 +64,7 @@ void AppendPlain(std::string& out, Unit unit, const Cell& cell) {
   }
   const std::int64_t whole = real ? std::llrint(*real) : std::get<std::int64_t>(cell);
   if (IsTime(unit)) {
-    AppendTime(out, unit, whole);
+    AppendStamp(out, whole, unit == Unit::kStamp ? kStampSize : unit == Unit::kDate ? kDateSize : kMonthSize);
   } else {
     AppendInteger(out, whole);
   }

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/strings.h"
+#include "model/rules/repeated_hour.h"
 #include "parsers/registry.h"
 #include "parsers/text/forwarding_sink.h"
 #include "parsers/text/lines.h"
@@ -24,7 +25,7 @@ class RepeatNotingSink final : public ForwardingSink {
   using ForwardingSink::Accept;
   void Accept(const Record& record) override {
     Record noted = record;
-    stamps_.NoteRepeats(noted, texts());
+    NoteRepeats(stamps_, noted, texts());
     ForwardingSink::Accept(noted);
   }
 

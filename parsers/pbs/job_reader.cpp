@@ -6,6 +6,7 @@
 
 #include "base/strings.h"
 #include "model/notes.h"
+#include "model/rules/repeated_hour.h"
 #include "parsers/pbs/resources.h"
 #include "parsers/pbs/states.h"
 #include "parsers/pbs/values.h"
@@ -55,7 +56,7 @@ std::optional<Record> PbsJobReader::Finish(State state) {
     ReadHosts(record);
   }
   ReadResources(record);
-  stamps_.NoteRepeats(record, sink_.texts());
+  NoteRepeats(stamps_, record, sink_.texts());
   if (!IsLive(state)) ReadEnding(record);
 
   if (fault_.empty()) return record;

@@ -10,11 +10,11 @@
 
 #include "base/calendar.h"
 #include "base/error.h"
+#include "base/stamps.h"
 #include "parsers/site/amounts.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/lines.h"
 #include "parsers/text/plain_text.h"
-#include "parsers/text/stamps.h"
 #include "parsers/text/thousands.h"
 
 namespace effarchive {

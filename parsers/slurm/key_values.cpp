@@ -1,6 +1,7 @@
 #include "parsers/slurm/key_values.h"
 
 #include "base/strings.h"
+#include "model/rules/repeated_hour.h"
 
 namespace effarchive {
 namespace {
@@ -86,7 +87,7 @@ Record ReadControllerJob(NamedValues& values, StampReader& stamps, TextPool& tex
   // The controller gives a start to a job that never had a node: a forecast, or the time it was cancelled.
   if (record.node_list) record.start = values.Stamp("StartTime", stamps);
   record.end = values.Stamp("EndTime", stamps);
-  stamps.NoteRepeats(record, texts);
+  NoteRepeats(stamps, record, texts);
   values.ReadExitCode("ExitCode", record);
   return record;
 }

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/stamps.h"
 #include "model/record.h"
 #include "parsers/parser.h"
-#include "parsers/text/stamps.h"
 
 namespace effarchive {
 

@@ -7,30 +7,10 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/stamps.h"
 #include "base/strings.h"
 
 namespace effarchive {
-
-// The seconds in `HH:MM:SS`, given as one word, checked and converted all at once. Negative if it is no time of day.
-[[gnu::always_inline]] inline std::int64_t ClockSeconds(std::uint64_t word) {
-  // Digits become 0 to 9, and the colons 0. Adding then carries into the top bit of any byte that is too large.
-  word ^= 0x3030'3a30'303a'3030;
-  constexpr std::uint64_t kRoomBelowLimit = 0x767a'7f76'7a7f'767d;
-  if (((word + kRoomBelowLimit) | word) & 0x8080'8080'8080'8080) return -1;
-  word = word * 10 + (word >> 8);
-  if ((word & 0xff) > 23) return -1;
-  // One product puts the hours' and the minutes' seconds in the same bits.
-  const std::uint64_t hours_and_minutes = (word & 0xff00'00ff) * (kHour << 24 | kMinute) >> 24 & 0xff'ffff;
-  return static_cast<std::int64_t>(hours_and_minutes + (word >> 48 & 0xff));
-}
-
-// The value of `count` digits, 1 to 4. Negative if they are not all digits.
-[[gnu::always_inline]] inline std::int64_t FewDigits(const char* text, std::size_t count) {
-  std::uint32_t word = (LoadWord<std::uint32_t>(text) ^ 0x3030'3030) << (32 - 8 * count);
-  if (((word + 0x7676'7676) | word) & 0x8080'8080) return -1;
-  word = (word * 10 + (word >> 8)) & 0x00ff'00ff;
-  return (word * 100 + (word >> 16)) & 0xffff;
-}
 
 // Those at the front of sixteen characters.
 [[gnu::always_inline]] inline Digits LeadingDigits(const char* text) {

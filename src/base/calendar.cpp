@@ -1,8 +1,9 @@
 #include "base/calendar.h"
 
-#include <fmt/format.h>
-
+#include <array>
 #include <chrono>
+
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {
@@ -30,18 +31,23 @@ std::int64_t StartOfMonth(std::int64_t wall, int months_later) {
   return MidnightOf(date.year() / date.month() / 1 + chrono::months(months_later));
 }
 
-std::string FormatMonth(std::int64_t wall) {
+void AppendStamp(std::string& out, std::int64_t wall, std::size_t size) {
   const auto date = DateOf(wall);
-  return fmt::format("{:04}-{:02}", int{date.year()}, unsigned{date.month()});
+  const std::int64_t clock = (wall % kDay + kDay) % kDay;
+  auto text = std::to_array("0000-00-00T00:00:00");
+  FillDigits(&text[4], std::clamp(int{date.year()}, 0, 9999));
+  FillDigits(&text[7], unsigned{date.month()});
+  FillDigits(&text[10], unsigned{date.day()});
+  FillDigits(&text[13], clock / kHour);
+  FillDigits(&text[16], clock / kMinute % 60);
+  FillDigits(&text[19], clock % kMinute);
+  out.append(text.data(), size);
 }
 
-std::string FormatDay(std::int64_t wall) {
-  return fmt::format("{}-{:02}", FormatMonth(wall), unsigned{DateOf(wall).day()});
-}
-
-std::string FormatStamp(std::int64_t wall) {
-  const std::int64_t clock = wall - MidnightOf(DateOf(wall));
-  return fmt::format("{}T{:02}:{:02}:{:02}", FormatDay(wall), clock / kHour, clock / kMinute % 60, clock % kMinute);
+std::string FormatStamp(std::int64_t wall, std::size_t size) {
+  std::string text;
+  AppendStamp(text, wall, size);
+  return text;
 }
 
 }  // namespace effarchive

@@ -115,6 +115,14 @@ struct Digits {
   return {(word * (std::uint64_t{10'000} << 32 | 1)) >> 32, count};
 }
 
+// The value of `count` digits, 1 to 4. Negative if they are not all digits.
+[[gnu::always_inline]] inline std::int64_t FewDigits(const char* text, std::size_t count) {
+  std::uint32_t word = (LoadWord<std::uint32_t>(text) ^ 0x3030'3030) << (32 - 8 * count);
+  if (((word + 0x7676'7676) | word) & 0x8080'8080) return -1;
+  word = (word * 10 + (word >> 8)) & 0x00ff'00ff;
+  return (word * 100 + (word >> 16)) & 0xffff;
+}
+
 // Removes the leading digits from `text` and returns their value; unknown if there are none, or over 18.
 [[gnu::always_inline]] constexpr Number TakeDigits(std::string_view& text) {
   auto [value, count] = text.size() >= 8 && !std::is_constant_evaluated() ? LeadingDigitsOfWord(text.data()) : Digits();
@@ -129,6 +137,11 @@ constexpr Number ParseInteger(std::string_view text) {
   const Number value = TakeDigits(text);
   if (!text.empty()) return {};
   return is_negative ? 0 - value : value;
+}
+
+// Puts `value` into the digits that end before `end`.
+constexpr void FillDigits(char* end, std::uint64_t value) {
+  for (; value > 0; value /= 10) *--end = static_cast<char>('0' + value % 10);
 }
 
 // A finite number such as `-2.5` or `1e+03` and nothing else.

@@ -110,4 +110,27 @@ Number ParsePercentMilli(std::string_view text) {
   return text.empty() || Trim(text) == "%" ? whole * kMilli + fraction.Of(kMilli) : Number();
 }
 
+Number BytesInUnit(std::string_view word) {
+  const std::int64_t unit = TakeBinaryUnit(word);
+  const auto is = [&](std::string_view ending) { return EqualsIgnoringCase(word, ending); };
+  return is("b") || is("byte") || is("bytes") || (unit > 1 && (word.empty() || is("ib"))) ? unit : Number();
+}
+
+Number SecondsInUnit(std::string_view word) {
+  constexpr auto kUnits = std::to_array<std::pair<std::string_view, std::int64_t>>(
+      {{" seconds secs", 1}, {" minutes mins", kMinute}, {" hours hrs", kHour}, {" days", kDay}, {" weeks", 7 * kDay}});
+  const std::string start = " " + Lowercase(word);
+  const auto* unit = std::ranges::find_if(kUnits, [&](const auto& one) { return Contains(one.first, start); });
+  return word.empty() || unit == kUnits.end() ? Number() : unit->second;
+}
+
+Number ParseTypedClock(std::string_view text) {
+  const bool has_days = Contains(text, "-");
+  const std::int64_t last_unit = has_days && std::ranges::count(text, ':') == 1 ? kMinute : 1;
+  const Number days = has_days ? ParseInteger(TakeUntil(text, '-')) : 0;
+  Number count = 0;
+  while (!text.empty()) count = count * 60 + ParseInteger(TakeUntil(text, ':'));
+  return days * kDay + count * last_unit;
+}
+
 }  // namespace effarchive

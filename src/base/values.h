@@ -23,4 +23,12 @@ inline Number ParseDuration(std::string_view text) { return ParseDurationMs(text
 // Thousandths of a percent: `71.2%`, `71.2`.
 Number ParsePercentMilli(std::string_view text);
 
+// `GB`, `kbytes`; `h`, `mins`, `Days`. Unknown for any other word.
+Number BytesInUnit(std::string_view word);
+Number SecondsInUnit(std::string_view word);
+
+// Seconds in a clock as people type it for sbatch: `[D-]H:M:S`, `D-H:M` or `M:S`. ParseDurationMs must refuse most of
+// these, since in a dump they are the sign of a cell that was cut short.
+Number ParseTypedClock(std::string_view text);
+
 }  // namespace effarchive

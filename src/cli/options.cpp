@@ -35,6 +35,11 @@ std::string Joined(const Arguments& arguments, std::string_view option) {
   return joined;
 }
 
+void NoteLoneM(std::string_view text) {
+  if (EndsInLoneM(text))
+    Tell("note", fmt::format("the m of '{}' is minutes; for months, write days (540d) or a date", text));
+}
+
 bool WantsColour(const Arguments& arguments, bool is_terminal) {
   const std::string choice = arguments.GetChoice("color").value_or("auto");
   return choice == "auto" ? is_terminal && Environment("NO_COLOR").empty() : choice == "always";
@@ -87,10 +92,11 @@ OptionGroup FilterOptions() {
 
 Window WindowOf(const Arguments& arguments, Zone& zone) {
   Window window;
-  if (const auto since = arguments.Get("since")) window.since = ParseSince(*since, zone);
-  if (const auto until = arguments.Get("until")) window.until = ParseUntil(*until, zone);
+  if (const auto since = arguments.Get("since")) window.since = ParseSpan(*since, zone).since;
+  if (const auto until = arguments.Get("until")) window.until = ParseSpan(*until, zone).until;
   if (const auto month = arguments.Get("month")) window = window.Within(ParseMonth(*month, zone));
   if (const auto quarter = arguments.Get("quarter")) window = window.Within(ParseQuarter(*quarter, zone));
+  for (const char* option : {"since", "until"}) NoteLoneM(arguments.Get(option).value_or(""));
   if (window.since >= window.until)
     throw Error("the window ends before it starts", "check --since, --until and --month");
   return window;
@@ -112,7 +118,9 @@ Filter FilterOf(const Arguments& arguments, Zone zone) {
   if (arguments.Has("state")) filter.RequireState(Joined(arguments, "state"));
   if (const auto pattern = arguments.Get("name")) filter.RequireName(*pattern);
   if (const auto folder = arguments.Get("from")) RequireLogIn(*folder, filter);
-  for (const std::string& condition : arguments.All("where")) filter.RequireCondition(condition, zone);
+  for (const std::string& condition : arguments.All("where")) {
+    if (filter.RequireCondition(condition, zone).heading.unit == Unit::kStamp) NoteLoneM(condition);
+  }
   return filter;
 }
 

@@ -55,6 +55,20 @@ TEST(Help, AMistypedNameGetsASuggestion) {
   }
 }
 
+TEST(Help, ALoneMIsMinutesAndANoteSaysSo) {
+  const Shell shell;
+  shell.Out("printf 'JobID|State\\n1|FAILED\\n' | effarchive ingest -");
+  for (const auto& [words, notes] : {std::pair{"report --since 18m", 1},
+                                     {"jobs --until now-18m", 1},
+                                     {"jobs --where 'start>18m'", 1},
+                                     {"review --since 18m", 1},
+                                     {"report --since 18min --where 'elapsed_s>18m'", 0}}) {
+    EXPECT_EQ(shell.Out(std::string("effarchive ") + words + " 2>err >out && sed -n '/is minutes/p' err | wc -l"),
+              std::to_string(notes) + "\n")
+        << words;
+  }
+}
+
 TEST(Help, AWrongCallIsStatusTwo) {
   const Shell shell;
   shell.Out("printf 'JobID|State\\n1|FAILED\\n' | effarchive ingest -");

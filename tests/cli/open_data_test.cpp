@@ -81,6 +81,17 @@ TEST_F(OpenData, ColumnsKeepTheirUnitsForPeople) {
 
 TEST_F(OpenData, AUnionTakesNoUnitFromOneOfItsSides) {
   EXPECT_EQ(Out("effarchive sql --format csv 'SELECT submit FROM jobs WHERE 0 UNION ALL SELECT 5'"), "submit\n5\n");
+  EXPECT_EQ(Sql("SELECT * FROM (SELECT cpus AS start FROM jobs EXCEPT SELECT start FROM jobs)"), "start\n1\n2\n");
+  EXPECT_EQ(Sql("SELECT start FROM jobs WHERE user IN ('(', 'it''s') /**/UnIoN SELECT 5"), "start\n5\n");
+}
+
+TEST_F(OpenData, OnlyAUnionThatGivesRowsCostsTheUnits) {
+  for (const std::string rest : {"WHERE user <> 'a ''union'' b'", "AS reunion", "AS \"union\"", "AS [union]",
+                                 "-- union", "/* union */", "WHERE cpus IN /**/ (SELECT (1) UNION SELECT 2)",
+                                 "WHERE EXISTS (SELECT 1 UNION SELECT 2)", "EXCEPT SELECT 5"}) {
+    Write("query", "SELECT mem_peak_bytes FROM jobs " + rest);
+    EXPECT_THAT(Out("effarchive sql - <query"), HasSubstr("2.0 GiB")) << rest;
+  }
 }
 
 TEST_F(OpenData, NoPartOfAQueryIsSilentlyDropped) {

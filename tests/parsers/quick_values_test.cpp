@@ -5,10 +5,10 @@
 
 #include <random>
 
+#include "base/stamps.h"
 #include "base/values.h"
 #include "parsers/parser.h"
 #include "parsers/text/packed_row.h"
-#include "parsers/text/stamps.h"
 
 namespace effarchive {
 namespace {

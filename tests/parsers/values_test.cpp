@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/calendar.h"
-#include "parsers/text/stamps.h"
+#include "base/stamps.h"
 #include "support/printers.h"
 
 namespace effarchive {

@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "base/values.h"
 #include "model/notes.h"
+#include "model/rules/repeated_hour.h"
 #include "parsers/slurm/js1.h"
 #include "parsers/slurm/no_hosts.h"
 #include "parsers/slurm/sacct/cells.h"
@@ -84,7 +85,7 @@ bool RecordReader::Read(PackedCells cells, Record& record) {
   if (is_table_ && record.IsStep()) NoteCutUsage(record);
   if (has_decimal_comma_ && HasIdWithThousandsPoint(record)) faulty_ = kJobId;
   if (!stamps_.has_repeats()) return;
-  stamps_.NoteRepeats(record, texts_);
+  NoteRepeats(stamps_, record, texts_);
   stamps_.ForgetRepeats();
 }
 

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "base/stamps.h"
 #include "model/record.h"
 #include "parsers/slurm/sacct/layout.h"
 #include "parsers/slurm/tres.h"
 #include "parsers/text/packed_row.h"
-#include "parsers/text/stamps.h"
 
 namespace effarchive::sacct {
 

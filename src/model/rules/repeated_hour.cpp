@@ -175,6 +175,13 @@ class HourSettler {
 
 }  // namespace
 
+void NoteRepeats(const StampReader& stamps, Record& record, TextPool& texts) {
+  if (!stamps.has_repeats()) return;
+  for (const auto& [member, name] : kRepeatableStamps) {
+    record.notes = WithNote(record.notes, name, stamps.RepeatOf(record.*member), texts);
+  }
+}
+
 bool HasRepeatedStamp(const Record& record) {
   return record.notes && Contains(record.notes.view(), note::kTwice) && RepeatSeconds(record);
 }

@@ -6,6 +6,7 @@
 #include <deque>
 #include <span>
 
+#include "base/stamps.h"
 #include "model/notes.h"
 #include "model/rules/runs.h"
 
@@ -21,6 +22,8 @@ inline constexpr auto kRepeatableStamps = std::to_array<RepeatableStamp>({{&Reco
                                                                           {&Record::start, note::kStartTwice},
                                                                           {&Record::end, note::kEndTwice}});
 
+// For parsers: leaves those notes in a record whose stamps `stamps` has read.
+void NoteRepeats(const StampReader& stamps, Record& record, TextPool& texts);
 bool HasRepeatedStamp(const Record& record);
 
 // `records` have one id. Each that has such a note gives way to a copy in `storage` with the likeliest stamps.

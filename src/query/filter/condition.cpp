@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <boost/regex.hpp>
-#include <cmath>
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "base/values.h"
 #include "query/filter/moments.h"
 
 namespace effarchive {
@@ -18,47 +18,36 @@ Error Unreadable(std::string_view condition, std::string_view token, std::string
                "conditions look like cpu_eff<25, elapsed_s>=2h, mem_alloc_bytes>64G, user!=u1 or name~^test");
 }
 
-// As sbatch reads them: `[D-]HH:MM:SS`, `D-HH:MM` or `MM:SS`.
-Real ParseClock(std::string_view text) {
-  const bool has_days = Contains(text, "-");
-  const std::int64_t last_unit = has_days && std::ranges::count(text, ':') == 1 ? kMinute : 1;
-  const Number days = has_days ? ParseInteger(TakeUntil(text, '-')) : 0;
-  Number count = 0;
-  while (!text.empty()) count = count * 60 + ParseInteger(TakeUntil(text, ':'));
-  return Divide(days * kDay + count * last_unit, 1);
-}
-
-Real UnitFactor(std::string_view suffix, Unit unit) {
+Number UnitFactor(std::string_view suffix, Unit unit) {
   if (suffix.empty() || (unit == Unit::kPercent && suffix == "%")) return 1;
-  if (unit == Unit::kSeconds) return Divide(SecondsIn(suffix), 1);
-  const std::size_t power = std::string_view("bkmgtp").find(suffix.front());
-  const std::string_view rest = suffix.substr(1);
-  if (unit != Unit::kBytes || power == std::string_view::npos || !(rest.empty() || rest == "b" || rest == "ib"))
-    return {};
-  return std::pow(kKiB, power);
+  return unit == Unit::kSeconds ? SecondsInUnit(suffix) : unit == Unit::kBytes ? BytesInUnit(suffix) : Number();
 }
 
-std::optional<Cell> ParseOperand(std::string_view text, Unit unit, Zone& zone) {
-  if (unit == Unit::kText) return Cell(std::string(text));
-  const Cell cell = unit == Unit::kState   ? ToCell(StateName(ParseState(text)))
-                    : unit == Unit::kStamp ? Cell(ParseSince(text, zone))
+// The least and the greatest value that equal an operand. They differ for a day, a month or a year.
+std::pair<Cell, Cell> ParseOperand(std::string_view text, Unit unit, Zone& zone) {
+  if (text.empty()) return {};
+  if (unit == Unit::kStamp) {
+    const Window span = ParseSpan(text, zone);
+    return {span.since, std::max(span.since, span.until - 1)};
+  }
+  const Cell cell = unit == Unit::kText    ? Cell(std::string(text))
+                    : unit == Unit::kState ? ToCell(StateName(ParseState(text)))
                                            : ToCell(ParseQuantity(text, unit));
-  return IsKnown(cell) ? std::optional(cell) : std::nullopt;
+  return {cell, cell};
 }
 
 std::partial_ordering Compare(const Cell& a, const Cell& b) {
-  if (!IsKnown(a)) return std::partial_ordering::unordered;
   return AsReal(a) ? *AsReal(a) <=> AsReal(b).value_or(0) : a <=> b;
 }
 
 }  // namespace
 
 Real ParseQuantity(std::string_view text, Unit unit) {
-  if (unit == Unit::kSeconds && Contains(text, ":")) return ParseClock(text);
+  if (unit == Unit::kSeconds && Contains(text, ":")) return Divide(ParseTypedClock(text), 1);
   if (const Real plain = ParseReal(text)) return plain;
   const std::string_view digits = text.substr(0, text.find_first_not_of("-0123456789."));
   const Real value = ParseReal(digits);
-  const Real factor = UnitFactor(Lowercase(Trim(text.substr(digits.size()))), unit);
+  const Real factor = Divide(UnitFactor(Trim(text.substr(digits.size())), unit), 1);
   return value && factor ? Real(*value * *factor) : std::nullopt;
 }
 
@@ -99,12 +88,16 @@ Condition ParseCondition(std::string_view text, Zone zone) {
   if (operand == "unknown" && takes_less == takes_greater) {
     return {column, [=](const Job& job) { return IsKnown(column->read(job)) == is_negated; }};
   }
-  const std::optional<Cell> wanted = operand.empty() ? std::nullopt : ParseOperand(operand, column->heading.unit, zone);
-  if (!wanted) throw Unreadable(text, operand, fmt::format("expected a value for {}", column->heading.name));
+  const std::pair<Cell, Cell> wanted = ParseOperand(operand, column->heading.unit, zone);
+  if (!IsKnown(wanted.first))
+    throw Unreadable(text, operand, fmt::format("expected a value for {}", column->heading.name));
   const bool takes_equal = !is_negated && sign.ends_with('=');
   return {column, [=](const Job& job) {
-            const std::partial_ordering order = Compare(column->read(job), *wanted);
-            return (takes_less && order < 0) || (takes_equal && order == 0) || (takes_greater && order > 0);
+            const Cell cell = column->read(job);
+            if (!IsKnown(cell)) return false;
+            return Compare(cell, wanted.first) < 0    ? takes_less
+                   : Compare(cell, wanted.second) > 0 ? takes_greater
+                                                      : takes_equal;
           }};
 }
 

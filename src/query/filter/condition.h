@@ -16,6 +16,7 @@ struct Condition {
 };
 
 // `cpu_eff<25`, `elapsed_s>=2h`, `mem_alloc_bytes>64G`, `start>=2025-03-01`, `user!=u1`, `name~^test`.
+// A date stands for all of its day, month or year: `start=2025-03-01` and `start<=2025-03-01` take in its evening.
 // An unknown value passes no test but `=unknown`. Throws an Error that points at what it cannot read.
 Condition ParseCondition(std::string_view text, Zone zone);
 

@@ -48,9 +48,10 @@ void Filter::RequireName(const std::string& regular_expression) {
           [search = CompileSearch(regular_expression)](const Job& job) { return job.name && search(job.name.view()); });
 }
 
-void Filter::RequireCondition(std::string_view condition, const Zone& zone) {
+const JobColumn& Filter::RequireCondition(std::string_view condition, const Zone& zone) {
   Condition parsed = ParseCondition(condition, zone);
   Require(parsed.column->needs, std::move(parsed.holds));
+  return *parsed.column;
 }
 
 FieldSet Filter::needs() const {

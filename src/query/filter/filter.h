@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/columns.h"
 #include "model/job.h"
 #include "query/filter/window.h"
 
@@ -36,7 +37,8 @@ class Filter {
   void RequireAnyOf(Text Job::*field, std::vector<std::string> values);
   void RequireState(std::string_view names_or_codes);
   void RequireName(const std::string& regular_expression);
-  void RequireCondition(std::string_view condition, const Zone& zone);  // See ParseCondition.
+  // See ParseCondition. Returns the column that it tests.
+  const JobColumn& RequireCondition(std::string_view condition, const Zone& zone);
 
   // All but the window, for which see ShareIn.
   bool Passes(const Job& job) const {

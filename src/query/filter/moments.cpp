@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "base/calendar.h"
 #include "base/error.h"
+#include "base/stamps.h"
 #include "base/strings.h"
+#include "base/values.h"
 
 namespace effarchive {
 namespace {
@@ -19,7 +19,7 @@ Number ParseAgo(std::string_view text) {
     const std::string_view unit = Contains(item, "=") ? TakeUntil(item, '=') : "";
     const Number count = TakeDigits(item);
     if (!unit.empty() && !item.empty()) return {};
-    const Number part = count * SecondsIn(unit.empty() ? item : unit);
+    const Number part = count * SecondsInUnit(unit.empty() ? item : unit);
     if (!part || part > 100 * 365 * kDay) return {};
     seconds = SumKnown(seconds, part);
   }
@@ -28,20 +28,17 @@ Number ParseAgo(std::string_view text) {
 
 // In wall time: the whole of a year, month or day, or one moment.
 std::optional<Window> ParseCalendarSpan(std::string_view text) {
-  const auto take_after = [&](std::string_view separators) {
-    if (text.empty() || !Contains(separators, text.substr(0, 1))) return Number();
-    text.remove_prefix(1);
-    return TakeDigits(text).Or(-1);
-  };
-  const Number year = TakeDigits(text), month = take_after("-/"), day = take_after("-/");
-  const Number hour = take_after("t "), minute = take_after(":"), second = take_after(":");
-  const Number start = StartOfDay(year.OrZero(), *month.Or(1), *day.Or(1));
-  if (!start || !text.empty() || (hour && !day)) return std::nullopt;
-  if (!hour) return Window{*start, day ? *start + kDay : StartOfMonth(*start, month ? 1 : 12)};
-  if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || second == -1 || second > 59) return std::nullopt;
-  const std::int64_t moment = *start + *hour * kHour + *minute * kMinute + second.OrZero();
-  return Window{moment, moment};
+  std::string date(text);
+  std::ranges::replace(date, '/', '-');
+  std::string_view rest = date;
+  const Number year = TakeDigits(rest), month = Consume(rest, "-") ? TakeDigits(rest).Or(0) : Number();
+  const Number first_day = StartOfDay(year.OrZero(), *month.Or(1), 1);
+  if (first_day && rest.empty()) return Window{*first_day, StartOfMonth(*first_day, month ? 1 : 12)};
+  const Number wall = first_day ? ParseWallTime(date) : Number();
+  return wall ? std::optional(Window{*wall, *wall + (Contains(date, ":") ? 0 : kDay)}) : std::nullopt;
 }
+
+}  // namespace
 
 Window ParseSpan(std::string_view as_written, Zone& zone, std::int64_t now) {
   if (Trim(as_written).ends_with('M')) RefuseLoneM(as_written);
@@ -59,20 +56,14 @@ Window ParseSpan(std::string_view as_written, Zone& zone, std::int64_t now) {
   return {zone.ToEpoch(wall->since), zone.ToEpoch(wall->until)};
 }
 
-}  // namespace
-
-void RefuseLoneM(std::string_view as_written) {
-  const std::string text = Lowercase(Trim(as_written));
-  if (text.size() < 2 || !text.ends_with('m') || !IsDigit(text[text.size() - 2])) return;
-  throw Error(fmt::format("'{}' could be minutes or months", as_written), "write 30min, 540d, or a date");
+bool EndsInLoneM(std::string_view text) {
+  text = Trim(text);
+  return text.size() >= 2 && ToLower(text.back()) == 'm' && IsDigit(text[text.size() - 2]);
 }
 
-std::int64_t ParseSince(std::string_view text, Zone& zone, std::int64_t now) {
-  return ParseSpan(text, zone, now).since;
-}
-
-std::int64_t ParseUntil(std::string_view text, Zone& zone, std::int64_t now) {
-  return ParseSpan(text, zone, now).until;
+void RefuseLoneM(std::string_view text) {
+  if (EndsInLoneM(text))
+    throw Error(fmt::format("'{}' could be minutes or months", text), "write 30min, 540d, or a date");
 }
 
 Window ParseMonth(std::string_view text, Zone& zone, std::int64_t now) {
@@ -99,15 +90,6 @@ Window ParseQuarter(std::string_view text, Zone& zone, std::int64_t now) {
   }
   if (!start) throw Error(fmt::format("'{}' is not a quarter", text), "write 2025-Q4, or last");
   return {zone.ToEpoch(*start), zone.ToEpoch(StartOfMonth(*start, 3))};
-}
-
-Number SecondsIn(std::string_view unit) {
-  constexpr std::array<std::pair<std::string_view, std::int64_t>, 5> kUnits{
-      {{"seconds", 1}, {"minutes", kMinute}, {"hours", kHour}, {"days", kDay}, {"weeks", 7 * kDay}}};
-  for (const auto& [name, seconds] : kUnits) {
-    if (!unit.empty() && name.starts_with(unit)) return seconds;
-  }
-  return {};
 }
 
 }  // namespace effarchive

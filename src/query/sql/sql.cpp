@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <array>
 #include <memory>
 
-#include "base/calendar.h"
 #include "base/error.h"
+#include "base/stamps.h"
 #include "base/strings.h"
 #include "query/sql/sql_table.h"
 
@@ -71,15 +72,36 @@ class SqlSession {
   std::unique_ptr<sqlite3, decltype(&sqlite3_close)> connection_{nullptr, sqlite3_close};
 };
 
-// The inverse of FormatStamp; a text of another form stays as it is.
-Cell StampOfSqlText(std::string text) {
-  if (text.size() != 19) return text;
-  const auto part = [&](std::size_t at, std::size_t size) {
-    return ParseInteger(std::string_view(text).substr(at, size));
-  };
-  const Number day = StartOfDay(part(0, 4).OrZero(), part(5, 2).OrZero(), part(8, 2).OrZero());
-  const Number wall = day + part(11, 2) * kHour + part(14, 2) * kMinute + part(17, 2);
-  return wall ? Cell(*wall) : Cell(text);
+// Removes a word, a quoted text, a comment or any one other character.
+std::string_view TakeSqlToken(std::string_view& text) {
+  constexpr auto kEnclosures = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"'", "'"}, {"\"", "\""}, {"`", "`"}, {"[", "]"}, {"--", "\n"}, {"/*", "*/"}});
+  const auto is_of_word = [](char c) { return IsLetter(c) || IsDigit(c) || IsOneOf(c, "_$") || (c & 0x80) != 0; };
+  std::size_t size = std::max<std::size_t>(std::ranges::find_if_not(text, is_of_word) - text.begin(), 1);
+  for (const auto& [open, close] : kEnclosures) {
+    if (text.starts_with(open)) size = std::min(text.find(close, open.size()), text.size()) + close.size();
+  }
+  const std::string_view token = text.substr(0, size);
+  text.remove_prefix(token.size());
+  return token;
+}
+
+// Of several SELECTs, SQLite gives the origins of only one: the first, or in a subquery the last. So they do not hold
+// for the rows of a UNION, nor for those of an EXCEPT or INTERSECT in brackets. What IN and EXISTS test gives no rows.
+bool HidesOrigins(std::string_view query) {
+  std::vector<bool> brackets;  // For each open one, whether it lies in such a test.
+  bool opens_test = false;
+  while (!query.empty()) {
+    const std::string token = Lowercase(TakeSqlToken(query));
+    if (IsBlank(token.front()) || token.starts_with("--") || token.starts_with("/*")) continue;
+    const bool is_in_test = !brackets.empty() && brackets.back();
+    const bool is_nested_compound = !brackets.empty() && (token == "except" || token == "intersect");
+    if (!is_in_test && (token == "union" || is_nested_compound)) return true;
+    if (token == "(") brackets.push_back(is_in_test || opens_test);
+    if (token == ")" && !brackets.empty()) brackets.pop_back();
+    opens_test = token == "in" || token == "exists";
+  }
+  return false;
 }
 
 Row ReadSqlRow(sqlite3_stmt* statement) {
@@ -144,15 +166,15 @@ void RunSql(const std::string& query, std::span<const Relation> relations, Table
   for (; has_row && sample.size() < kSampleRows; has_row = session.Step(statement))
     sample.push_back(ReadSqlRow(statement.get()));
   std::vector<Heading> headings(sqlite3_column_count(statement.get()));
-  // SQLite names the origin of only one side of a union, and the other may be in any unit.
-  const auto origins = Contains(Lowercase(query), "union") ? std::span<const Relation>() : relations;
+  const auto origins = HidesOrigins(query) ? std::span<const Relation>() : relations;
   for (int i = 0; i < std::ssize(headings); ++i) headings[i] = HeadingOfResult(statement.get(), i, origins, sample);
   MakeNamesUnique(headings);
 
+  StampReader stamps{Zone()};  // Both the text and the cell are in wall time.
   const auto add = [&](Row row) {
     for (std::size_t i = 0; i < row.size(); ++i) {
-      auto* text = std::get_if<std::string>(&row[i]);
-      if (text != nullptr && headings[i].unit == Unit::kStamp) row[i] = StampOfSqlText(std::move(*text));
+      const auto* text = std::get_if<std::string>(&row[i]);
+      if (const Number wall = text && headings[i].unit == Unit::kStamp ? stamps.Read(*text) : Number()) row[i] = *wall;
     }
     sink.Add(row);
   };

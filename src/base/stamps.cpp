@@ -1,10 +1,6 @@
-#include "parsers/text/stamps.h"
+#include "base/stamps.h"
 
 #include <optional>
-
-#include "base/calendar.h"
-#include "base/strings.h"
-#include "model/rules/repeated_hour.h"
 
 namespace effarchive {
 namespace {
@@ -148,6 +144,11 @@ DateOrder ProvenDateOrder(std::string_view text) {
   return day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
 }
 
+Number ParseWallTime(std::string_view text) {
+  StampParts parts(DateOrder::kUnknown);
+  return parts.Read(text) && !parts.offset() && parts.zone_name().empty() ? parts.wall() : Number();
+}
+
 Number StampReader::ReadOnNewDay(std::string_view text) {
   if (text[4] != '-' || text[7] != '-' || (text[10] != 'T' && text[10] != ' ')) return ReadAnyForm(text);
   Day& day = days_[text[9] % days_.size()];
@@ -187,13 +188,6 @@ std::int64_t StampReader::Place(std::int64_t wall, std::string_view zone_name) {
 Number StampReader::RepeatOf(Number stamp) const {
   const auto found = repeats_.find(stamp);
   return found == repeats_.end() ? Number() : found->second;
-}
-
-void StampReader::NoteRepeats(Record& record, TextPool& texts) const {
-  if (!has_repeats()) return;
-  for (const auto& [member, name] : kRepeatableStamps) {
-    record.notes = WithNote(record.notes, name, RepeatOf(record.*member), texts);
-  }
 }
 
 }  // namespace effarchive
