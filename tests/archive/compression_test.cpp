@@ -5,22 +5,28 @@
 
 #include <random>
 
+#include "support/generators.h"
+
 namespace effarchive {
 namespace {
 
 // Stretches of noise, of zeros, of one byte, and of mixtures in every proportion.
-std::string ColumnLikeBytes(std::uint64_t seed) {
-  std::mt19937_64 random(seed);
-  std::string bytes;
-  for (std::size_t stretches = random() % 30; stretches > 0; --stretches) {
-    const std::uint64_t fresh_in_eight = random() % 9, kinds = 1 + random() % 256;
-    const bool repeats = random() % 2 == 0;
-    for (std::size_t left = random() % 300; left > 0; --left) {
+std::string ColumnLikeBytes() {
+  using testing::Below;
+  const auto stretch = [] {
+    const unsigned fresh_in_eight = Below(9), kinds = 1 + Below(256);
+    const bool repeats = Below(2) == 0;
+    std::mt19937 noise(Below(1000));
+    std::string bytes;
+    for (int left = Below(300); left > 0; --left) {
       const char otherwise = repeats && !bytes.empty() ? bytes.back() : '\0';
-      bytes += random() % 8 < fresh_in_eight ? static_cast<char>(255 - random() % kinds) : otherwise;
+      bytes += noise() % 8 < fresh_in_eight ? static_cast<char>(255 - noise() % kinds) : otherwise;
     }
-  }
-  return bytes;
+    return bytes;
+  };
+  std::string all;
+  for (const std::string& bytes : testing::ListOf(30, stretch)) all += bytes;
+  return all;
 }
 
 std::string Stored(std::string_view raw, Favour favour = Favour::kSize) {
@@ -35,8 +41,8 @@ std::string Restored(std::string_view stored) {
   return std::string(ReadCompressed(in, storage));
 }
 
-RC_GTEST_PROP(Masking, GivesBackEveryByte, (std::uint64_t seed)) {
-  const std::string raw = ColumnLikeBytes(seed);
+RC_GTEST_PROP(Masking, GivesBackEveryByte, ()) {
+  const std::string raw = ColumnLikeBytes();
   RC_ASSERT(Restored(Stored(raw)) == raw);
   RC_ASSERT(Restored(Stored(raw, Favour::kReading)) == raw);
 }

@@ -25,8 +25,8 @@ TEST(Help, EveryExampleRuns) {
     const std::string command = line.substr(0, line.find(' '));
     for (const std::string& example : LinesUnder(shell.Out("effarchive " + command + " --help"), "Examples")) {
       const Ran ran = shell.Run(example);
-      EXPECT_NE(ran.status, 2) << example << '\n' << ran.err;
-      EXPECT_LE(ran.status, 3) << example << '\n' << ran.err;
+      const bool shows_a_regression = example.starts_with("effarchive check sample-data/pipeline/regressed.txt");
+      EXPECT_EQ(ran.status, shows_a_regression ? 1 : 0) << example << '\n' << ran.err;
       ++examples;
     }
   }

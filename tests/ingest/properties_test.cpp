@@ -7,115 +7,151 @@
 #include "analysis/ranking/subtotal_groups.h"
 #include "archive/jobs.h"
 #include "support/dumps.h"
+#include "support/generators.h"
 #include "support/site.h"
 
 namespace effarchive {
 namespace {
 
+using testing::Below;
+using testing::CheckFewCases;
 using testing::DumpOf;
 using testing::DumpRow;
-using testing::RandomRows;
 using testing::Site;
 
-class EverySeed : public ::testing::TestWithParam<std::uint32_t> {
- protected:
-  EverySeed() { plain_.Add({DumpOf(rows_)}); }
-
-  void ExpectSameJobs(Site& other) {
-    EXPECT_GT(plain_.Jobs().size(), 20);
-    EXPECT_TRUE(plain_.Jobs() == other.Jobs());
-  }
-
-  std::vector<DumpRow> rows_ = RandomRows(GetParam(), 150);
-  std::mt19937 random_{GetParam()};
-  Site plain_;
-};
-INSTANTIATE_TEST_SUITE_P(Ingest, EverySeed, ::testing::Range(1U, 5U));
-
-TEST_P(EverySeed, NeitherOrderNorCallsChangeTheJobs) {
-  std::ranges::shuffle(rows_, random_);
-  const auto third = std::ssize(rows_) / 3;
-  Site site;
-  site.Add({DumpOf({rows_.begin(), rows_.begin() + third})});
-  site.Add({DumpOf({rows_.end() - third, rows_.end()}), DumpOf({rows_.begin() + third, rows_.end() - third})});
-  ExpectSameJobs(site);
-}
-
-TEST_P(EverySeed, RawIdsFindTheirTasksWhicheverComesFirst) {
-  const auto shown = std::partition(rows_.begin(), rows_.end(), [](const DumpRow& row) { return row.has_shown_id; });
-  const std::string with_ids = DumpOf({rows_.begin(), shown}), raw_only = DumpOf({shown, rows_.end()});
-  ExpectSameJobs(Site().Add({with_ids}).Add({raw_only}));
-  ExpectSameJobs(Site().Add({raw_only}).Add({with_ids}));
-}
-
-TEST_P(EverySeed, RepeatsChangeNothing) {
-  const std::string dump = DumpOf(rows_);
-  ExpectSameJobs(Site().Add({dump + dump, dump}).Add({dump}));
-}
-
-TEST_P(EverySeed, NeitherChunksNorThreadsNorSpillingChangeTheJobs) {
-  for (const int threads : {1, 5}) {
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-    Site site;
-    const IngestOptions tight{.chunk_size = 1 + random_() % 3000, .memory_bytes = 1};
-    // Past the head, which is always read whole.
-    const std::string dump = DumpOf(rows_);
-    const std::string thrice = std::string(dump).append(dump).append(dump);
-    tbb::task_arena(threads).execute([&] { site.Add({thrice, dump}, tight); });
-    ExpectSameJobs(site);
-  }
-}
-
-TEST_P(EverySeed, JobsOfOtherRulesAreDerivedAgain) {
-  Site site;
-  site.Add({DumpOf(rows_)});
-  {
-    Archive archive(site.options(), Access::kWrite);
-    archive.manifest().rules_version = 0;
-    for (auto& [key, segment] : archive.manifest().segments) archive.Replace(segment.jobs[0], "stale");
-    archive.Commit();
-  }
-  ExpectSameJobs(site);
-  EXPECT_FALSE(HasSubtotals(Archive(site.options(), Access::kRead)));
-  ExpectSameJobs(site.Add({DumpOf({rows_.front()})}));
-  EXPECT_TRUE(HasSubtotals(Archive(site.options(), Access::kRead)));
-  EXPECT_EQ(Archive(site.options(), Access::kRead).manifest().rules_version, kRulesVersion);
-}
-
-TEST_P(EverySeed, SubtotalsGiveWhatTheJobsGive) {
-  std::ranges::shuffle(rows_, random_);
-  Site site;
-  site.Add({DumpOf({rows_.begin(), rows_.begin() + 100}), "JobID|Elapsed\n7|00:01:00\n"}).Add({DumpOf(rows_)});
-  const Archive archive(site.options(), Access::kRead);
-  const JobSource source(archive);
-  for (const std::string_view by : {"account", "user", "user,account"}) {
-    const auto keys = FindGroupKeys(by);
-    const auto scanned = GroupJobs<GroupTotals>(source, Filter(), keys, GroupTotals::Fields());
-    const auto summed = GroupSubtotals(source, Filter(), keys).value();
-    ASSERT_GT(scanned.size(), 1);
-    ASSERT_EQ(summed.size(), scanned.size());
-    for (const auto& [key, group] : scanned) {
-      EXPECT_TRUE(summed.at(key).totals == group.totals);
-      EXPECT_EQ(summed.at(key).users.Count(), group.users.Count());
+// Some jobs' rows, and the archive that one plain ingest makes of them.
+struct Case {
+  Case() {
+    for (const auto& job : testing::ListOf(300, [] { return testing::RowsOfAJob(Below); })) {
+      rows.insert(rows.end(), job.begin(), job.end());
     }
+    RC_PRE(!rows.empty());
+    plain.Add({DumpOf(rows)});
+    RC_ASSERT(!plain.Jobs().empty());
   }
-  Filter some;
-  some.RequireState("FAILED");
-  EXPECT_FALSE(GroupSubtotals(source, some, FindGroupKeys("account")));
-  EXPECT_FALSE(GroupSubtotals(source, Filter(), FindGroupKeys("account,state")));
+
+  // The rows in any order, dealt into `count` dumps.
+  std::vector<std::string> Dealt(int count) const {
+    std::vector<DumpRow> shuffled = rows;
+    std::ranges::shuffle(shuffled, std::mt19937(Below(1000)));
+    std::vector<std::vector<DumpRow>> hands(count);
+    for (std::size_t i = 0; i < shuffled.size(); ++i) hands[i % count].push_back(shuffled[i]);
+    std::vector<std::string> dumps(count);
+    std::ranges::transform(hands, dumps.begin(), OrHeaderAlone);
+    return dumps;
+  }
+
+  static std::string OrHeaderAlone(const std::vector<DumpRow>& some) {
+    return some.empty() ? "JobID|State\n" : DumpOf(some);
+  }
+  bool HasSameJobs(Site& other) { return plain.Jobs() == other.Jobs(); }
+
+  std::vector<DumpRow> rows;
+  Site plain;
+};
+
+TEST(AnyDump, NeitherOrderNorCallsChangeTheJobs) {
+  CheckFewCases([] {
+    Case one;
+    const std::vector<std::string> dumps = one.Dealt(3);
+    RC_ASSERT(one.HasSameJobs(Site().Add({dumps[0]}).Add({dumps[1], dumps[2]})));
+  });
 }
 
-TEST_P(EverySeed, MonthsAddUpToAllTime) {
-  const Archive archive(plain_.options(), Access::kRead);
-  const JobSource source(archive);
-  Totals months;
-  for (const auto& [month, totals] : GroupJobs<Totals>(source, Filter(), FindGroupKeys("month"), Totals::Fields()))
-    months += totals;
-  const Totals all = GroupJobs<Totals>(source, Filter(), FindGroupKeys("all"), Totals::Fields()).begin()->second;
-  EXPECT_GT(months.jobs, all.jobs);
-  for (const auto sum : {&Totals::core_ms, &Totals::cpu_ms, &Totals::measured_core_ms, &Totals::held_byte_ms}) {
-    EXPECT_EQ((months.*sum).In(1), (all.*sum).In(1));
-  }
+TEST(AnyDump, RawIdsFindTheirTasksWhicheverComesFirst) {
+  CheckFewCases([] {
+    Case one;
+    const auto shown =
+        std::partition(one.rows.begin(), one.rows.end(), [](const DumpRow& row) { return row.has_shown_id; });
+    const std::string with_ids = Case::OrHeaderAlone({one.rows.begin(), shown}),
+                      raw_only = Case::OrHeaderAlone({shown, one.rows.end()});
+    RC_ASSERT(one.HasSameJobs(Site().Add({with_ids}).Add({raw_only})));
+    RC_ASSERT(one.HasSameJobs(Site().Add({raw_only}).Add({with_ids})));
+  });
+}
+
+TEST(AnyDump, RepeatsChangeNothing) {
+  CheckFewCases([] {
+    Case one;
+    const std::string dump = DumpOf(one.rows);
+    RC_ASSERT(one.HasSameJobs(Site().Add({dump + dump, dump}).Add({dump})));
+  });
+}
+
+TEST(AnyDump, NeitherChunksNorThreadsNorSpillingChangeTheJobs) {
+  CheckFewCases([] {
+    Case one;
+    for (const int threads : {1, 5}) {
+      const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+      Site site;
+      const IngestOptions tight{.chunk_size = 3000U - Below(3000), .memory_bytes = 1};
+      // Past the head, which is always read whole.
+      const std::string dump = DumpOf(one.rows);
+      const std::string thrice = std::string(dump).append(dump).append(dump);
+      tbb::task_arena(threads).execute([&] { site.Add({thrice, dump}, tight); });
+      RC_ASSERT(one.HasSameJobs(site));
+    }
+  });
+}
+
+TEST(AnyDump, JobsOfOtherRulesAreDerivedAgain) {
+  CheckFewCases([] {
+    Case one;
+    Site site;
+    site.Add({DumpOf(one.rows)});
+    {
+      Archive archive(site.options(), Access::kWrite);
+      archive.manifest().rules_version = 0;
+      for (auto& [key, segment] : archive.manifest().segments) archive.Replace(segment.jobs[0], "stale");
+      archive.Commit();
+    }
+    RC_ASSERT(one.HasSameJobs(site));
+    RC_ASSERT(!HasSubtotals(Archive(site.options(), Access::kRead)));
+    RC_ASSERT(one.HasSameJobs(site.Add({DumpOf({one.rows.front()})})));
+    RC_ASSERT(HasSubtotals(Archive(site.options(), Access::kRead)));
+    RC_ASSERT(Archive(site.options(), Access::kRead).manifest().rules_version == kRulesVersion);
+  });
+}
+
+TEST(AnyDump, SubtotalsGiveWhatTheJobsGive) {
+  CheckFewCases([] {
+    Case one;
+    Site site;
+    site.Add({one.Dealt(3)[0], "JobID|Elapsed\n7|00:01:00\n"}).Add({DumpOf(one.rows)});
+    const Archive archive(site.options(), Access::kRead);
+    const JobSource source(archive);
+    for (const std::string_view by : {"account", "user", "user,account"}) {
+      const auto keys = FindGroupKeys(by);
+      const auto scanned = GroupJobs<GroupTotals>(source, Filter(), keys, GroupTotals::Fields());
+      const auto summed = GroupSubtotals(source, Filter(), keys).value();
+      RC_ASSERT(!scanned.empty());
+      RC_ASSERT(summed.size() == scanned.size());
+      for (const auto& [key, group] : scanned) {
+        RC_ASSERT(summed.at(key).totals == group.totals);
+        RC_ASSERT(summed.at(key).users.Count() == group.users.Count());
+      }
+    }
+    Filter some;
+    some.RequireState("FAILED");
+    RC_ASSERT(!GroupSubtotals(source, some, FindGroupKeys("account")));
+    RC_ASSERT(!GroupSubtotals(source, Filter(), FindGroupKeys("account,state")));
+  });
+}
+
+TEST(AnyDump, MonthsAddUpToAllTime) {
+  CheckFewCases([] {
+    Case one;
+    const Archive archive(one.plain.options(), Access::kRead);
+    const JobSource source(archive);
+    Totals months;
+    for (const auto& [month, totals] : GroupJobs<Totals>(source, Filter(), FindGroupKeys("month"), Totals::Fields()))
+      months += totals;
+    const Totals all = GroupJobs<Totals>(source, Filter(), FindGroupKeys("all"), Totals::Fields()).begin()->second;
+    RC_ASSERT(months.jobs >= all.jobs);
+    for (const auto sum : {&Totals::core_ms, &Totals::cpu_ms, &Totals::measured_core_ms, &Totals::held_byte_ms}) {
+      RC_ASSERT((months.*sum).In(1) == (all.*sum).In(1));
+    }
+  });
 }
 
 }  // namespace

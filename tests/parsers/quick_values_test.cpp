@@ -3,15 +3,16 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include <random>
-
 #include "base/stamps.h"
 #include "base/values.h"
 #include "parsers/parser.h"
 #include "parsers/text/packed_row.h"
+#include "support/generators.h"
 
 namespace effarchive {
 namespace {
+
+using testing::Below;
 
 // What follows the text must not be taken for a part of it.
 Number ReadPadded(Number (*quick)(std::string_view), const std::string& text, char padding = '7') {
@@ -20,28 +21,28 @@ Number ReadPadded(Number (*quick)(std::string_view), const std::string& text, ch
 }
 
 // One of Slurm's forms, each # a digit, and now and then with a character changed or dropped.
-std::string NearlySlurmFigure(std::mt19937_64& random) {
+std::string NearlySlurmFigure() {
   constexpr std::array kForms{"#",          "####",       "#####",         "1#:3#:4#",         "##:##:##",
                               "3#:4#.###",  "#-1#:3#:4#", "####-0#:0#:5#", "################", "########K",
                               "#########K", "#.##M",      "####.##G",      "#######.##T",      "############T"};
   constexpr std::string_view kStrays = "0123456789:.-, KMGTPk+\xff";
-  std::string text = kForms[random() % kForms.size()];
-  for (char& c : text) c = c == '#' ? static_cast<char>('0' + random() % 10) : c;
-  if (random() % 3 == 0) text[random() % text.size()] = kStrays[random() % kStrays.size()];
-  if (random() % 5 == 0) text.erase(random() % text.size(), 1);
+  std::string text = kForms[Below(kForms.size())];
+  for (char& c : text) c = c == '#' ? static_cast<char>('0' + Below(10)) : c;
+  if (Below(3) == 2) text[Below(text.size())] = kStrays[Below(kStrays.size())];
+  if (Below(5) == 4) text.erase(Below(text.size()), 1);
   return text;
 }
 
-RC_GTEST_PROP(QuickValues, NeverDisagreeWithTheGeneralReaders, (std::uint64_t seed)) {
+RC_GTEST_PROP(QuickValues, NeverDisagreeWithTheGeneralReaders, ()) {
   constexpr std::array kReaders{std::pair{&QuickCount, &ParseCount}, std::pair{&QuickSize, &ParseSize},
                                 std::pair{&QuickDuration, &ParseDuration},
                                 std::pair{&QuickDurationMs, &ParseDurationMs}};
-  std::mt19937_64 random(seed);
-  for (int i = 0; i < 200; ++i) {
-    const std::string text = NearlySlurmFigure(random);
+  for (const std::string& text : testing::ListOf(400, NearlySlurmFigure)) {
     for (const auto& [quick, general] : kReaders) {
-      const Number value = ReadPadded(quick, text, "7|K."[random() % 4]);
-      if (value && value != general(text)) RC_FAIL(text);
+      for (const char padding : {'7', '|', 'K', '.'}) {
+        const Number value = ReadPadded(quick, text, padding);
+        if (value && value != general(text)) RC_FAIL(text);
+      }
     }
   }
 }
@@ -66,14 +67,15 @@ TEST(StampReader, FollowsAChangeOfTheClocksWithinADay) {
   }
 }
 
-RC_GTEST_PROP(PackedRow, FindsTheCellsOfAPlainLineWhereverItsBlocksEnd, (std::uint64_t seed)) {
-  std::mt19937_64 random(seed);
-  std::vector<std::string> cells(1 + random() % 150);
+RC_GTEST_PROP(PackedRow, FindsTheCellsOfAPlainLineWhereverItsBlocksEnd, ()) {
+  const int longest = Below(40);
+  std::vector<std::string> cells = testing::ListOf(150, [=] { return std::string(Below(1 + longest), 'x'); });
+  RC_PRE(!cells.empty());
   std::string line;
-  for (std::string& cell : cells) line += cell.assign(random() % (1 + seed % 40), 'x') + '|';
+  for (const std::string& cell : cells) line += cell + '|';
   line.pop_back();
-  line += std::array{"", "\n", "\r\n"}[random() % 3];
-  const std::string padded = line + std::string(kPiecePadding, "|\"x"[random() % 3]);
+  line += std::array{"", "\n", "\r\n"}[Below(3)];
+  const std::string padded = line + std::string(kPiecePadding, "|\"x"[Below(3)]);
   std::string_view text(padded.data(), line.size());
 
   RC_ASSERT(!PackedRow(cells.size() + 1).TakePlainLine(text, '|'));

@@ -9,7 +9,14 @@
 #include <random>
 
 #include "query/nodes/catalogue.h"
+#include "support/generators.h"
 #include "support/scratch.h"
+
+namespace effarchive {
+void showValue(const Series& series, std::ostream& out) {  // RapidCheck looks for this name.
+  out << "from " << series.start << ", every " << series.step_s << " s: " << rc::toString(series.samples);
+}
+}  // namespace effarchive
 
 namespace effarchive::testing {
 namespace {
@@ -18,17 +25,15 @@ constexpr std::int64_t kPeriodEdge = 600 * kSeriesPeriod;
 constexpr Window kSampled{kPeriodEdge - 60, kPeriodEdge + 160};
 
 // Short, at few steps and with few values, so that they overlap, agree and disagree, around the edge of a period.
-std::vector<Series> RandomSeries(std::uint32_t seed) {
-  std::mt19937 random(seed);
-  std::vector<Series> all(1 + random() % 8);
-  for (Series& series : all) {
-    series = {"n1", "load_one", kSampled.since + static_cast<int>(random() % 20) * 5, 5 << random() % 2};
-    series.samples.resize(1 + random() % 12, 1);
-    for (double& sample : series.samples) {
-      if (random() % 6 == 0) sample = random() % 2 ? 2 : std::numeric_limits<double>::quiet_NaN();
-    }
-  }
-  return all;
+std::vector<Series> SomeSeries() {
+  return ListOf(8, [] {
+    Series series{"n1", "load_one", kSampled.since + Below(20) * 5, 5 << Below(2)};
+    series.samples = ListOf(11, [] {
+      return Below(6) < 5 ? 1 : Below(2) ? 2 : std::numeric_limits<double>::quiet_NaN();
+    });
+    series.samples.push_back(Below(6) < 5 ? 1 : std::numeric_limits<double>::quiet_NaN());
+    return series;
+  });
 }
 
 // The rule itself, second by second.
@@ -67,21 +72,22 @@ struct SeriesArchive {
   Archive archive{{.file = scratch / "series.db", .zone = "UTC"}, Access::kCreate};
 };
 
-RC_GTEST_PROP(StoredSeries, GiveTheFinestSampleWhateverTheOrderAndRepeats, (std::uint32_t seed)) {
-  std::vector<Series> all = RandomSeries(seed);
+RC_GTEST_PROP(StoredSeries, GiveTheFinestSampleWhateverTheOrderAndRepeats, ()) {
+  std::vector<Series> all = SomeSeries();
   SeriesArchive stored;
   for (int round = 0; round < 2; ++round) {
-    std::ranges::shuffle(all, std::mt19937(seed + round));
+    std::ranges::shuffle(all, std::mt19937(Below(1000)));
     stored.Add(all);
     RC_ASSERT(stored.Values() == FinestOf(all));
   }
 }
 
-RC_GTEST_PROP(StoredSeries, AfterAMergeAndForgettingAreWhatTheOtherInputsGave, (std::uint32_t seed)) {
-  const std::vector<Series> ours = RandomSeries(seed), theirs = RandomSeries(seed + 1);
+RC_GTEST_PROP(StoredSeries, AfterAMergeAndForgettingAreWhatTheOtherInputsGave, ()) {
+  const std::vector<Series> ours = SomeSeries(), theirs = SomeSeries();
   SeriesArchive target, source;
   target.Add(ours);
   source.Add(theirs);
+  RC_PRE(!NodesWithSeries(source.archive).empty());
   CopySeries(source.archive, "n1", target.archive, [](InputId input) { return input + 100; });
   std::vector<Series> both = ours;
   both.insert(both.end(), theirs.begin(), theirs.end());
