@@ -20,6 +20,8 @@ target_compile_definitions(archive_test PRIVATE EFFARCHIVE_SOURCE_DIR="${PROJECT
 add_suite(ingest ingest analysis TBB::tbb)
 add_suite(query query)
 add_suite(analysis analysis ingest)
+add_suite(housekeeping housekeeping ingest)
+target_compile_definitions(housekeeping_test PRIVATE EFFARCHIVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_suite(reports reports)
 add_suite(cli archive)
 add_dependencies(cli_test effarchive make_dump make_manuals)

@@ -2,49 +2,23 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
-#include "analysis/findings/settings.h"
 #include "analysis/pages/archive_info.h"
-#include "analysis/verdict/reclaimable.h"
 #include "base/calendar.h"
-#include "base/error.h"
 #include "base/quantity.h"
 #include "cli/console.h"
 #include "cli/options.h"
-#include "query/nodes/enrichers.h"
 
 namespace effarchive {
 
-JobReader::JobReader(const Arguments& arguments) : JobReader(arguments, SettingsOf(arguments), {}) {}
+JobReader::JobReader(const Arguments& arguments) : JobReader(arguments, SettingsOf(arguments)) {}
 
 JobReader::JobReader(const Arguments& arguments, const SettingsFile& settings_file,
-                     const std::filesystem::path& other_archive)
-    : settings(settings_file),
-      archive(other_archive.empty() ? ArchiveOptionsOf(arguments, settings) : ArchiveOptions{other_archive},
-              Access::kRead),
-      source(archive),
-      context(archive),
-      filter(FilterOf(arguments, archive.zone())),
-      examiner(context, ThresholdsOf(settings)) {
-  AddNodeEnrichers(nodes, source);
-  source.Add(DepartmentEnricher(site_settings_));
-  source.Add(ReclaimableEnricher([this]() -> const Site& { return site(); }));
-  source.Add(FindingsEnricher(examiner));
-}
-
-const Site& JobReader::site() const { return site_ ? *site_ : site_.emplace(context, site_settings_); }
+                     const std::optional<ArchiveOptions>& other)
+    : AnalysedArchive(other ? *other : ArchiveOptionsOf(arguments, settings_file), settings_file),
+      filter(FilterOf(arguments, archive.zone())) {}
 
 void JobReader::WarnOfUnknownPartitions() const {
-  std::set<std::string> named(site_settings_.ranking.exempt_partitions.begin(),
-                              site_settings_.ranking.exempt_partitions.end());
-  for (const std::string& usual : RankingSettings().exempt_partitions) named.erase(usual);
-  for (const auto& [name, given] : site_settings_.partitions) named.insert(name);
-  for (const PartitionProfile& partition : site().partitions()) {
-    named.erase(partition.name);
-    named.erase(partition.cluster + "/" + partition.name);
-  }
-  for (const std::string& name : named) {
+  for (const std::string& name : UnknownPartitions()) {
     Warn(fmt::format("the settings name the partition '{}', which no job of the archive has", name));
   }
 }

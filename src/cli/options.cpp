@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "cli/console.h"
-#include "cli/log_folder.h"
+#include "ingest/log_folder.h"
 #include "query/filter/moments.h"
 
 namespace effarchive {
@@ -117,7 +117,7 @@ Filter FilterOf(const Arguments& arguments, Zone zone) {
   }
   if (arguments.Has("state")) filter.RequireState(Joined(arguments, "state"));
   if (const auto pattern = arguments.Get("name")) filter.RequireName(*pattern);
-  if (const auto folder = arguments.Get("from")) RequireLogIn(*folder, filter);
+  if (const auto folder = arguments.Get("from")) filter.Require(LogFields(), HasLogIn(*folder));
   for (const std::string& condition : arguments.All("where")) {
     if (filter.RequireCondition(condition, zone).heading.unit == Unit::kStamp) NoteLoneM(condition);
   }

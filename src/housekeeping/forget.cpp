@@ -87,6 +87,16 @@ struct ForgetPlan {
   std::unique_ptr<Removal> removal;
 };
 
+// For jobs of any time of submission.
+Exclusion ExclusionOf(const ForgetRequest& request, const std::string& key) {
+  Exclusion exclusion{
+      .key = key, .since = request.period.since, .until = request.period.until, .made_at = Window::kOpen};
+  for (std::size_t kind = 0; kind < request.names.size(); ++kind) {
+    for (const std::string& name : request.names[kind]) exclusion.names[kind].insert(KeyedHash(key, name));
+  }
+  return exclusion;
+}
+
 // None where it would not be stored, since a path that was hidden under it could not be found again.
 std::string KeyFor(const Archive& archive, const ForgetRequest& request) {
   const Exclusions earlier = ReadExclusions(archive);
@@ -95,7 +105,7 @@ std::string KeyFor(const Archive& archive, const ForgetRequest& request) {
 }
 
 ForgetPlan PlanToForget(const Archive& archive, const ForgetRequest& request, const ForgetSummary* shown) {
-  ForgetPlan plan{.exclusion = request.ToExclusion(KeyFor(archive, request))};
+  ForgetPlan plan{.exclusion = ExclusionOf(request, KeyFor(archive, request))};
   ForgetSummary& summary = plan.summary;
   Exclusion& exclusion = plan.exclusion;
   plan.removal =
@@ -221,7 +231,7 @@ void UndoForgetting(Archive& archive, const ForgetRequest& request) {
   Exclusions kept;
   bool has_undone = false;
   for (Exclusion& exclusion : ReadExclusions(archive)) {
-    const Exclusion given = request.ToExclusion(exclusion.key);
+    const Exclusion given = ExclusionOf(request, exclusion.key);
     const std::size_t subject = exclusion.Subject();
     bool is_ended = request.inputs.empty() && IsWithinApartFromSubject(exclusion, given);
     if (is_ended && subject < Exclusion::kNameKinds) {

@@ -21,8 +21,6 @@ struct ForgetRequest {
   bool NamesPeople() const { return !names[Exclusion::kUser].empty() || !names[Exclusion::kAccount].empty(); }
   // People and age are forgotten for good. An input, a cluster or a month is forgotten in order to be ingested afresh.
   bool IsToStayOut() const { return NamesPeople() || (period.since == -Window::kOpen && !period.IsAllTime()); }
-  // For jobs of any time of submission.
-  Exclusion ToExclusion(const std::string& key) const;
 };
 
 }  // namespace effarchive

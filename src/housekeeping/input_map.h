@@ -11,7 +11,6 @@ namespace effarchive {
 // The new number of each input. One that is absent is dropped.
 using InputMap = std::map<InputId, InputId>;
 
-Text Renumbered(Text input_set, const InputMap& numbers, TextPool& texts);
 // The records' texts are all of `texts`.
 void RenumberInputs(std::span<Record> records, const InputMap& numbers, TextPool& texts);
 

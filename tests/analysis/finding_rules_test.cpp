@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <cstring>
 
 #include "analysis/findings/examiner.h"
 #include "model/node_usage.h"
@@ -62,7 +63,9 @@ void AddOneGpu(Job& job) { job.gpus = 1; }
 void NeedTheMemory(Job& job) { job.reclaimable_core_s = job.core_s / 10; }
 void Fail(Job& job) { job.state = State::kFailed; }
 
-// The rules about other jobs are tested through the command.
+// These need other jobs, and are tested in findings_test.cpp.
+constexpr std::array<std::string_view, 3> kRulesOfPeers{"tiny_tasks", "stragglers", "repeated_failures"};
+
 const std::vector<RuleCase> kRuleCases{
     {"low_cpu",
      [](Job& job) { KeepBusy(job, 4); },
@@ -159,6 +162,15 @@ class FindingRuleTest : public ::testing::Test {
   bool Fires(std::string_view rule, const Job& job) const {
     return examiner_.RulesThatFire(examiner_.Examine(job))[FindFindingRule(rule)];
   }
+  // NaN equals NaN here.
+  std::vector<std::uint64_t> BitsOfEvidence(const Job& job) const {
+    const Evidence evidence = examiner_.Examine(job);
+    std::vector<std::uint64_t> bits((sizeof evidence - offsetof(Evidence, elapsed_s)) / sizeof(double));
+    std::memcpy(bits.data(), reinterpret_cast<const char*>(&evidence) + offsetof(Evidence, elapsed_s),
+                bits.size() * sizeof(double));
+    bits.insert(bits.end(), {static_cast<std::uint64_t>(evidence.state), evidence.is_gpu_job});
+    return bits;
+  }
 
  private:
   testing::Site site_;
@@ -183,6 +195,35 @@ TEST_F(FindingRuleTest, EachFiresWithTheJobsOwnNumbersAndYieldsToItsExcuses) {
       test.excuses[i](excused);
       EXPECT_FALSE(Fires(test.rule, excused)) << test.rule << ", excuse " << i;
     }
+  }
+}
+
+TEST_F(FindingRuleTest, EveryRuleHasACase) {
+  for (const FindingRule& rule : FindingRules())
+    EXPECT_GT(std::ranges::count(kRuleCases, rule.id, &RuleCase::rule) + std::ranges::count(kRulesOfPeers, rule.id), 0)
+        << rule.id;
+}
+
+// A scan fills only the listed fields, so one that is read and not listed would silence its rule. With a `filler` of
+// 0 an unlisted figure is 0 and a text is empty; with another, the figure is huge and reading the text crashes.
+Job WithOnlyEvidenceFields(Job job, char filler) {
+  const FieldSet listed = EvidenceFields();
+  for (std::size_t at = 0; at < sizeof job; ++at) {
+    if (!listed.HasByte(at)) reinterpret_cast<char*>(&job)[at] = filler;
+  }
+  return job;
+}
+
+TEST_F(FindingRuleTest, TheEvidenceReadsNoFieldThatIsNotListed) {
+  std::vector<Job> jobs{Job{.id = {1}}, SoundJob()};
+  for (const RuleCase& test : kRuleCases) {
+    test.to_fire(jobs.emplace_back(SoundJob()));
+    const Job firing = jobs.back();
+    for (const auto excuse : test.excuses) excuse(jobs.emplace_back(firing));
+  }
+  for (const Job& job : jobs) {
+    for (const char filler : {'\0', '\1'})
+      ASSERT_EQ(BitsOfEvidence(WithOnlyEvidenceFields(job, filler)), BitsOfEvidence(job)) << "add it to EvidenceFields";
   }
 }
 

@@ -6,110 +6,17 @@
 namespace effarchive {
 namespace {
 
-using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-using testing::SacctJob;
 
-class Findings : public ::testing::Test, protected testing::Shell {
- protected:
-  using Shell::Run;
+class Findings : public ::testing::Test, protected testing::Shell {};
 
-  void Ingest(const std::vector<SacctJob>& jobs) const { Out("effarchive ingest " + Write("dump", SacctDump(jobs))); }
-
-  std::vector<std::string> JobsWith(const std::string& rule, const std::string& options = "") const {
-    std::vector<std::string> ids;
-    const std::string command = "effarchive jobs --where 'findings~" + rule + "' " + options;
-    for (auto& row : Csv(command)) ids.push_back(row["job_id"]);
-    return ids;
-  }
-
-  static void AddArray(std::vector<SacctJob>& jobs, int number, const std::vector<int>& seconds) {
-    for (std::size_t task = 0; task < seconds.size(); ++task) {
-      jobs.push_back({.id = fmt::format("{}_{}", number, task), .elapsed_s = seconds[task]});
-    }
-  }
-};
-
-TEST_F(Findings, TinyTasksNeedAnArrayOfMany) {
-  std::vector<SacctJob> jobs;
-  AddArray(jobs, 1, std::vector(12, 20));
-  AddArray(jobs, 2, std::vector(3, 20));
-  AddArray(jobs, 3, std::vector(12, 900));
-  Ingest(jobs);
-  EXPECT_THAT(JobsWith("tiny_tasks"), ::testing::AllOf(::testing::SizeIs(12), ::testing::Each(HasSubstr("1_"))));
-}
-
-TEST_F(Findings, AStragglerIsJudgedByItsWholeArrayWhateverTheFilter) {
-  std::vector<SacctJob> jobs;
-  AddArray(jobs, 1, {600, 610, 590, 620, 3000, 600});
-  AddArray(jobs, 2, {600, 900, 1200, 700, 1500});
-  AddArray(jobs, 3, {5, 5, 5, 5, 40});
-  Ingest(jobs);
-  EXPECT_THAT(JobsWith("stragglers"), ElementsAre("1_4"));
-  EXPECT_THAT(JobsWith("stragglers", "1_4"), ElementsAre("1_4"));
-}
-
-TEST_F(Findings, RepeatedFailuresAreOneUsersAndUnbroken) {
-  Ingest({{.name = "fit_1", .state = "FAILED"},
-          {.name = "fit_2", .state = "CANCELLED"},
-          {.name = "fit_3", .user = "u02", .state = "FAILED"},
-          {.name = "fit_4", .state = "TIMEOUT"},
-          {.name = "fit_5", .state = "FAILED"},
-          {.name = "fit_6"},
-          {.name = "fit_7", .state = "FAILED"},
-          {.name = "fit_8", .state = "NODE_FAIL"},
-          {.name = "fit_9", .state = "FAILED"}});
-  EXPECT_THAT(JobsWith("repeated_failures"), ElementsAre("1", "4", "5"));
-}
-
-TEST_F(Findings, AreRankedByCostAndCountIdleCoresOnce) {
-  Ingest({{.name = "a_1", .cpus = 16, .busy_cores = 1, .peak_gib = 0.5},
-          {.name = "a_2", .cpus = 16, .elapsed_s = 7000, .busy_cores = 1, .peak_gib = 0.5},
-          {.user = "u02", .gpus = 4, .gpu_peak = 0},
-          {.user = "u05", .mem_gib = 56}});
-  EXPECT_EQ(Csv("effarchive jobs 1 --columns findings")[0]["findings"], "serial;low_cpu;memory_overrequested");
-  auto rows = Csv("effarchive findings");
-  std::vector<std::string> ranking;
-  ranking.reserve(rows.size());
-  for (auto& row : rows) ranking.push_back(row["user"] + " " + row["finding"]);
-  ASSERT_THAT(ranking,
-              ElementsAre("u02 gpu_idle", "u01 serial", "u05 memory_overrequested", "u01 memory_overrequested"));
-  EXPECT_EQ(rows[0]["hours"], "4");
-  EXPECT_EQ(rows[0]["cost_hours"], "64");
-  EXPECT_NEAR(std::stod(rows[1]["cost_hours"]), 15 * 10600 / 3600.0, 0.01);
-  EXPECT_EQ(rows[1]["workload"], "a_#");
-  EXPECT_EQ(rows[1]["worst_job"], "2");
-  EXPECT_EQ(rows[2]["cost_hours"], "10");
-  EXPECT_EQ(rows[3]["cost_hours"], "0");
+TEST_F(Findings, ShowInTheRankingTheColumnAndTheJobsPage) {
+  Out("effarchive ingest " + Write("dump", testing::SacctDump({{.cpus = 16, .busy_cores = 1, .peak_gib = 0.5}})));
+  EXPECT_EQ(Csv("effarchive findings").at(0)["finding"], "serial");
+  EXPECT_EQ(Out("effarchive jobs --where 'findings~serial' --format jobid"), "1\n");
   EXPECT_THAT(Out("effarchive job 1"), HasSubstr("serial (15.0 core-hours): It kept 1.0 of 16 cores busy"));
-}
-
-TEST_F(Findings, AWindowTakesItsShareOfTheCost) {
-  Ingest({{.state = "TIMEOUT", .elapsed_s = 5 * 86400}});
-  EXPECT_EQ(Csv("effarchive findings --since 2025-02-21 --until 2025-02-21").at(0)["cost_hours"], "96");
-}
-
-TEST_F(Findings, NothingIsSaidOfUnmeasuredUsage) {
-  Ingest({{.has_step = false}});
-  EXPECT_THAT(Csv("effarchive findings"), IsEmpty());
-  EXPECT_THAT(Run("effarchive findings").err, HasSubstr("no rule fires"));
-}
-
-TEST_F(Findings, TheSettingsMoveThresholdsAndDisableRules) {
-  Ingest({{.busy_cores = 2, .peak_gib = 4}});
-  const auto findings_with = [&](const std::string& settings) {
-    return Csv("effarchive jobs --columns job_id,findings --config " + Write("site.toml", settings))[0]["findings"];
-  };
-  EXPECT_EQ(findings_with(""), "low_cpu;memory_overrequested");
-  EXPECT_EQ(findings_with("findings.low_cpu.cpu_eff = 40"), "memory_overrequested");
-  EXPECT_EQ(findings_with("findings.memory_overrequested.min_unused_bytes = '20G'"), "low_cpu");
-  EXPECT_EQ(findings_with("findings.disabled = ['low_cpu']"), "memory_overrequested");
-  EXPECT_EQ(findings_with("findings.min_elapsed_s = '2h'"), "");
-  for (const char* wrong : {"findings.lowcpu.cpu_eff = 40", "findings.low_cpu.cpueff = 40", "findings.disabled = ['x']",
-                            "findings.low_cpu.cpu_eff = 'low'", "findings.low_cpu.cpu_eff = -1"}) {
-    EXPECT_EQ(Run("effarchive findings --config " + Write("site.toml", wrong)).status, 2) << wrong;
-  }
+  Write("site.toml", "findings.min_elapsed_s = '2h'");
+  EXPECT_THAT(Shell::Run("effarchive findings --config site.toml").err, HasSubstr("no rule fires"));
 }
 
 TEST_F(Findings, DoNotDependOnThreads) {

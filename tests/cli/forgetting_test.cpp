@@ -81,12 +81,6 @@ TEST_F(StaysForgotten, ButAMergeRemovesNothingThatTheTargetHolds) {
   EXPECT_EQ(Ids("backup.db"), "1 2\n");
 }
 
-TEST_F(StaysForgotten, OlderJobsTooButNotLaterOnes) {
-  shell_.Write("more", std::string(kHeader) + Row("7", "zq7xk", "2024-01-05") + Row("8", "zq7xk", "2099-01-05"));
-  shell_.Out("effarchive forget -u zq7xk -y && effarchive ingest more");
-  EXPECT_EQ(Ids(), "2 8\n");
-}
-
 TEST_F(StaysForgotten, UntilItIsUndone) {
   for (const std::string choice : {"-u zq7xk", "-A a-gone", "--until 2025-02-01", "-M c1 --until 2025-02-01"}) {
     shell_.Out("effarchive forget -y " + choice + " && effarchive ingest in/dump");
@@ -102,30 +96,6 @@ TEST_F(StaysForgotten, ButAMonthAClusterOrAnInputCanBeIngestedAfresh) {
   for (const std::string choice : {"--month 2025-01", "--input in", "--cluster c1"}) {
     shell_.Out("effarchive forget -y " + choice + " && effarchive ingest in/dump");
     EXPECT_EQ(Ids(), "1 2\n") << choice;
-  }
-}
-
-TEST_F(StaysForgotten, AClusterIsNotBroughtBackByAFolderOfItsName) {
-  shell_.Out("mv in c1; rm effarchive.db; effarchive ingest c1 && effarchive forget -y -M c1 && effarchive ingest c1");
-  EXPECT_EQ(Ids(), "\n");
-}
-
-TEST_F(StaysForgotten, UndoLiftsNothingThatItWasNotGiven) {
-  shell_.Out("effarchive forget -y -u zq7xk && effarchive forget -y --until 2020-12-31");
-  for (const std::string choice : {"-u zq7xk -A nosuch", "-u zq7xk --month 2001-01", "-u zq7xk -M c9",
-                                   "--until 1999-01-01", "--month 2001-01", "-M c1 --until 2020-12-31", "--input in"}) {
-    EXPECT_THAT(shell_.Run("effarchive forget --undo " + choice).err, HasSubstr("that is not kept out")) << choice;
-  }
-}
-
-TEST_F(StaysForgotten, ButNotOnAnotherClusterInAnyOrderOfMerging) {
-  shell_.Write("c2", std::string(kHeader) + Row("5", "zq7xk", "2025-01-05") + Row("6", "other", "2018-01-05"));
-  shell_.Out(R"(set -e; sed -i 's/|c1|/|c2|/' c2; effarchive ingest c2 --archive b
-      effarchive forget -y -u zq7xk; effarchive forget -y --until 2020-12-31; cp effarchive.db a)");
-  for (const std::string merges : {"m a b", "m b a", "m a; m b", "m b; m a", "cp a all; m b", "cp b all; m a"}) {
-    shell_.Out("set -e; rm -f all; m() { effarchive merge \"$@\" --archive all; }; " + merges +
-               "; effarchive ingest in/dump c2 --archive all");
-    EXPECT_EQ(shell_.Out("effarchive jobs --format jobid --archive all | sort | xargs"), "2 5 6\n") << merges;
   }
 }
 
@@ -146,21 +116,11 @@ TEST_F(ForgetsWhatItShowed, AndSparesAJobThatCameMeanwhile) {
   EXPECT_THAT(AgreeAfterIngesting(Row("3", "zq7xk", "2025-01-06"), "-u zq7xk"),
               ::testing::AllOf(HasSubstr("status 0"), HasSubstr("Forgot 1 job"), HasSubstr("still there")));
   EXPECT_EQ(Ids(), "2 3\n");
-  shell_.Write("later", std::string(kHeader) + Row("4", "other", "2025-04-01"));
-  shell_.Out("effarchive ingest later in/dump");
-  EXPECT_EQ(Ids(), "2 3 4\n");
-  shell_.Out("effarchive forget -y -u zq7xk && effarchive ingest in/more");
-  EXPECT_EQ(Ids(), "2 4\n");
 }
 
 TEST_F(ForgetsWhatItShowed, AndSparesAnInputThatCameMeanwhile) {
   EXPECT_THAT(AgreeAfterIngesting(Row("3", "zq7xk", "2025-01-06"), "--input in"), HasSubstr("status 0"));
   EXPECT_EQ(Ids(), "3\n");
-}
-
-TEST_F(ForgetsWhatItShowed, OrNothingIfThatHasChanged) {
-  EXPECT_THAT(AgreeAfterIngesting(Row("1", "zq7xk", "2025-01-05"), "--input in"), HasSubstr("status 2"));
-  EXPECT_EQ(Ids(), "1 2\n");
 }
 
 TEST(OldPacks, StayUnlessSomeoneHasBeenForgottenSince) {

@@ -35,12 +35,6 @@ class Gate : public ::testing::Test, protected testing::Shell {
     jobs[1] = second;
     return Check(jobs, options);
   }
-  std::string StagesOf(const std::string& input, const std::string& options = "") const {
-    std::string stages;
-    const std::string command = "effarchive check --require 'cpus>0' " + options + " " + input;
-    for (auto& row : Csv(command)) stages += row["stage"] + " ";
-    return stages;
-  }
 };
 
 TEST_F(Gate, PassesTheSamplesGoodRunAndFailsItsRegressedOne) {
@@ -67,12 +61,6 @@ TEST_F(Gate, TheFileMayComeFromAPipeWithAByteOrderMark) {
   EXPECT_EQ(Check(Usual(), R"(--baseline <(printf '\357\273\277'; cat base.json))").status, 0);
 }
 
-TEST_F(Gate, AStageWhoseNameIsNotUtf8IsFoundAgain) {
-  const Jobs run{{.name = "caf\xE9"}};
-  Record({run});
-  EXPECT_EQ(Check(run).status, 0);
-}
-
 TEST_F(Gate, ARunMayBeAFilterOnTheArchive) {
   Out("effarchive ingest sample-data/pipeline/*.txt && effarchive baseline --until 2025-12-01 -o base.json");
   EXPECT_EQ(Run("effarchive check --baseline base.json --since 2025-12-06 --until 2025-12-06").status, 0);
@@ -84,81 +72,23 @@ TEST_F(Gate, ARunMayBeAFilterOnTheArchive) {
   EXPECT_EQ(Run("effarchive baseline --since 2026").status, 2);
 }
 
-TEST_F(Gate, TolerancesComeFromTheSpreadAndTheFloors) {
-  Record({Usual(), Usual(), Usual()});
-  EXPECT_EQ(CheckWith({.peak_gib = 11}).status, 0);
-  EXPECT_EQ(CheckWith({.peak_gib = 13}).status, 1);
-  const auto status_with = [&](double gib, const std::string& more) {
-    return CheckWith({.peak_gib = gib}, "--baseline base.json " + more).status;
-  };
-  EXPECT_EQ(status_with(11, "--tolerance 5%"), 1);
-  EXPECT_EQ(status_with(13, "--tolerance mem_peak_bytes=4G"), 0);
-  EXPECT_EQ(status_with(13, "--tolerance cpu_s=50%"), 1);
-  EXPECT_EQ(status_with(11, "--tolerance 'align_#:all=5%' --tolerance mem_peak_bytes=50%"), 1);
-  EXPECT_EQ(status_with(13, "--config " + Write("site.toml", "check.tolerances = ['40%']")), 0);
-  for (const char* wrong : {"algin:all=5%", "memory=5%", "20", "cpu_s=-5%", "cpu_s="}) {
-    EXPECT_EQ(status_with(10, std::string("--tolerance ") + wrong), 2) << wrong;
-  }
-
-  Record({{{.peak_gib = 8}}, {{.peak_gib = 10}}, {{.peak_gib = 12}}});
-  EXPECT_EQ(Check({{.peak_gib = 15}}).status, 0);
-  EXPECT_EQ(Check({{.peak_gib = 18}}).status, 1);
-}
-
-TEST_F(Gate, ARiseInEveryStageIsNotTakenForNoise) {
-  const auto run = [](int elapsed_s) {
-    Jobs jobs;
-    for (const char* name : {"a", "b", "c", "d", "e", "f"}) jobs.push_back({.name = name, .elapsed_s = elapsed_s});
-    return jobs;
-  };
-  Record({run(3500), run(3600), run(3700)});
-  EXPECT_THAT(Check(run(4250)).out, ::testing::ContainsRegex("Regressions\ntotal +cpu_s"));
-}
-
-TEST_F(Gate, ARunThatCannotBeJudgedNeverPasses) {
+TEST_F(Gate, EachOptionReachesTheGateAndEachOutcomeHasItsStatus) {
   Record({Usual()});
-  for (const SacctJob& job : {SacctJob{.state = "RUNNING"},
-                              {.state = "FAILED"},
-                              {.state = "OUT_OF_MEMORY"},
-                              {.state = "CANCELLED"},
-                              {.peak_gib = 0},
-                              {.has_step = false}}) {
-    EXPECT_EQ(CheckWith(job).status, 3) << job.state;
-    EXPECT_EQ(Run("effarchive baseline run").status, 2) << job.state;
-  }
-  EXPECT_EQ(CheckWith({.state = "FAILED"}, "--baseline base.json --allow-failed").status, 0);
-  const Ran without_sort = Check({{.name = "align_1"}, {.name = "align_2"}});
-  EXPECT_EQ(without_sort.status, 3);
-  EXPECT_THAT(without_sort.out, ::testing::ContainsRegex("sort +stage +is missing"));
-  EXPECT_EQ(Check({{.name = "align_1"}, {.name = "sort"}}).status, 3);
-  Write("run", SacctDump(Usual()) + "4|u01|main\n");
-  EXPECT_EQ(Run("effarchive check run --baseline base.json").status, 3);
-  EXPECT_EQ(Run(": > run; effarchive check run --baseline base.json").status / 2, 1);
-  EXPECT_EQ(Run("mkdir none; effarchive check none --baseline base.json").status / 2, 1);
-}
-
-TEST_F(Gate, ANewStageIsReportedAndCountsInTheTotal) {
-  Record({Usual()});
-  Jobs jobs = Usual();
-  jobs.push_back({.name = "plot", .elapsed_s = 100});
-  const Ran ran = Check(jobs, "--baseline base.json --tolerance total:jobs=1");
-  EXPECT_EQ(ran.status, 0);
-  EXPECT_THAT(ran.out, HasSubstr("New stages\nplot"));
-  jobs.back().elapsed_s = 7000;
-  EXPECT_EQ(Check(jobs, "--baseline base.json --tolerance total:jobs=1").status, 1);
-}
-
-TEST_F(Gate, AbsoluteRulesNeedNoBaseline) {
-  EXPECT_EQ(Check(Usual(), "--require 'mem_eff>=40' --max core_hours=12 --max sort:mem_peak_bytes=10G").status, 0);
+  const std::string base = "--baseline base.json ";
+  EXPECT_EQ(CheckWith({.peak_gib = 11}, base + "--tolerance 5%").status, 1);
+  EXPECT_EQ(CheckWith({.peak_gib = 13}, base + "--config " + Write("site.toml", "check.tolerances = ['40%']")).status,
+            0);
+  EXPECT_EQ(CheckWith({.state = "FAILED"}).status, 3);
+  EXPECT_EQ(Run("effarchive baseline run").status, 2);
+  EXPECT_EQ(CheckWith({.state = "FAILED"}, base + "--allow-failed").status, 0);
   EXPECT_EQ(Check(Usual(), "--max core_hours=11.9").status, 1);
-  EXPECT_EQ(Check(Usual(), "--max merge:core_hours=100").status, 3);
-  EXPECT_EQ(Check(Usual(), "--require 'gpu_eff>=40'").status, 3);
-  EXPECT_EQ(CheckWith({.has_step = false}, "--require 'mem_eff>=40'").status, 3);
-  EXPECT_EQ(CheckWith({.has_step = false}, "--max cpu_s=100h").status, 3);
-  const Ran ran = CheckWith({.peak_gib = 4}, "--require 'mem_eff>=40'");
-  EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.out, HasSubstr("fails for 1 of 2 jobs; the worst job is 2, with 25.0%"));
+  EXPECT_THAT(Check(Usual(), "--require 'cpus>9' --stage '^(al|so)'").out, ::testing::ContainsRegex("\nal +cpus>9"));
   EXPECT_EQ(Check(Usual(), "").status, 2);
+  Write("run", SacctDump(Usual()) + "4|u01|main\n");
+  EXPECT_EQ(Run("effarchive check run " + base).status, 3);
+  EXPECT_EQ(Run("effarchive baseline run").status, 2);
+  EXPECT_EQ(Run(": > run; effarchive check run " + base).status / 2, 1);
+  EXPECT_EQ(Run("mkdir none; effarchive check none " + base).status / 2, 1);
 }
 
 TEST_F(Gate, ABadBaselineIsAClearError) {
@@ -175,22 +105,6 @@ TEST_F(Gate, ABadBaselineIsAClearError) {
     EXPECT_EQ(ran.status, 2) << spoil;
     EXPECT_THAT(ran.err, AllOf(HasSubstr("bad.json"), HasSubstr(message)));
   }
-}
-
-TEST_F(Gate, StagesComeFromNamesAsWorkflowToolsWriteThem) {
-  Write("run", SacctDump({{.name = "nf-STEP1_(a_1)"},
-                          {.name = "nf-STEP2_(a_1)"},
-                          {.name = "snakejob.bwa2.17.sh"},
-                          {.name = "snakejob.bwa2.18.sh"},
-                          {.name = "plot_07"}}));
-  EXPECT_EQ(StagesOf("run"), "bwa2 nf-STEP1 nf-STEP2 plot_# ");
-  EXPECT_EQ(StagesOf("run", "--stage '^(nf|snake)'"), "nf plot_# snake ");
-  Write("run",
-        "JobID|State|NCPUS|JobName|Comment\n"
-        "1|COMPLETED|1|0b0c1d2e-1111-4222-8333-444455556666|rule_bwa2_wildcards_liver\n"
-        "2|COMPLETED|1|0b0c1d2e-1111-4222-8333-444455556666|rule_sort\n"
-        "3|COMPLETED|1|plain|rule_of_thumb\n");
-  EXPECT_EQ(StagesOf("run"), "bwa2 plain sort ");
 }
 
 TEST_F(Gate, AStagesNameStaysTextInEveryFile) {

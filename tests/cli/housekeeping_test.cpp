@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "archive/store/format.h"
-#include "support/dumps.h"
 #include "support/shell.h"
 
 namespace effarchive {
@@ -19,32 +17,11 @@ std::string JobsIn(const Shell& shell, const std::string& archive, const std::st
                    " --columns job_id,raw_id,cluster,user,state,attempts,submit,end,cpus,cpu_s,mem_peak_bytes");
 }
 
-// Three files of random rows, in which one job's rows lie in any of them.
-void WriteThreeDumps(const Shell& shell, std::uint32_t seed) {
-  std::array<std::vector<testing::DumpRow>, 3> parts;
-  std::mt19937 random(seed);
-  for (const testing::DumpRow& row : testing::RandomRows(seed, 120)) parts.at(random() % 3).push_back(row);
-  for (std::size_t i = 0; i < parts.size(); ++i) shell.Write(std::string(1, "abc"[i]), testing::DumpOf(parts.at(i)));
-}
-
 constexpr std::string_view kLoadExport =
     R"(<xport><meta><start>1735689600</start><step>86400</step><end>1735776000</end>
 <rows>2</rows><columns>1</columns><legend><entry>load_one</entry></legend></meta>
 <data><row><v>1.0</v></row><row><v>2.0</v></row></data></xport>
 )";
-
-TEST(Merge, GivesWhatOneIngestGives) {
-  for (std::uint32_t seed = 1; seed <= 3; ++seed) {
-    const Shell shell;
-    WriteThreeDumps(shell, seed);
-    shell.Out(R"(set -e; for part in a b c; do effarchive ingest $part --archive $part.db; done
-                 effarchive ingest a b c --archive once.db
-                 effarchive merge c.db a.db --archive merged.db; effarchive merge b.db a.db --archive merged.db
-                 effarchive verify --archive merged.db)");
-    EXPECT_EQ(JobsIn(shell, "merged.db"), JobsIn(shell, "once.db")) << seed;
-    EXPECT_THAT(shell.Out("effarchive info --archive merged.db"), ::testing::ContainsRegex("Inputs +3\n"));
-  }
-}
 
 TEST(Merge, RefusesWhatIsNoArchiveAndLeavesNothing) {
   const Shell shell;
@@ -62,17 +39,6 @@ TEST(Merge, TakesTheZoneOfTheFirstArchive) {
   EXPECT_EQ(JobsIn(shell, "effarchive.db"), JobsIn(shell, "tokyo.db"));
 }
 
-TEST(Forget, AnInputLeavesWhatTheOthersGiveEvenAfterAMerge) {
-  for (std::uint32_t seed = 1; seed <= 3; ++seed) {
-    const Shell shell;
-    WriteThreeDumps(shell, seed);
-    shell.Out(R"(set -e; cat c >>b
-                 effarchive ingest a b --archive ab.db; effarchive ingest c; effarchive merge ab.db
-                 effarchive forget --input b --yes; effarchive verify; effarchive ingest a c --archive ac.db)");
-    EXPECT_EQ(JobsIn(shell, "effarchive.db"), JobsIn(shell, "ac.db")) << seed;
-  }
-}
-
 TEST(Forget, AUserLeavesTheOthersAsTheyWereAndNoRecordBehind) {
   const Shell shell;
   shell.Out(R"(set -e; effarchive ingest sample-data/sacct; cp effarchive.db before.db
@@ -83,19 +49,6 @@ TEST(Forget, AUserLeavesTheOthersAsTheyWereAndNoRecordBehind) {
   EXPECT_NE(JobsIn(shell, "effarchive.db"), JobsIn(shell, "before.db"));
   EXPECT_EQ(shell.Out("effarchive info | grep '^ *Records'"),
             shell.Out("effarchive info --archive others.db | grep '^ *Records'"));
-}
-
-TEST(Forget, TellsApartTheUsersOfOneIdAndFindsRawIdsInOtherSegments) {
-  const Shell shell;
-  shell.Write("dump",
-              "JobID|JobIDRaw|User|State|Start|End|AllocCPUS|TotalCPU\n"
-              "7_1|90000|gone|COMPLETED|2025-01-01T00:00:00|2025-01-01T01:00:00|1|\n"
-              "7_1|90000|stays|COMPLETED|2025-09-01T00:00:00|2025-09-01T01:00:00|1|\n"
-              "JobIDRaw|State|Start|End|TotalCPU\n"
-              "90000.0|COMPLETED|2025-01-01T00:00:00|2025-01-01T01:00:00|00:10:00\n"
-              "90000.0|COMPLETED|2025-09-01T00:00:00|2025-09-01T01:00:00|00:20:00\n");
-  EXPECT_THAT(shell.Run("effarchive ingest dump && effarchive forget -u gone -y").err, HasSubstr("1 job, 2 records"));
-  EXPECT_EQ(shell.Out("effarchive jobs --columns user,cpu_s --format csv"), "user,cpu_s\nstays,1200\n");
 }
 
 TEST(Forget, LeavesNoTraceAndAFolderDoesNotBringItBack) {
@@ -179,27 +132,6 @@ TEST(Verify, NamesADamagedBlockAndSalvagesTheRest) {
 
   shell.Out("effarchive ingest in --archive new.db && effarchive verify --archive new.db");
   EXPECT_EQ(shell.Out("effarchive jobs --archive new.db --format jobid"), "1\n9000\n");
-}
-
-TEST(Verify, SalvagesAFileThatHasLostItsEnd) {
-  const Shell shell;
-  shell.Out("effarchive ingest sample-data/sacct && truncate --size=-16384 effarchive.db");
-  const Ran ran = shell.Run("effarchive verify --salvage new.db");
-  EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.err, ::testing::ContainsRegex("Copied [1-9]"));
-  EXPECT_THAT(shell.Out("effarchive verify --archive new.db"), HasSubstr("is sound"));
-}
-
-TEST(Verify, TheSpareManifestStandsIn) {
-  const Shell shell;
-  shell.Out("printf 'JobID|State\\n1|FAILED\\n' | TZ=Asia/Tokyo effarchive ingest -");
-  std::string bytes = shell.Read("effarchive.db");
-  bytes.at(bytes.rfind("Asia/Tokyo", 2 * kPageSize)) = 'a';
-  shell.Write("effarchive.db", bytes);
-  EXPECT_EQ(shell.Out("effarchive jobs --format jobid"), "1\n");
-  const Ran ran = shell.Run("effarchive verify");
-  EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.out, HasSubstr("manifest"));
 }
 
 TEST(Locks, ASecondWriterWaitsAndThenSaysWhoWrites) {

@@ -37,14 +37,14 @@ double CountIdleGpus(const Job& job, double idle_percent) {
 
 }  // namespace
 
-Evidence EvidenceOf(const Job& job, const Peers& peers, const Thresholds& thresholds) {
+Evidence EvidenceOf(const Job& job, const Peers& peers, double min_elapsed_s, double idle_gpu_eff) {
   const double elapsed_s = OrNan(job.elapsed_s);
-  const auto measured = [&](double figure) { return elapsed_s >= thresholds.min_elapsed_s ? figure : kNoEvidence; };
+  const auto measured = [&](double figure) { return elapsed_s >= min_elapsed_s ? figure : kNoEvidence; };
   const double load_percent = measured(OrNan(Percent(job.avg_node_load_milli * job.nodes, job.cpus * kMilli)));
   const double cpu_eff = measured(CpuPercent(job, load_percent));
   const double reclaimable_percent = OrNan(Percent(job.reclaimable_core_s, job.measured_core_s.Or(job.core_s)));
   const double io_bytes = OrNan(SumKnown(job.disk_read_bytes, job.disk_write_bytes));
-  const bool has_system_time = OrNan(job.cpu_ms, 1000) >= thresholds.min_elapsed_s / 2;
+  const bool has_system_time = OrNan(job.cpu_ms, 1000) >= min_elapsed_s / 2;
   const ArrayNorm array = peers.ArrayOf(job);
   return {
       .state = job.state,
@@ -68,7 +68,7 @@ Evidence EvidenceOf(const Job& job, const Peers& peers, const Thresholds& thresh
       .mem_peak_bytes = measured(OrNan(job.mem_alloc_bytes) * OrNan(MemoryEfficiency(job)) / 100),
       .mem_eff = measured(OrNan(MemoryEfficiency(job))),
       .gpus = OrNan(job.gpus),
-      .idle_gpus = job.gpus == 0 || SharesGpu(job) ? 0 : measured(CountIdleGpus(job, thresholds.idle_gpu_eff)),
+      .idle_gpus = job.gpus == 0 || SharesGpu(job) ? 0 : measured(CountIdleGpus(job, idle_gpu_eff)),
       .gpu_eff = measured(OrNan(job.gpu_eff_milli, kMilli)),
       .gpu_mem_eff = SharesGpu(job) ? kNoEvidence : measured(OrNan(job.gpu_mem_eff_milli, kMilli)),
       .array_tasks = OrNan(array.completed_tasks, 1),

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "analysis/findings/peers.h"
-#include "analysis/findings/thresholds.h"
 #include "model/job.h"
 
 namespace effarchive {
@@ -23,13 +22,12 @@ struct Evidence {
   double array_tasks, array_median_s, failures_in_a_row;
 
   double Hours() const { return elapsed_s / kHour; }
-  bool HasGpus() const { return is_gpu_job; }
   // Only then are its peak and its run time what the work needs, and not a lower bound.
   bool IsComplete() const { return state == State::kCompleted; }
 };
 
-Evidence EvidenceOf(const Job& job, const Peers& peers, const Thresholds& thresholds);
-// What that reads.
+Evidence EvidenceOf(const Job& job, const Peers& peers, double min_elapsed_s, double idle_gpu_eff);
+// What that reads. A test fails if it reads any other field.
 FieldSet EvidenceFields();
 
 }  // namespace effarchive

@@ -1,15 +1,10 @@
 // Applies the rules to jobs.
 #pragma once
 
-#include <bitset>
-
 #include "analysis/findings/rules.h"
 #include "result/document.h"
 
 namespace effarchive {
-
-// By their places in FindingRules.
-using RuleSet = std::bitset<32>;
 
 class Examiner {
  public:
@@ -17,11 +12,13 @@ class Examiner {
 
   const Thresholds& thresholds() const { return thresholds_; }
   // The job must have its EvidenceFields.
-  Evidence Examine(const Job& job) const { return EvidenceOf(job, peers_, thresholds_); }
+  Evidence Examine(const Job& job) const { return EvidenceOf(job, peers_, thresholds_.min_elapsed_s, idle_gpu_eff_); }
   RuleSet RulesThatFire(const Evidence& evidence) const;
 
  private:
   Thresholds thresholds_;
+  std::vector<RuleLimits> limits_;  // For each rule.
+  double idle_gpu_eff_ = thresholds_.of_rules.at("gpu_idle.gpu_eff");
   RuleSet disabled_;
   Peers peers_;
 };

@@ -48,9 +48,9 @@ class FindingTallies {
     bool are_idle_cores_explained = false;
     for (std::size_t i = 0; i < rules.size(); ++i) {
       if (!fired[i]) continue;
-      if (rules[i].cost_kind == CostKind::kIdleCores && std::exchange(are_idle_cores_explained, true)) continue;
-      const double hours = rules[i].hours(evidence);
-      const double cost = CostInCoreHours(rules[i].cost_kind, hours, evidence, examiner_->thresholds());
+      if (rules[i].cost.kind == CostKind::kIdleCores && std::exchange(are_idle_cores_explained, true)) continue;
+      const double hours = rules[i].cost.hours(evidence);
+      const double cost = CostInCoreHours(rules[i].cost.kind, hours, evidence, examiner_->thresholds());
       const Number ms = MillisecondsIn(in_window * hours);
       FindingTally& tally = TallyOf(i);
       ++tally.jobs;
@@ -79,7 +79,7 @@ class FindingTallies {
       Row& row = rows.emplace_back(keys);
       row.insert(row.end(),
                  {ToCell(rule.id), tally.jobs, ToCell(tally.cost_ms.Hours()), ToCell(tally.ms.Hours()),
-                  ToCell(NameOfHours(rule.cost_kind)), tally.worst.id.ToString(), rule.advice(tally.worst.evidence)});
+                  ToCell(NameOfHours(rule.cost.kind)), tally.worst.id.ToString(), rule.advice(tally.worst.evidence)});
     }
   }
 

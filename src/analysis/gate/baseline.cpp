@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/quantity.h"
 
 namespace effarchive {
 namespace {
@@ -25,10 +26,11 @@ void AddToBaseline(const StageFootprint& stage, MetricSet metrics, StageBaseline
   }
 }
 
-void RequireFitForBaseline(std::string_view run_name, const StageFootprint& total, MetricSet metrics) {
+void RequireFitForBaseline(const PipelineRun& run, const StageFootprint& total, MetricSet metrics) {
   const auto refusal = [&](std::string_view reason, const std::string& hint) {
-    return Error(fmt::format("{} cannot be a baseline: {}", run_name, reason), hint);
+    return Error(fmt::format("{} cannot be a baseline: {}", run.name, reason), hint);
   };
+  if (run.rejected_lines > 0) throw refusal(Plural(run.rejected_lines, "line") + " could not be read", "");
   if (total.jobs.empty()) throw refusal("it has no jobs", "check the filters, and the export");
   if (const std::string obstacle = total.Obstacle(); !obstacle.empty()) {
     throw refusal(obstacle, "use a run that has ended well; --allow-failed counts failed jobs like any other");
@@ -42,11 +44,12 @@ void RequireFitForBaseline(std::string_view run_name, const StageFootprint& tota
 
 }  // namespace
 
-void Baseline::Add(std::string_view run_name, const Footprint& run) {
-  RequireFitForBaseline(run_name, run.total, metrics);
+void Baseline::Add(const PipelineRun& run) {
+  const Footprint footprint = MeasureFootprint(run, stage_pattern);
+  RequireFitForBaseline(run, footprint.total, metrics);
   ++runs;
-  AddToBaseline(run.total, metrics, total);
-  for (const auto& [name, stage] : run.stages) AddToBaseline(stage, metrics, stages[name]);
+  AddToBaseline(footprint.total, metrics, total);
+  for (const auto& [name, stage] : footprint.stages) AddToBaseline(stage, metrics, stages[name]);
 }
 
 bool Baseline::IsInEveryRun(const StageBaseline& stage) const { return stage[FindGateMetric("jobs")].size() >= runs; }

@@ -22,8 +22,8 @@ struct Baseline {
   StageBaseline total;
   std::map<std::string, StageBaseline> stages;
 
-  // Throws an Error that names the run if it is empty, unfinished, failed or unmeasured.
-  void Add(std::string_view run_name, const Footprint& run);
+  // Throws an Error that names the run if it is empty, partly unread, unfinished, failed or unmeasured.
+  void Add(const PipelineRun& run);
   // A stage that some runs did without may be missing from the next.
   bool IsInEveryRun(const StageBaseline& stage) const;
 };

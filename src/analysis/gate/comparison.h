@@ -9,7 +9,7 @@
 namespace effarchive {
 
 // A check for each metric of each stage, and then of the whole run; and one for each new or missing stage.
-// A stage with an Obstacle is left to CheckEndings.
+// A stage with an Obstacle is left to Gate::Judge.
 std::vector<Check> CompareWithBaseline(const Footprint& run, const Baseline& baseline, const Floors& floors);
 
 }  // namespace effarchive

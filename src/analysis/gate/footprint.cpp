@@ -52,11 +52,12 @@ std::string StageFootprint::Obstacle(std::size_t metric) const {
   return "not measured for " + NameSomeJobs(lacking);
 }
 
-Footprint MeasureFootprint(std::span<const Job> jobs, const StageNamer& stage_of, bool allows_failures) {
+Footprint MeasureFootprint(const PipelineRun& run, const std::string& stage_pattern) {
+  const StageNamer stage_of = MakeStageNamer(stage_pattern);
   Footprint footprint;
-  for (const Job& job : jobs) {
-    AddToStage(job, allows_failures, footprint.stages[stage_of(job)]);
-    AddToStage(job, allows_failures, footprint.total);
+  for (const Job& job : run.list->jobs) {
+    AddToStage(job, run.allows_failures, footprint.stages[stage_of(job)]);
+    AddToStage(job, run.allows_failures, footprint.total);
   }
   return footprint;
 }

@@ -2,14 +2,22 @@
 #pragma once
 
 #include <map>
-#include <span>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "analysis/gate/metrics.h"
 #include "analysis/gate/stages.h"
+#include "query/scan/scan.h"
 
 namespace effarchive {
+
+struct PipelineRun {
+  std::string name;
+  std::unique_ptr<JobList> list = std::make_unique<JobList>();
+  std::int64_t rejected_lines = 0;  // Each may have been a job of the run.
+  bool allows_failures = false;     // Then a job that failed or was cancelled counts like any other.
+};
 
 struct Measurement {
   Real value;                            // Over the jobs that have it.
@@ -33,8 +41,8 @@ struct Footprint {
   StageFootprint total;
 };
 
-// With `allows_failures`, a job that failed or was cancelled counts like any other.
-Footprint MeasureFootprint(std::span<const Job> jobs, const StageNamer& stage_of, bool allows_failures);
+// See MakeStageNamer.
+Footprint MeasureFootprint(const PipelineRun& run, const std::string& stage_pattern);
 // What that reads.
 FieldSet FootprintFields();
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/regex.hpp>
 
+#include "base/unicode.h"
 #include "model/workload.h"
 #include "query/filter/condition.h"
 
@@ -33,11 +34,14 @@ std::string UsualStage(const Job& job) {
 }  // namespace
 
 StageNamer MakeStageNamer(const std::string& pattern) {
-  if (pattern.empty()) return UsualStage;
-  CompileSearch(pattern);  // For its message about a malformed one.
-  return [compiled = boost::regex(pattern)](const Job& job) {
-    const std::string stage = CaptureStage(job.name.str(), compiled);
-    return stage.empty() ? UsualStage(job) : stage;
+  std::optional<boost::regex> compiled;
+  if (!pattern.empty()) {
+    CompileSearch(pattern);  // For its message about a malformed one.
+    compiled.emplace(pattern);
+  }
+  return [compiled](const Job& job) {
+    const std::string stage = compiled ? CaptureStage(job.name.str(), *compiled) : "";
+    return ValidUtf8(stage.empty() ? UsualStage(job) : stage);  // So that it comes back from a baseline's JSON.
   };
 }
 

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
+
+#include "archive/store/errors.h"
 
 namespace effarchive {
 
@@ -9,7 +13,10 @@ inline constexpr int kFormatVersion = 3;
 
 inline constexpr int kPageSize = 16384;  // SQLite's, in every version.
 
-// Throws a NewerError for a version above kFormatVersion.
-void CheckFormatVersion(std::int64_t version);
+inline void CheckFormatVersion(std::int64_t version) {
+  if (version <= kFormatVersion) return;
+  throw NewerError(
+      fmt::format("it has format version {}, and this one reads up to version {}", version, kFormatVersion));
+}
 
 }  // namespace effarchive

@@ -8,7 +8,7 @@
 #include "base/strings.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/pipeline_run.h"
+#include "cli/run_options.h"
 #include "reports/output.h"
 
 namespace effarchive {
@@ -35,17 +35,9 @@ ExitStatus RunBaseline(const Arguments& arguments) {
   const std::string file = arguments.Get("output").value_or("-");
   const SettingsFile settings = SettingsOf(arguments);
   Baseline baseline = StartingBaseline(arguments, file);
-  const StageNamer stage_of = StageNamerOf(baseline.stage_pattern);
   std::vector<std::optional<std::string>> inputs(arguments.operands().begin(), arguments.operands().end());
   if (inputs.empty()) inputs.emplace_back();
-  for (const std::optional<std::string>& input : inputs) {
-    const PipelineRun run(arguments, settings, input, FootprintFields());
-    if (run.rejected_lines > 0) {
-      throw Error(
-          fmt::format("{} cannot be a baseline: {} could not be read", run.name, Plural(run.rejected_lines, "line")));
-    }
-    baseline.Add(run.name, MeasureFootprint(run.list.jobs, stage_of, arguments.Has("allow-failed")));
-  }
+  for (const auto& input : inputs) baseline.Add(RunOf(arguments, settings, input, FootprintFields()));
   WriteFile(file == "-" ? "" : file, FormatBaseline(baseline));
 
   Tell(fmt::format("Recorded {} over {}.", Plural(std::ssize(baseline.stages), "stage"),

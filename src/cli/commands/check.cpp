@@ -1,64 +1,31 @@
 #include <fmt/format.h>
 
-#include "analysis/gate/absolute_rules.h"
 #include "analysis/gate/baseline_file.h"
-#include "analysis/gate/comparison.h"
-#include "base/quantity.h"
+#include "analysis/gate/gate.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/options.h"
-#include "cli/pipeline_run.h"
+#include "cli/run_options.h"
 #include "reports/output.h"
 #include "reports/text/junit.h"
 
 namespace effarchive {
 namespace {
 
-// What a run is held to.
-struct GateRules {
-  GateRules(const Arguments& arguments, const SettingsFile& settings) {
-    if (const auto file = arguments.Get("baseline")) baseline = ReadBaselineFile(*file);
-    stage_pattern = arguments.Get("stage").value_or(baseline ? baseline->stage_pattern : "");
-    settings.AllowOnly({"check"}, std::to_array<std::string_view>({"tolerances"}));
-    for (const std::string& text : settings.GetTexts({"check", "tolerances"})) floors.Set(text);
-    for (const std::string& text : arguments.All("tolerance")) floors.Set(text);
-    for (const std::string& text : arguments.All("max")) maximums.emplace_back(text);
-    const std::string zone = ArchiveOptionsOf(arguments, settings).zone;
-    for (const std::string& text : arguments.All("require")) {
-      requirements.push_back({text, ParseCondition(text, zone.empty() ? Zone::OfSystem() : Zone(zone))});
-    }
-    if (!baseline && requirements.empty() && maximums.empty()) {
-      throw Error("there is nothing to check the run against", "give --baseline, --require or --max");
-    }
-  }
-
-  FieldSet Fields() const {
-    FieldSet fields = FootprintFields() | &Job::gpus;
-    for (const Requirement& requirement : requirements) fields |= requirement.condition.column->needs;
-    return fields;
-  }
-
-  std::optional<Baseline> baseline;
-  std::string stage_pattern;
-  Floors floors;
-  std::vector<Requirement> requirements;
-  std::vector<Maximum> maximums;
-};
-
-std::vector<Check> JudgeRun(const PipelineRun& run, const Footprint& footprint, const GateRules& rules) {
-  const auto doubt = [](const std::string& detail) {
-    return Check{std::string(kWholeRun), "run", Outcome::kCannotTell, detail};
-  };
-  if (run.list.jobs.empty()) return {doubt("has no jobs; check the filters, and the export")};
-
-  std::vector<Check> checks = CheckEndings(footprint);
-  const auto append = [&](const std::vector<Check>& more) { checks.insert(checks.end(), more.begin(), more.end()); };
-  if (run.rejected_lines > 0)
-    append({doubt(fmt::format("has {} that could not be read", Plural(run.rejected_lines, "line")))});
-  if (rules.baseline) append(CompareWithBaseline(footprint, *rules.baseline, rules.floors));
-  for (const Requirement& requirement : rules.requirements) append(CheckRequirement(footprint, requirement));
-  for (const Maximum& maximum : rules.maximums) append({CheckMaximum(footprint, maximum)});
-  return checks;
+Gate GateOf(const Arguments& arguments, const SettingsFile& settings) {
+  Gate gate;
+  if (const auto file = arguments.Get("baseline")) gate.baseline = ReadBaselineFile(*file);
+  gate.stage_pattern = arguments.Get("stage").value_or(gate.baseline ? gate.baseline->stage_pattern : "");
+  settings.AllowOnly({"check"}, std::to_array<std::string_view>({"tolerances"}));
+  for (const std::string& text : settings.GetTexts({"check", "tolerances"})) gate.floors.Set(text);
+  for (const std::string& text : arguments.All("tolerance")) gate.floors.Set(text);
+  for (const std::string& text : arguments.All("max")) gate.maximums.emplace_back(text);
+  const std::string zone = ArchiveOptionsOf(arguments, settings).zone;
+  for (const std::string& text : arguments.All("require"))
+    gate.requirements.push_back({text, ParseCondition(text, zone.empty() ? Zone::OfSystem() : Zone(zone))});
+  if (!gate.baseline && gate.requirements.empty() && gate.maximums.empty())
+    throw Error("there is nothing to check the run against", "give --baseline, --require or --max");
+  return gate;
 }
 
 std::string JunitOf(std::span<const Check> checks) {
@@ -76,18 +43,12 @@ std::string JunitOf(std::span<const Check> checks) {
 ExitStatus RunCheck(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
   const SettingsFile settings = SettingsOf(arguments);
-  const GateRules rules(arguments, settings);
-  const StageNamer stage_of = StageNamerOf(rules.stage_pattern);
+  const Gate gate = GateOf(arguments, settings);
   const auto input = arguments.operands().empty() ? std::nullopt : std::optional(arguments.operands().front());
-  const PipelineRun run(arguments, settings, input, rules.Fields());
-  const Footprint footprint = MeasureFootprint(run.list.jobs, stage_of, arguments.Has("allow-failed"));
-  const std::vector<Check> checks = JudgeRun(run, footprint, rules);
+  const PipelineRun run = RunOf(arguments, settings, input, gate.Fields());
+  const auto [checks, subject] = gate.Judge(run);
 
-  std::string subtitle = fmt::format("{} in {}, from {}", Plural(std::ssize(run.list.jobs), "job"),
-                                     Plural(std::ssize(footprint.stages), "stage"), run.name);
-  if (rules.baseline)
-    subtitle += ", against a baseline of " + Plural(static_cast<std::int64_t>(rules.baseline->runs), "run");
-  const Document page = CheckPage(checks, subtitle);
+  const Document page = CheckPage(checks, subject);
   if (const auto file = arguments.Get("junit")) WriteFile(*file, JunitOf(checks));
   if (const auto file = arguments.Get("markdown")) WriteDocument(page, {kMarkdownFormat, *file});
   if (destination.format.is_for_reading) {
@@ -96,7 +57,7 @@ ExitStatus RunCheck(const Arguments& arguments) {
     OpenTable(destination)->Write(CheckTable(checks));
   }
 
-  if (run.list.jobs.empty()) Tell("error", fmt::format("{} has no jobs", run.name));
+  if (run.list->jobs.empty()) Tell("error", fmt::format("{} has no jobs", run.name));
   const Outcome outcome = WorstOutcome(checks);
   if (outcome == Outcome::kRegressed) return kFoundFault;
   return outcome == Outcome::kCannotTell ? kCannotTell : kDone;

@@ -1,9 +1,10 @@
-#include "analysis/gate/absolute_rules.h"
+#include "analysis/gate/gate.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "analysis/gate/comparison.h"
 #include "base/quantity.h"
 #include "base/strings.h"
 #include "result/readable.h"
@@ -47,25 +48,14 @@ std::optional<Check> CheckStage(const std::string& name, const StageFootprint& s
   return check;
 }
 
-}  // namespace
-
-std::vector<Check> CheckEndings(const Footprint& run) {
-  std::vector<Check> checks;
-  for (const auto& [name, stage] : run.stages) {
-    if (!stage.Obstacle().empty()) checks.push_back({name, "state", Outcome::kCannotTell, stage.Obstacle()});
-  }
-  return checks;
-}
-
-std::vector<Check> CheckRequirement(const Footprint& run, const Requirement& requirement) {
-  std::vector<Check> checks;
+// A check for each stage. A requirement about GPUs leaves out the jobs that have none.
+void CheckRequirement(const Footprint& run, const Requirement& requirement, std::vector<Check>& checks) {
+  const std::size_t before = checks.size();
   for (const auto& [name, stage] : run.stages) {
     if (auto check = CheckStage(name, stage, requirement)) checks.push_back(std::move(*check));
   }
-  if (checks.empty()) {
+  if (checks.size() == before)
     checks.push_back({std::string(kWholeRun), requirement.text, Outcome::kCannotTell, "applies to no job"});
-  }
-  return checks;
 }
 
 Check CheckMaximum(const Footprint& run, const Maximum& maximum) {
@@ -93,6 +83,36 @@ Check CheckMaximum(const Footprint& run, const Maximum& maximum) {
                              is_exceeded ? "over" : "within", ReadableNumber(metric.unit, maximum.value));
   if (is_exceeded && measurement.worst_job) check.detail += "; the worst job is " + check.worst_job;
   return check;
+}
+
+}  // namespace
+
+FieldSet Gate::Fields() const {
+  FieldSet fields = FootprintFields() | &Job::gpus;
+  for (const Requirement& requirement : requirements) fields |= requirement.condition.column->needs;
+  return fields;
+}
+
+Gate::Judgement Gate::Judge(const PipelineRun& run) const {
+  const Footprint footprint = MeasureFootprint(run, stage_pattern);
+  std::string subject = fmt::format("{} in {}, from {}", Plural(std::ssize(run.list->jobs), "job"),
+                                    Plural(std::ssize(footprint.stages), "stage"), run.name);
+  if (baseline) subject += ", against a baseline of " + Plural(static_cast<std::int64_t>(baseline->runs), "run");
+  const auto doubt = [](const std::string& detail) {
+    return Check{std::string(kWholeRun), "run", Outcome::kCannotTell, detail};
+  };
+  if (run.list->jobs.empty()) return {{doubt("has no jobs; check the filters, and the export")}, subject};
+
+  std::vector<Check> checks;
+  for (const auto& [name, stage] : footprint.stages) {
+    if (!stage.Obstacle().empty()) checks.push_back({name, "state", Outcome::kCannotTell, stage.Obstacle()});
+  }
+  if (run.rejected_lines > 0)
+    checks.push_back(doubt(fmt::format("has {} that could not be read", Plural(run.rejected_lines, "line"))));
+  if (baseline) std::ranges::move(CompareWithBaseline(footprint, *baseline, floors), std::back_inserter(checks));
+  for (const Requirement& requirement : requirements) CheckRequirement(footprint, requirement, checks);
+  for (const Maximum& maximum : maximums) checks.push_back(CheckMaximum(footprint, maximum));
+  return {checks, subject};
 }
 
 }  // namespace effarchive

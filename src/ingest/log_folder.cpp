@@ -1,4 +1,4 @@
-#include "cli/log_folder.h"
+#include "ingest/log_folder.h"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 
 namespace effarchive {
 
-void RequireLogIn(const std::string& folder, Filter& filter) {
+std::function<bool(const Job&)> HasLogIn(const std::string& folder) {
   namespace fs = std::filesystem;
   if (!fs::is_directory(folder)) throw Error(fmt::format("--from {}: there is no such folder", folder));
   std::set<std::pair<Scheduler, JobId>> named;
@@ -18,11 +18,10 @@ void RequireLogIn(const std::string& folder, Filter& filter) {
     if (const LogName name = ReadLogName(input.path); name.job) named.emplace(name.scheduler, *name.job);
   }
   const std::string prefix = (fs::absolute(folder) / "").lexically_normal();
-  filter.Require({&Job::id, &Job::raw_id, &Job::scheduler, &Job::output},
-                 [prefix, named = std::move(named)](const Job& job) {
-                   return job.output.view().starts_with(prefix) || named.contains({job.scheduler, job.id}) ||
-                          named.contains({job.scheduler, JobId{job.raw_id, IdForm::kRaw}});
-                 });
+  return [prefix, named = std::move(named)](const Job& job) {
+    return job.output.view().starts_with(prefix) || named.contains({job.scheduler, job.id}) ||
+           named.contains({job.scheduler, JobId{job.raw_id, IdForm::kRaw}});
+  };
 }
 
 }  // namespace effarchive

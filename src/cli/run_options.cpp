@@ -1,11 +1,9 @@
-#include "cli/pipeline_run.h"
+#include "cli/run_options.h"
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
-#include "base/unicode.h"
 #include "cli/inputs.h"
+#include "cli/job_reader.h"
 #include "cli/options.h"
 #include "reports/temporary_folder.h"
 #include "system/protection.h"
@@ -39,22 +37,20 @@ std::vector<OptionGroup> WithRunOptions(OptionGroup own) {
   return {std::move(own), FilterOptions(), std::move(inputs)};
 }
 
-StageNamer StageNamerOf(const std::string& pattern) {
-  return [stage_of = MakeStageNamer(pattern)](const Job& job) { return ValidUtf8(stage_of(job)); };
-}
-
-PipelineRun::PipelineRun(const Arguments& arguments, const SettingsFile& settings,
-                         const std::optional<std::string>& input, FieldSet fields) {
+PipelineRun RunOf(const Arguments& arguments, const SettingsFile& settings, const std::optional<std::string>& input,
+                  FieldSet fields) {
   ArchiveOptions options = ArchiveOptionsOf(arguments, settings);
-  name = input.value_or(fmt::format("the selection from {}", options.file.string()));
+  PipelineRun run{.name = input.value_or(fmt::format("the selection from {}", options.file.string())),
+                  .allows_failures = arguments.Has("allow-failed")};
   std::optional<TemporaryFolder> folder;
   if (input) {
     options.file = folder.emplace().path() / "run.db";
-    rejected_lines = IngestRun(arguments, settings, *input, options);
+    run.rejected_lines = IngestRun(arguments, settings, *input, options);
   }
-  const JobReader reader(arguments, settings, input ? options.file : "");
-  CollectJobs(reader.source, reader.filter, fields, list);
-  if (!input) reader.TellCaveats(list.jobs.empty());
+  const JobReader reader(arguments, settings, options);
+  CollectJobs(reader.source, reader.filter, fields, *run.list);
+  if (!input) reader.TellCaveats(run.list->jobs.empty());
+  return run;
 }
 
 }  // namespace effarchive

@@ -1,0 +1,28 @@
+#include "analysis/analysed_archive.h"
+
+#include "analysis/verdict/reclaimable.h"
+#include "query/nodes/enrichers.h"
+
+namespace effarchive {
+
+AnalysedArchive::AnalysedArchive(const ArchiveOptions& options, SettingsFile settings_file)
+    : settings(std::move(settings_file)), archive(options, Access::kRead) {
+  AddNodeEnrichers(nodes, source);
+  source.Add(DepartmentEnricher(site_settings_));
+  source.Add(ReclaimableEnricher([this]() -> const Site& { return site(); }));
+  source.Add(FindingsEnricher(examiner));
+}
+
+std::set<std::string> AnalysedArchive::UnknownPartitions() const {
+  std::set<std::string> named(site_settings_.ranking.exempt_partitions.begin(),
+                              site_settings_.ranking.exempt_partitions.end());
+  for (const std::string& usual : RankingSettings().exempt_partitions) named.erase(usual);
+  for (const auto& [name, given] : site_settings_.partitions) named.insert(name);
+  for (const PartitionProfile& partition : site().partitions()) {
+    named.erase(partition.name);
+    named.erase(partition.cluster + "/" + partition.name);
+  }
+  return named;
+}
+
+}  // namespace effarchive

@@ -1,0 +1,17 @@
+// The options that name one run of a pipeline, for `baseline` and `check`.
+#pragma once
+
+#include "analysis/gate/footprint.h"
+#include "cli/command.h"
+#include "settings/settings_file.h"
+
+namespace effarchive {
+
+// Those of reading an input, of choosing its jobs and of telling its stages.
+std::vector<OptionGroup> WithRunOptions(OptionGroup own);
+
+// The jobs that the filters select, from a file or folder, or else from the archive.
+PipelineRun RunOf(const Arguments& arguments, const SettingsFile& settings, const std::optional<std::string>& input,
+                  FieldSet fields);
+
+}  // namespace effarchive
