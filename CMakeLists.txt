@@ -13,7 +13,7 @@ add_layer(base src/base USES fmt::fmt LIBRARIES date::date-tz PkgConfig::utf8pro
 add_layer(result src/result USES base)
 add_layer(model src/model USES result)
 add_layer(system src/system USES base LIBRARIES Boost::iostreams PkgConfig::sodium Threads::Threads)
-add_layer(settings src/settings USES system LIBRARIES tomlplusplus::tomlplusplus)
+add_layer(settings src/settings USES model system LIBRARIES tomlplusplus::tomlplusplus)
 add_layer(parsers parsers USES model
           LIBRARIES Boost::iostreams Boost::regex simdjson::simdjson pugixml::pugixml ZLIB::ZLIB)
 add_layer(archive src/archive USES model system LIBRARIES SQLite::SQLite3 PkgConfig::zstd TBB::tbb)

@@ -1,7 +1,8 @@
 #include "parsers/joblog/own_job.h"
-#include "model/scheduler.h"
 
 #include <algorithm>
+
+#include "model/scheduler.h"
 
 namespace effarchive {
 namespace {
@@ -56,10 +57,11 @@ void OwnJobSink::Deliver(Context context) {
   // A number in a name that the user chose counts only if the text names no other job.
   const bool says_nothing = context.is_all && !context.has_parts && records_.empty();
   if (!name.job || has_named_job || !(name.is_default || says_nothing)) return;
-  ForwardingSink::Accept(Record{.id = *name.job,
-                                .raw_id = name.job->form == IdForm::kRaw ? name.job->number : Number(),
-                                .source = Describe(name.scheduler).log_name_source,
-                                .output = output});
+  Record own{.id = *name.job,
+             .raw_id = name.job->form == IdForm::kRaw ? name.job->number : Number(),
+             .source = Describe(name.scheduler).log_name_source};
+  own.output = output;
+  ForwardingSink::Accept(own);
 }
 
 }  // namespace effarchive

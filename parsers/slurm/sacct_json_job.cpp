@@ -173,13 +173,13 @@ Record ReadJsonStep(const SlurmJson& json, const Record& job, TextPool& texts) {
               .step = texts.Intern(ReadJsonStepName(json["step"])),
               .source = job.source,
               .state = ReadJsonState(json["state"]),
-              .cluster = job.cluster,
-              .account = job.account,
-              .name = texts.Intern(json["step"]["name"].text()),
-              .node_list = texts.Intern(json["nodes"]["range"].text()),
-              .nodes = json["nodes"]["count"].small_number(),
-              .tasks = json["tasks"]["count"].small_number(),
-              .energy_joules = json["statistics"]["energy"]["consumed"].number().IfPositive()};
+              .tasks = json["tasks"]["count"].small_number()};
+  step.cluster = job.cluster;
+  step.account = job.account;
+  step.name = texts.Intern(json["step"]["name"].text());
+  step.node_list = texts.Intern(json["nodes"]["range"].text());
+  step.nodes = json["nodes"]["count"].small_number();
+  step.energy_joules = json["statistics"]["energy"]["consumed"].number().IfPositive();
   const SlurmJson tres = json["tres"];
   ReadJsonExit(json["exit_code"], step);
   ReadJsonTimes(json["time"], step);
@@ -231,16 +231,16 @@ Record ReadJsonJob(const SlurmJson& json, RecordSink& sink) {
              .raw_id = raw_id,
              .source = Source::kSacctJson,
              .state = ReadJsonState(json["state"]["current"]),
-             .cluster = texts.Intern(json["cluster"].text()),
-             .user = texts.Intern(json["user"].text()),
-             .group = texts.Intern(json["group"].text()),
-             .account = texts.Intern(json["account"].text()),
-             .partition = texts.Intern(json["partition"].text()),
-             .qos = texts.Intern(json["qos"].text()),
-             .name = texts.Intern(json["name"].text()),
              .submit = time["submission"].small_number().IfPositive(),
-             .eligible = time["eligible"].small_number().IfPositive(),
-             .time_limit_s = time["limit"].small_number().IfPositive() * kMinute};
+             .eligible = time["eligible"].small_number().IfPositive()};
+  job.cluster = texts.Intern(json["cluster"].text());
+  job.user = texts.Intern(json["user"].text());
+  job.group = texts.Intern(json["group"].text());
+  job.account = texts.Intern(json["account"].text());
+  job.partition = texts.Intern(json["partition"].text());
+  job.qos = texts.Intern(json["qos"].text());
+  job.name = texts.Intern(json["name"].text());
+  job.time_limit_s = time["limit"].small_number().IfPositive() * kMinute;
   // slurmrestd leaves the name out where it cannot look it up.
   job.user = job.user.Or(texts.Intern(json["association"]["user"].text()));
   ReadJsonExit(json["exit_code"], job);

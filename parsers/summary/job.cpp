@@ -7,7 +7,7 @@
 #include "base/values.h"
 #include "model/host_list.h"
 #include "model/notes.h"
-#include "model/record_fields.h"
+#include "model/record.h"
 #include "parsers/pbs/job_reader.h"
 #include "parsers/pbs/states.h"
 #include "parsers/slurm/tres.h"
@@ -66,7 +66,9 @@ class JobReader {
       return job_;
     }
     // Of a running job, accounting has only the steps that have ended.
-    for (const auto figure : kRecordUsage) job_.*figure = {};
+    kForEachRecordField([&](auto member, FieldRow row) {
+      if (row.fold == Fold::kUsed) job_.*member = {};
+    });
     job_.end = job_.exit_code = {};
     job_.notes = {};
     return job_;

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "archive/codec/record_block.h"
-#include "model/record_fields.h"
+#include "model/record.h"
 
 namespace effarchive {
 namespace {
@@ -25,7 +25,7 @@ void BorrowRecords(const Archive& archive, SegmentKey key, RecordBatch& batch) {
       const bool may_be_ours = record.id.form == IdForm::kRaw && raw_of_shown.contains(record.id.number);
       const bool is_rival = record.id.form == IdForm::kPlain && raw_of_shown.contains(record.id.number);
       const bool may_claim_ours = raw_only.contains(record.raw_id);
-      if (may_be_ours || (!record.IsStep() && (is_rival || may_claim_ours))) CopyInto(batch, record);
+      if (may_be_ours || (!record.IsStep() && (is_rival || may_claim_ours))) batch.Add(record);
     }
   }
 }

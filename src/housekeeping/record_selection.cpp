@@ -57,13 +57,9 @@ class RunIndex {
 
 // For a record that belongs to no job.
 Job AsJob(const Record& record) {
-  return {.cluster = record.cluster,
-          .user = record.user,
-          .account = record.account,
-          .submit = record.submit,
-          .start = record.start,
-          .end = record.end,
-          .elapsed_s = record.elapsed_s};
+  Job job{.submit = record.submit, .start = record.start, .end = record.end, .elapsed_s = record.elapsed_s};
+  static_cast<CommonFields&>(job) = record;
+  return job;
 }
 
 }  // namespace

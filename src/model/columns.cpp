@@ -8,38 +8,28 @@
 namespace effarchive {
 namespace {
 
-template <Text Job::*kMember>
-JobColumn Stored(Heading heading, std::string_view help) {
-  return {std::move(heading), help, kMember, [](const Job& job) { return ToCell((job.*kMember).view()); }};
-}
-
-template <Number Job::*kMember>
-JobColumn Stored(Heading heading, std::string_view help) {
-  return {std::move(heading), help, kMember, [](const Job& job) { return ToCell(job.*kMember); }};
-}
+// Scripts count on this order. A column that is not named here follows these.
+constexpr std::string_view kColumnOrder =
+    "job_id,raw_id,cluster,user,group,account,department,partition,qos,name,workload,state,exit_code,attempts,submit,"
+    "start,end,wait_s,elapsed_s,time_limit_s,nodes,cpus,gpus,gpu_type,node_list,billing,cpu_s,system_cpu_s,"
+    "mem_alloc_bytes,mem_peak_bytes,core_hours,gpu_hours,cpu_eff,mem_eff,time_eff,gpu_eff,gpu_mem_eff,gpu_peak,"
+    "idle_core_hours,reclaimable_core_hours,doubtful,avg_node_load,idle_nodes,node_coverage,disk_read_bytes,"
+    "disk_write_bytes,energy_joules,findings,output";
 
 template <Number Job::*kMember, std::int64_t kDivisor>
 JobColumn Scaled(Heading heading, std::string_view help) {
   return {std::move(heading), help, kMember, [](const Job& job) { return ToCell(Divide(job.*kMember, kDivisor)); }};
 }
 
-std::vector<JobColumn> DeclareJobColumns() {
+// The columns that are more than one field as it stands.
+std::vector<JobColumn> ComputedColumns() {
   using enum Unit;
   return {
       {{"job_id", "Job"},
        "as the scheduler shows it: 123, 123_4, 123+1, 123[4]",
        &Job::id,
        [](const Job& job) { return Cell(job.id.ToString()); }},
-      Stored<&Job::raw_id>({"raw_id", "Raw id", kCode}, "Slurm's JobIDRaw"),
-      Stored<&Job::cluster>({"cluster", "Cluster"}, "as recorded, or as given to ingest"),
-      Stored<&Job::user>({"user", "User"}, "who submitted it"),
-      Stored<&Job::group>({"group", "Group"}, "the user's group"),
-      Stored<&Job::account>({"account", "Account"}, "under PBS the account string, else the project"),
-      Stored<&Job::department>({"department", "Department"}, "the account's parent in the settings"),
-      Stored<&Job::partition>({"partition", "Partition"}, "under PBS the queue"),
-      Stored<&Job::qos>({"qos", "QOS"}, "quality of service"),
-      Stored<&Job::name>({"name", "Name"}, "the job's name"),
-      {{"workload", "Workload"},
+      {{.name = "workload", .title = "Workload", .privacy = Privacy::kJob},
        "the name with numbers, hashes and sample tags folded to #",
        &Job::name,
        [](const Job& job) { return ToCell(WorkloadOf(job.name.view())); }},
@@ -47,25 +37,8 @@ std::vector<JobColumn> DeclareJobColumns() {
        "Slurm's name for it, under every scheduler",
        &Job::state,
        [](const Job& job) { return ToCell(StateName(job.state)); }},
-      Stored<&Job::exit_code>({"exit_code", "Exit", kCode}, "exit status of the last attempt"),
-      Stored<&Job::attempts>({"attempts", "Attempts", kCount}, "1, and one more for each requeue"),
-      Stored<&Job::submit>({"submit", "Submit", kStamp}, "of the first attempt"),
-      Stored<&Job::start>({"start", "Start", kStamp}, "of the first attempt"),
-      Stored<&Job::end>({"end", "End", kStamp}, "of the last attempt"),
-      Stored<&Job::wait_s>({"wait_s", "Wait", kSeconds}, "start minus eligible time, else minus submit time"),
-      Stored<&Job::elapsed_s>({"elapsed_s", "Elapsed", kSeconds}, "run time over all attempts"),
-      Stored<&Job::time_limit_s>({"time_limit_s", "Time limit", kSeconds}, "unknown where unlimited"),
-      Stored<&Job::nodes>({"nodes", "Nodes", kCount}, "nodes allocated"),
-      Stored<&Job::cpus>({"cpus", "CPUs", kCount}, "CPUs allocated"),
-      Stored<&Job::gpus>({"gpus", "GPUs", kCount}, "GPUs allocated"),
-      Stored<&Job::gpu_type>({"gpu_type", "GPU type"},
-                             "as named in AllocTRES; shard, mps or shared for a share of a GPU"),
-      Stored<&Job::node_list>({"node_list", "Node list"}, "the hosts of the last attempt that started"),
-      Stored<&Job::billing>({"billing", "Billing", kCount}, "Slurm's billing units, per hour of run time"),
       Scaled<&Job::cpu_ms, 1000>({"cpu_s", "CPU time", kSeconds}, "CPU time used"),
       Scaled<&Job::system_cpu_ms, 1000>({"system_cpu_s", "System CPU", kSeconds}, "the part of it spent in the kernel"),
-      Stored<&Job::mem_alloc_bytes>({"mem_alloc_bytes", "Memory", kBytes}, "memory allocated to the whole job"),
-      Stored<&Job::mem_peak_bytes>({"mem_peak_bytes", "Peak memory", kBytes}, "the whole job's largest use"),
       Scaled<&Job::core_s, kHour>({"core_hours", "Core-hours", kHours}, "elapsed x CPUs"),
       Scaled<&Job::gpu_s, kHour>({"gpu_hours", "GPU-hours", kHours}, "elapsed x GPUs"),
       {{"cpu_eff", "CPU eff", kPercent, Ideal::kHigh},
@@ -98,16 +71,23 @@ std::vector<JobColumn> DeclareJobColumns() {
        [](const Job& job) { return Cell(std::int64_t{IsDoubtful(job)}); }},
       Scaled<&Job::avg_node_load_milli, kMilli>({"avg_node_load", "Node load", kNumber},
                                                 "mean load per node over the run"),
-      Stored<&Job::idle_nodes>({"idle_nodes", "Idle nodes", kCount},
-                               "nodes that did next to nothing while another worked"),
       Scaled<&Job::node_coverage_milli, kMilli>({"node_coverage", "Node coverage", kPercent},
                                                 "the share of the run that node samples cover"),
-      Stored<&Job::disk_read_bytes>({"disk_read_bytes", "Disk read", kBytes}, "over all tasks and steps"),
-      Stored<&Job::disk_write_bytes>({"disk_write_bytes", "Disk write", kBytes}, "over all tasks and steps"),
-      Stored<&Job::energy_joules>({"energy_joules", "Energy (J)", kCount}, "where the site measures it"),
-      Stored<&Job::findings>({"findings", "Findings"}, "ids of the rules that fire, separated by ;"),
-      Stored<&Job::output>({"output", "Log"}, "the path of the job's log file"),
   };
+}
+
+std::vector<JobColumn> DeclareJobColumns() {
+  std::vector<JobColumn> columns = ComputedColumns();
+  kForEachJobField([&](auto member, FieldRow row) {
+    if (row.title.empty()) return;
+    const Heading heading{
+        .name = std::string(row.name), .title = std::string(row.title), .unit = row.unit, .privacy = row.privacy};
+    columns.push_back({heading, row.help, member, [member](const Job& job) { return ToCell(job.*member); }});
+  });
+  const std::vector<std::string_view> order = SplitList(kColumnOrder);
+  std::ranges::stable_sort(columns, {},
+                           [&](const JobColumn& column) { return std::ranges::find(order, column.heading.name); });
+  return columns;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // The one table of a job's columns. Listings, filters, sorts, histograms, exports and help all come from it.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -14,7 +15,7 @@ struct JobColumn {
   Heading heading;
   std::string_view help;
   FieldSet needs;
-  Cell (*read)(const Job& job);  // A stamp is in seconds since the epoch: see ReadCell for a table's.
+  std::function<Cell(const Job&)> read;  // A stamp is in seconds since the epoch: see ReadCell for a table's.
 
   bool IsNumeric() const { return heading.unit != Unit::kText && heading.unit != Unit::kState; }
 };

@@ -60,14 +60,4 @@ std::vector<RunShare> RunsOf(const Job& job) {
   return runs;
 }
 
-FieldSet FieldSet::All() {
-  FieldSet all;
-  all.words_.set();
-  return all;
-}
-
-FieldSet RunFields() {
-  return {&Job::start, &Job::end, &Job::elapsed_s, &Job::core_s, &Job::gpu_s, &Job::cpu_ms, &Job::runs};
-}
-
 }  // namespace effarchive

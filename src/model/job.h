@@ -1,36 +1,32 @@
 #pragma once
 
-#include <bitset>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "base/number.h"
-#include "base/text.h"
+#include "model/common_fields.h"
 #include "model/job_id.h"
+#include "model/partition.h"
 #include "model/source.h"
 #include "model/state.h"
 
 namespace effarchive {
 
 // One job, worked out from all its records by the rules in model/rules/. Stamps are seconds since the epoch.
-struct Job {
+struct Job : CommonFields {
   JobId id;
   Number raw_id;
   Scheduler scheduler = Scheduler::kSlurm;
   State state = State::kUnknown;
 
-  Text cluster, user, group, account, partition, qos, name, node_list, gpu_type, output;
-  Number attempts, exit_code;
-  Number submit, start, end;
-  Number wait_s, elapsed_s, time_limit_s;
-
+  Number attempts, submit, start, end, wait_s, elapsed_s;
   // Held in the last run that started.
-  Number nodes, cpus, gpus, billing, mem_alloc_bytes;
+  Number mem_alloc_bytes;
+  Text gpu_type;
   // Held over all runs. measured_core_s is the part of core_s whose CPU time is known.
   Number core_s, gpu_s, measured_core_s;
 
-  Number cpu_ms, system_cpu_ms, mem_peak_bytes, disk_read_bytes, disk_write_bytes, energy_joules;
+  Number cpu_ms, system_cpu_ms, mem_peak_bytes, disk_read_bytes, disk_write_bytes;
   Number gpu_eff_milli, gpu_mem_eff_milli, gpu_peak_milli;
   Number mem_peak_nodes;      // Of the step that set the peak; unknown where no step did.
   Number task_balance_milli;  // In the step of several tasks that used the most CPU time: MinCPU over AveCPU.
@@ -39,13 +35,61 @@ struct Job {
   Text node_usage;  // See model/node_usage.h.
   Text runs;        // Only for a job of several runs: see RunsOf.
 
-  // The rest depends on other jobs or on settings, so it is not stored: see query/scan/scan.h.
+  // The rest depends on other jobs or on settings, so it is not stored: see Enricher.
+  const PartitionProfile* profile = nullptr;
+  Number is_stuck;
   Number avg_node_load_milli, idle_nodes, node_coverage_milli;
   Number reclaimable_core_s;
   Text department, findings;
 
   friend bool operator==(const Job&, const Job&) = default;
 };
+
+inline constexpr std::size_t kStoredBytesOfJob = OffsetIn<Job>(&Job::profile);
+
+inline constexpr auto kForEachJobField = [](auto field) {
+  using enum Fold;
+  using enum Unit;
+  kForEachCommonField(field);
+  field(&Job::raw_id, {"raw_id", kByRule, "Raw id", "Slurm's JobIDRaw", kCode});
+  field(&Job::attempts, {"attempts", kByRule, "Attempts", "1, and one more for each requeue", kCount});
+  field(&Job::submit, {"submit", kByRule, "Submit", "of the first attempt", kStamp});
+  field(&Job::start, {"start", kByRule, "Start", "of the first attempt", kStamp});
+  field(&Job::end, {"end", kByRule, "End", "of the last attempt", kStamp});
+  field(&Job::wait_s, {"wait_s", kByRule, "Wait", "start minus eligible time, else minus submit time", kSeconds});
+  field(&Job::elapsed_s, {"elapsed_s", kByRule, "Elapsed", "run time over all attempts", kSeconds});
+  field(&Job::mem_alloc_bytes, {"mem_alloc_bytes", kByRule, "Memory", "memory allocated to the whole job", kBytes});
+  field(&Job::gpu_type,
+        {"gpu_type", kByRule, "GPU type", "as named in AllocTRES; shard, mps or shared for a share of a GPU"});
+  field(&Job::mem_peak_bytes, {"mem_peak_bytes", kByRule, "Peak memory", "the whole job's largest use", kBytes});
+  field(&Job::disk_read_bytes, {"disk_read_bytes", kByRule, "Disk read", "over all tasks and steps", kBytes});
+  field(&Job::disk_write_bytes, {"disk_write_bytes", kByRule, "Disk write", "over all tasks and steps", kBytes});
+  field(&Job::core_s, {"core_s"});
+  field(&Job::gpu_s, {"gpu_s"});
+  field(&Job::measured_core_s, {"measured_core_s"});
+  field(&Job::cpu_ms, {"cpu_ms"});
+  field(&Job::system_cpu_ms, {"system_cpu_ms"});
+  field(&Job::gpu_eff_milli, {"gpu_eff_milli"});
+  field(&Job::gpu_mem_eff_milli, {"gpu_mem_eff_milli"});
+  field(&Job::gpu_peak_milli, {"gpu_peak_milli"});
+  field(&Job::mem_peak_nodes, {"mem_peak_nodes"});
+  field(&Job::task_balance_milli, {"task_balance_milli"});
+  field(&Job::printed_cpu_eff_milli, {"printed_cpu_eff_milli"});
+  field(&Job::printed_mem_eff_milli, {"printed_mem_eff_milli"});
+  field(&Job::printed_time_eff_milli, {"printed_time_eff_milli"});
+  field(&Job::node_usage, {"node_usage"});
+  field(&Job::runs, {"runs"});
+  field(&Job::is_stuck, {"is_stuck"});
+  field(&Job::avg_node_load_milli, {"avg_node_load_milli"});
+  field(&Job::node_coverage_milli, {"node_coverage_milli"});
+  field(&Job::reclaimable_core_s, {"reclaimable_core_s"});
+  field(&Job::idle_nodes,
+        {"idle_nodes", kByRule, "Idle nodes", "nodes that did next to nothing while another worked", kCount});
+  field(&Job::department, {"department", kByRule, "Department", "the account's parent in the settings"});
+  field(&Job::findings, {"findings", kByRule, "Findings", "ids of the rules that fire, separated by ;"});
+};
+// The id, the word of small enumerations and the profile are the rest.
+static_assert(BytesDeclaredBy(kForEachJobField) + sizeof(JobId) + 16 == sizeof(Job), "each member needs its row");
 
 // Percentages, never clamped, and unknown where a figure is or the divisor is zero.
 Real CpuEfficiency(const Job& job);
@@ -84,34 +128,36 @@ inline RunShare OnlyRunOf(const Job& job) {
 // Some of a Job's members, such as {&Job::user, &Job::cpus}. A scan reads only those that it is asked for.
 class FieldSet {
  public:
-  FieldSet() = default;
-  template <class... Types>
-  FieldSet(Types Job::*... members) {
-    static constexpr Job kProbe{};
-    const auto* base = reinterpret_cast<const char*>(&kProbe);
-    (AddBytes(reinterpret_cast<const char*>(&(kProbe.*members)) - base, sizeof(Types)), ...);
+  constexpr FieldSet() = default;
+  template <class... Types, class... Owners>
+  constexpr FieldSet(Types Owners::*... members) {
+    (AddBytes(OffsetIn<Job>(members), sizeof(Types)), ...);
   }
-  static FieldSet All();
+  static constexpr FieldSet All() { return FieldSet().AddBytes(0, sizeof(Job)); }
 
   // By offset into a Job, for code that walks over members.
-  void AddBytes(std::size_t offset, std::size_t size) {
-    for (std::size_t word = offset / kWord; word * kWord < offset + size; ++word) words_.set(word);
+  constexpr FieldSet& AddBytes(std::size_t offset, std::size_t size) {
+    for (std::size_t word = offset / kWord; word * kWord < offset + size; ++word) words_ |= Words{1} << word;
+    return *this;
   }
-  bool HasByte(std::size_t offset) const { return words_[offset / kWord]; }
+  constexpr bool HasByte(std::size_t offset) const { return (words_ >> offset / kWord & 1) != 0; }
+  constexpr bool IsStored() const { return words_ >> kStoredBytesOfJob / kWord == 0; }
 
-  bool Overlaps(FieldSet other) const { return (words_ & other.words_).any(); }
-  FieldSet& operator|=(FieldSet other) {
+  constexpr bool Overlaps(FieldSet other) const { return (words_ & other.words_) != 0; }
+  constexpr FieldSet& operator|=(FieldSet other) {
     words_ |= other.words_;
     return *this;
   }
-  friend FieldSet operator|(FieldSet a, FieldSet b) { return a |= b; }
+  friend constexpr FieldSet operator|(FieldSet a, FieldSet b) { return a |= b; }
 
  private:
+  using Words = unsigned __int128;
   static constexpr std::size_t kWord = 8;
-  std::bitset<sizeof(Job) / kWord> words_;
+  Words words_ = 0;
 };
 
 // What RunsOf and OnlyRunOf read, but for the hosts.
-FieldSet RunFields();
+inline constexpr FieldSet kRunFields{&Job::start, &Job::end,    &Job::elapsed_s, &Job::core_s,
+                                     &Job::gpu_s, &Job::cpu_ms, &Job::runs};
 
 }  // namespace effarchive

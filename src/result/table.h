@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/number.h"
+#include "base/text.h"
 
 namespace effarchive {
 
@@ -34,6 +35,9 @@ enum class Ideal : std::uint8_t {
   kBlank,     // For a column of alerts: any text in it is poor.
 };
 
+// Whom a text could give away. An anonymous result has pseudonyms for all but the public ones.
+enum class Privacy : std::uint8_t { kPublic, kUser, kContact, kJob };
+
 // std::monostate is unknown.
 using Cell = std::variant<std::monostate, std::int64_t, double, std::string>;
 using Row = std::vector<Cell>;
@@ -41,6 +45,7 @@ using Row = std::vector<Cell>;
 inline Cell ToCell(Number number) { return number ? Cell(*number) : Cell(); }
 inline Cell ToCell(Real real) { return real ? Cell(*real) : Cell(); }
 inline Cell ToCell(std::string_view text) { return text.empty() ? Cell() : Cell(std::string(text)); }
+inline Cell ToCell(Text text) { return ToCell(text.view()); }
 inline bool IsKnown(const Cell& cell) { return cell.index() != 0; }
 
 // Unknown for a text.
@@ -67,6 +72,7 @@ struct Heading {
   // The section whose table has the rows behind this cell: those that agree with this row in this column and in the
   // text columns before it. A page makes the cell a link to them.
   std::string details;
+  Privacy privacy = Privacy::kPublic;
 };
 
 struct Table {

@@ -5,16 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "base/number.h"
+#include "model/partition.h"
 #include "settings/settings_file.h"
 
 namespace effarchive {
-
-// The price of an hour of each, in millionths of the site's currency, so that costs add up exactly.
-struct Rates {
-  static constexpr double kParts = 1e6;
-  Number core_hour, gpu_hour, billing_hour;
-};
 
 struct PartitionSettings {
   Number cpus, gpus;  // Of all its nodes.

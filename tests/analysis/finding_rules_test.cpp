@@ -15,19 +15,20 @@ using ::testing::Not;
 
 // An hour on 8 cores with nothing wrong.
 Job SoundJob() {
-  return {.id = {1},
+  Job job{.id = {1},
           .state = State::kCompleted,
           .start = 1,
           .elapsed_s = kHour,
-          .time_limit_s = 2 * kHour,
-          .nodes = 1,
-          .cpus = 8,
-          .gpus = 0,
           .mem_alloc_bytes = 32 * kGiB,
           .core_s = 8 * kHour,
           .measured_core_s = 8 * kHour,
           .cpu_ms = 7 * kHour * 1000,
           .mem_peak_bytes = 20 * kGiB};
+  job.time_limit_s = 2 * kHour;
+  job.nodes = 1;
+  job.cpus = 8;
+  job.gpus = 0;
+  return job;
 }
 
 void KeepBusy(Job& job, double cores, std::int64_t cpus = 8) {

@@ -9,7 +9,7 @@
 #include "archive/records.h"
 #include "archive/spill.h"
 #include "archive/store/archive.h"
-#include "model/record_fields.h"
+#include "model/record.h"
 #include "support/scratch.h"
 
 namespace effarchive {
@@ -33,9 +33,14 @@ void FillAtRandom(RecordBatch& batch, std::uint64_t seed, std::size_t count) {
     record.state = static_cast<State>(random() % 16);
     record.req_mem_scope = static_cast<MemoryScope>(random() % 3);
     record.rounded_cells = random() % 4;
-    for (const auto member : kRecordNumbers) record.*member = number();
-    for (const auto member : kRecordUsage) record.*member = number();
-    ForEachText(record, [&](Text& member) { member = text(); });
+    record.id.range = text();
+    kForEachRecordField([&]<class Type, class Owner>(Type Owner::*member, FieldRow) {
+      if constexpr (std::is_same_v<Type, Text>) {
+        record.*member = text();
+      } else {
+        record.*member = number();
+      }
+    });
   }
 }
 
@@ -93,8 +98,7 @@ TEST(JobSchemas, StoreEveryMemberUpToThoseWorkedOutOnDemand) {
   for (const Schema& schema : JobSchemas()) {
     for (const StoredColumn& column : schema) stored.AddBytes(column.offset, 1);
   }
-  for (std::size_t offset = 0; offset < offsetof(Job, avg_node_load_milli); ++offset)
-    EXPECT_TRUE(stored.HasByte(offset)) << offset;
+  for (std::size_t offset = 0; offset < kStoredBytesOfJob; ++offset) EXPECT_TRUE(stored.HasByte(offset)) << offset;
 }
 
 TEST(Archive, ChangesNothingWithoutCommitAndNoticesDamage) {

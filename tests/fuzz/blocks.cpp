@@ -72,7 +72,8 @@ void FuzzBlock(std::string_view bytes) {
 std::vector<std::string> BlockSeeds() {
   RecordBatch batch;
   for (std::int64_t number = 1; number <= 70; ++number) {
-    Record record{.id = {number}, .state = State::kCompleted, .start = number * kHour, .elapsed_s = 90, .cpus = 4};
+    Record record{.id = {number}, .state = State::kCompleted, .start = number * kHour, .elapsed_s = 90};
+    record.cpus = 4;
     record.user = batch.texts.Intern(number % 3 == 0 ? "u1" : "u2");
     batch.records.push_back(record);
     record.step = batch.texts.Intern(number % 2 == 0 ? "batch" : "0");

@@ -29,7 +29,8 @@ std::string PackJs1(std::string_view json) {
 
 void FuzzJs1(std::string_view json) {
   TextPool texts;
-  Record record{.id = {7}, .elapsed_s = kHour, .cpus = 4};
+  Record record{.id = {7}, .elapsed_s = kHour};
+  record.cpus = 4;
   ReadJs1(PackJs1(json), texts, record);
   DeriveJobs({&record}, texts);
 }

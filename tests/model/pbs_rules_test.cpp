@@ -15,12 +15,10 @@ class PbsRules : public ::testing::Test {
   static Number At(std::int64_t minutes) { return kSubmit + minutes * kMinute; }
 
   static Record Started(std::int64_t start) {
-    return {.id = {7},
-            .source = Source::kPbsAccounting,
-            .state = State::kRunning,
-            .submit = kSubmit,
-            .start = At(start),
-            .cpus = 4};
+    Record record{
+        .id = {7}, .source = Source::kPbsAccounting, .state = State::kRunning, .submit = kSubmit, .start = At(start)};
+    record.cpus = 4;
+    return record;
   }
   // It keeps two cores busy.
   static Record Seen(std::int64_t start, std::int64_t elapsed) {

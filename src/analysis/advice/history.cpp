@@ -53,9 +53,9 @@ WorkloadHistory& WorkloadHistory::operator+=(const WorkloadHistory& other) {
 }
 
 FieldSet WorkloadHistory::Fields() {
-  return RunFields() | FieldSet(&Job::id, &Job::submit, &Job::scheduler, &Job::state, &Job::nodes, &Job::cpus,
-                                &Job::gpus, &Job::time_limit_s, &Job::measured_core_s, &Job::task_balance_milli,
-                                &Job::mem_alloc_bytes, &Job::mem_peak_bytes, &Job::mem_peak_nodes, &Job::gpu_type);
+  return kRunFields | FieldSet(&Job::id, &Job::submit, &Job::scheduler, &Job::state, &Job::nodes, &Job::cpus,
+                               &Job::gpus, &Job::time_limit_s, &Job::measured_core_s, &Job::task_balance_milli,
+                               &Job::mem_alloc_bytes, &Job::mem_peak_bytes, &Job::mem_peak_nodes, &Job::gpu_type);
 }
 
 void WorkloadHistory::KeepLatestShape() {

@@ -60,7 +60,7 @@ class NodeTables {
     // A shared node is shown over the whole run, since its figures are the node's anyway.
     const std::span<const Window> spans = node.IsShared() ? node.stays : node.alone.spans;
     const Activity activity = metrics.ActivityOver(spans);
-    const auto mean = [&](const Measure& measure) {
+    const auto mean = [&](const SampleSum& measure) {
       return measure.SpeaksFor(node.held_s) ? ToCell(measure.Mean()) : Cell();
     };
     const Real coverage = Percent(Number(activity.CoveredSeconds()).IfPositive(), node.held_s);

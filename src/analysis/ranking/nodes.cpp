@@ -70,9 +70,9 @@ void AppendNodeCells(const NodeTotals& node, const NodeJoin& join, Row& row) {
     held_s += SecondsOf(SpansOfOnly(stays, stays));
     if (series) activity += join.ActivityOfOnly(*series, stays);
   }
-  const auto mean = [&](const Measure& measure) { return measure.SpeaksFor(held_s) ? measure.Mean() : std::nullopt; };
+  const auto mean = [&](const SampleSum& measure) { return measure.SpeaksFor(held_s) ? measure.Mean() : std::nullopt; };
   const Real busy = mean(activity.busy), cpus = activity.cpus.Mean();
-  Measure gpu_use;
+  SampleSum gpu_use;
   for (const GpuActivity& gpu : activity.gpus) gpu_use += gpu.use;
   const bool has_gpus = gpu_use.SpeaksFor(held_s * std::ssize(activity.gpus));
   row.insert(row.end(), {held_s > 0 ? ToCell(node.totals.core_ms.In(1000 * static_cast<double>(held_s))) : Cell(),

@@ -29,7 +29,7 @@ class OwnerGroups {
 
   void AddTo(std::map<Row, GroupTotals>& all) const {
     for (const auto& [ordinals, group] : groups_) {
-      const Job owner{.user = group.user, .account = group.account};
+      const Job owner{{.user = group.user, .account = group.account}};
       Row cells;
       for (const GroupKey* key : keys_) cells.push_back(key->read(owner));
       all[std::move(cells)] += group.sums;

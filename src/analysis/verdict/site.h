@@ -12,19 +12,6 @@
 
 namespace effarchive {
 
-struct PartitionProfile {
-  // Where mem_per_cpu_bytes is from.
-  enum class Basis : std::uint8_t { kSettings, kListing, kEstimate };
-
-  std::string cluster, name;
-  Number cpus, gpus;  // Of all its nodes; never estimated.
-  Number mem_per_cpu_bytes;
-  Basis basis = Basis::kEstimate;
-  Number threads_per_core;  // Taken as 1 where it is unknown.
-  Rates rates;
-  bool is_exempt = false;
-};
-
 class Site {
  public:
   // Reads every job of the source, so that an estimate is the same whatever a report selects.

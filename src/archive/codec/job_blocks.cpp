@@ -7,7 +7,7 @@
 
 namespace effarchive {
 
-static_assert(sizeof(Job) <= TileColumns::kMostWords * kWordSize);
+static_assert(kStoredBytesOfJob <= TileColumns::kMostWords * kWordSize);
 
 JobBlocksEncoder::JobBlocksEncoder() : encoders_(JobSchemas().begin(), JobSchemas().end()) {
   for (const RowEncoder& encoder : encoders_) words_ |= encoder.row_words();

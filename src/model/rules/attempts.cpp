@@ -131,19 +131,22 @@ void AddPrintedPercentages(Text notes, Job& job) {
   job.gpu_mem_eff_milli = FindNumberNote(notes, note::kGpuMemEff).Or(job.gpu_mem_eff_milli);
 }
 
-void NameJob(std::span<const Run* const> runs, Job& job) {
+void FoldCommonFields(std::span<const Run* const> runs, const Record& held, Job& job) {
+  for (const Run* run : runs) {
+    kForEachCommonField([&, &record = *run->united]<class Type>(Type CommonFields::*member, FieldRow row) {
+      if (row.fold == Fold::kLabel) job.*member = (record.*member).Or(job.*member);
+      if (row.fold == Fold::kHeld) job.*member = held.*member;
+      if constexpr (std::is_same_v<Type, Number>) {
+        if (row.fold == Fold::kUsed) job.*member = SumKnown(job.*member, record.*member);
+      }
+    });
+  }
+}
+
+void DateJob(std::span<const Run* const> runs, Job& job) {
   for (const Run* run : runs) {
     const Record& record = *run->united;
     job.raw_id = record.raw_id.Or(job.raw_id);
-    job.cluster = record.cluster.Or(job.cluster);
-    job.user = record.user.Or(job.user);
-    job.group = record.group.Or(job.group);
-    job.account = record.account.Or(job.account);
-    job.partition = record.partition.Or(job.partition);
-    job.qos = record.qos.Or(job.qos);
-    job.name = record.name.Or(job.name);
-    job.output = record.output.Or(job.output);
-    job.time_limit_s = record.time_limit_s.Or(job.time_limit_s);
     job.submit = job.submit.Or(record.submit);
     if (!job.start && record.start) {
       job.start = record.start;
@@ -167,19 +170,15 @@ const Run& RepresentativeRun(std::span<const Run* const> runs) {
 Job AddUp(std::span<const Run* const> runs, TextPool& texts) {
   const Record& last = *runs.back()->united;
   Job job{.id = last.id, .scheduler = Describe(last.source).scheduler, .state = last.state};
-  NameJob(runs, job);
+  const Run& held_run = RepresentativeRun(runs);
+  const Record& held = *held_run.united;
+  FoldCommonFields(runs, held, job);
+  DateJob(runs, job);
   job.exit_code = last.exit_code;
   job.end = last.end;
   job.attempts = 1 + std::ranges::count_if(runs.first(runs.size() - 1),
                                            [](const Run* run) { return run->united->state != State::kResizing; });
 
-  const Run& held_run = RepresentativeRun(runs);
-  const Record& held = *held_run.united;
-  job.node_list = held.node_list;
-  job.nodes = held.nodes;
-  job.cpus = held.cpus;
-  job.gpus = held.gpus;
-  job.billing = held.billing;
   job.mem_alloc_bytes = AllocatedMemory(held).value;
   job.node_usage = held.node_usage;
   if (held.gpus > 0) job.gpu_type = GpuType(held, texts);
@@ -196,10 +195,10 @@ Job AddUp(std::span<const Run* const> runs, TextPool& texts) {
     job.runs = EncodeRuns(shares, texts);
   }
   const bool has_rare_resources = runs.size() > 1 || HasRareResources(held.alloc_tres.Or(held.req_tres));
+  if (has_rare_resources) job.energy_joules = Number();
   for (const Run* run : runs) {
     AddStepFigures(*run, job);
-    const Record& record = *run->united;
-    job.energy_joules = SumKnown(job.energy_joules, has_rare_resources ? EnergyJoules(record) : record.energy_joules);
+    if (has_rare_resources) job.energy_joules = SumKnown(job.energy_joules, EnergyJoules(*run->united));
   }
   if (held.gpus <= 0 && (has_rare_resources || job.gpu_peak_milli)) AddGpuShare(held_run, texts, job);
   if (!job.cpu_ms) job.system_cpu_ms = Number();

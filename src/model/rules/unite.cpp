@@ -4,7 +4,6 @@
 
 #include "base/strings.h"
 #include "model/input_set.h"
-#include "model/record_fields.h"
 #include "model/scheduler.h"
 
 namespace effarchive {
@@ -32,7 +31,7 @@ int Progress(const Record& record) {
 
 auto Rank(const Record& record) {
   return std::tuple(Progress(record), Describe(record.source).trust, record.elapsed_s.Or(record.end - record.start),
-                    -record.rounded_cells);
+                    -record.rounded_cells, record.source, record.state);
 }
 
 Text InputsOfAll(std::span<const Record* const> records, TextPool& texts) {
@@ -61,21 +60,22 @@ Record Unite(std::span<const Record* const> records, TextPool& texts) {
     const bool is_outdated = IsSnapshot(*other) && !IsSnapshot(united) && has_ended;
     const Number elapsed_s = united.elapsed_s;
     if (!united.req_mem_bytes) united.req_mem_scope = other->req_mem_scope;
-    for (const auto field : kRecordNumbers) united.*field = (united.*field).Or(other->*field);
-    for (const auto field : kRecordTexts) {
-      if (!(united.*field) || IsCutFrom(united.*field, other->*field)) united.*field = other->*field;
-    }
+    kForEachRecordField([&]<class Type, class Owner>(Type Owner::*member, FieldRow row) {
+      if (row.fold == Fold::kByRule || (row.fold == Fold::kUsed && is_outdated)) return;
+      if constexpr (std::is_same_v<Type, Text>) {
+        if (IsCutFrom(united.*member, other->*member)) united.*member = Text();
+      }
+      united.*member = (united.*member).Or(other->*member);
+    });
     if (AddsRuleTo(united.name, other->name)) united.name = other->name;
     if (is_outdated) {
       united.elapsed_s = elapsed_s;
       continue;
     }
     if (united.state == State::kUnknown) united.state = other->state;
-    for (const auto field : kRecordUsage) united.*field = (united.*field).Or(other->*field);
     if (!Contains(united.notes.view(), other->notes.view())) {
       united.notes = texts.Intern(united.notes.str() + other->notes.str());
     }
-    united.node_usage = united.node_usage.Or(other->node_usage);
   }
   return united;
 }

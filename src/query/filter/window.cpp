@@ -87,6 +87,6 @@ std::optional<Window> SpanOf(const Job& job) {
   return whole;
 }
 
-FieldSet WindowFields() { return RunFields() | &Job::submit; }
+FieldSet WindowFields() { return kRunFields | &Job::submit; }
 
 }  // namespace effarchive

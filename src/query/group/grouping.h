@@ -22,7 +22,7 @@ struct GroupKey {
   };
   Heading heading;
   FieldSet needs;
-  Cell (*read)(const Job& job);
+  std::function<Cell(const Job&)> read;
   // A small number that, within one segment, is the same only for jobs whose cells are. It spares most reads.
   std::size_t (*slot)(const Job& job);
   Kind kind = Kind::kOfJob;

@@ -50,7 +50,7 @@ Real JobNode::BusyCpus(const Job& job) const {
   if (const Real percent = CpuEfficiency(); percent && held_cpus) return *percent / 100 * *held_cpus;
 
   // The jobs before and after would make an idle node look busy through the rows at the run's ends.
-  const auto within = [&](const Measure& measure) {
+  const auto within = [&](const SampleSum& measure) {
     return MeanOf(measure) ? measure.MeanOfWholeRows() : std::nullopt;
   };
   const Real percent = within(alone.activity.busy), size = alone.activity.cpus.Mean();
@@ -121,7 +121,7 @@ std::vector<JobNode> NodesOfJob(const Job& job, const NodeJoin& join) {
 }
 
 FieldSet JobNodeFields() {
-  return RunFields() | FieldSet(&Job::node_list, &Job::node_usage, &Job::cluster, &Job::nodes, &Job::cpus, &Job::gpus);
+  return kRunFields | FieldSet(&Job::node_list, &Job::node_usage, &Job::cluster, &Job::nodes, &Job::cpus, &Job::gpus);
 }
 
 }  // namespace effarchive

@@ -25,7 +25,7 @@ struct JobNode {
 
   bool IsShared() const { return alone.shared_s > 0 && 2 * alone.shared_s >= held_s; }
   // The mean of a figure taken while the job was alone, if that can stand for the job.
-  Real MeanOf(const Measure& measure) const {
+  Real MeanOf(const SampleSum& measure) const {
     return !IsShared() && measure.SpeaksFor(held_s) ? measure.Mean() : std::nullopt;
   }
   Real CpuEfficiency() const;

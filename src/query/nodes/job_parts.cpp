@@ -80,6 +80,6 @@ void ForEachPartOnNode(const Job& job, const std::function<void(const std::strin
   }
 }
 
-FieldSet JobPartFields() { return RunFields() | FieldSet(&Job::node_list, &Job::node_usage, &Job::nodes); }
+FieldSet JobPartFields() { return kRunFields | FieldSet(&Job::node_list, &Job::node_usage, &Job::nodes); }
 
 }  // namespace effarchive

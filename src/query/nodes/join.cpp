@@ -81,7 +81,7 @@ std::span<const Window> NodeJoin::StaysOn(std::size_t node, const Period& period
 std::vector<std::vector<Window>> NodeJoin::FindStays(Window period) const {
   Filter filter;
   filter.window = period;
-  const FieldSet fields = RunFields() | FieldSet(&Job::node_list, &Job::cluster, &Job::state, &Job::time_limit_s);
+  const FieldSet fields = kRunFields | FieldSet(&Job::node_list, &Job::cluster, &Job::state, &Job::time_limit_s);
   std::vector<std::vector<Window>> by_node(catalogue_.size());
   std::mutex mutex;
   JobSource(archive_).Scan(filter, fields, [&] {

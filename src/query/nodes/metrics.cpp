@@ -14,7 +14,7 @@ constexpr std::int64_t kMostGpusOnNode = 256;
 
 struct GpuMetric {
   std::size_t number;
-  Measure GpuActivity::*figure;
+  SampleSum GpuActivity::*figure;
 };
 
 // gpuN_mem_util is left out: it is the traffic on the memory bus, not the memory filled.
@@ -30,30 +30,30 @@ std::optional<GpuMetric> ParseGpuMetric(std::string_view name) {
 
 // `factor` x (`base` + the sum of the terms), and not below zero. It covers what the first term does, and the others
 // count where they are known.
-Measure SumOfMeasures(double base, double factor, std::initializer_list<Measure> terms) {
-  const auto mean_by = [&](Real (Measure::*mean)() const) {
+SampleSum Combine(double base, double factor, std::initializer_list<SampleSum> terms) {
+  const auto mean_by = [&](Real (SampleSum::*mean)() const) {
     double sum = base;
-    for (const Measure& term : terms) sum += (term.*mean)().value_or(0);
+    for (const SampleSum& term : terms) sum += (term.*mean)().value_or(0);
     return std::max(0.0, factor * sum);
   };
-  Measure sum = *terms.begin();
-  sum.highest = mean_by(&Measure::Mean);
+  SampleSum sum = *terms.begin();
+  sum.highest = mean_by(&SampleSum::Mean);
   sum.integral = sum.highest * static_cast<double>(sum.covered_s);
-  sum.whole_integral = mean_by(&Measure::MeanOfWholeRows) * static_cast<double>(sum.whole_s);
+  sum.whole_integral = mean_by(&SampleSum::MeanOfWholeRows) * static_cast<double>(sum.whole_s);
   return sum;
 }
 
-Measure RestOf(double whole, double unit, std::initializer_list<Measure> parts) {
-  return SumOfMeasures(-whole, -unit, parts);
+SampleSum RestOf(double whole, double unit, std::initializer_list<SampleSum> parts) {
+  return Combine(-whole, -unit, parts);
 }
 
-Measure BusyOver(const NodeMetrics& metrics, NodeMetrics::Spans spans) {
+SampleSum BusyOver(const NodeMetrics& metrics, NodeMetrics::Spans spans) {
   const auto over = [&](std::string_view metric) { return metrics.Over(metric, spans); };
-  const Measure user = over("cpu_user"), system = over("cpu_system");
+  const SampleSum user = over("cpu_user"), system = over("cpu_system");
   if (user.covered_s == 0 || system.covered_s == 0) {
-    if (const Measure idle = over("cpu_idle"); idle.covered_s > 0) return RestOf(100, 1, {idle, over("cpu_wio")});
+    if (const SampleSum idle = over("cpu_idle"); idle.covered_s > 0) return RestOf(100, 1, {idle, over("cpu_wio")});
   }
-  return SumOfMeasures(0, 1, {user, over("cpu_nice"), system});
+  return Combine(0, 1, {user, over("cpu_nice"), system});
 }
 
 }  // namespace
@@ -91,8 +91,8 @@ bool IsMemoryMetric(std::string_view metric) {
   return std::ranges::count(kNames, metric) > 0;
 }
 
-Measure NodeMetrics::Over(std::string_view metric, Spans spans) const {
-  Measure measure;
+SampleSum NodeMetrics::Over(std::string_view metric, Spans spans) const {
+  SampleSum measure;
   if (const auto found = timelines.find(metric); found != timelines.end()) {
     for (const Window span : spans) measure += found->second.Over(span);
   }
@@ -112,12 +112,12 @@ Activity NodeMetrics::ActivityOver(Spans spans) const {
   return activity;
 }
 
-Measure NodeMetrics::MemoryUsedOver(Spans spans) const {
+SampleSum NodeMetrics::MemoryUsedOver(Spans spans) const {
   const auto over = [&](std::string_view metric) { return Over(metric, spans); };
-  if (const Measure used = over("mem_used"); used.covered_s > 0) return SumOfMeasures(0, kKiB, {used});
+  if (const SampleSum used = over("mem_used"); used.covered_s > 0) return Combine(0, kKiB, {used});
   const Real total = over("mem_total").Mean();
   if (!total) return {};
-  if (const Measure available = over("mem_available"); available.covered_s > 0)
+  if (const SampleSum available = over("mem_available"); available.covered_s > 0)
     return RestOf(*total, kKiB, {available});
   return RestOf(*total, kKiB, {over("mem_free"), over("mem_cached"), over("mem_buffers")});
 }

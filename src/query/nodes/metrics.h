@@ -12,15 +12,15 @@
 namespace effarchive {
 
 struct GpuActivity {
-  Measure use;  // Percent.
-  Measure used_mib, size_mib;
+  SampleSum use;  // Percent.
+  SampleSum used_mib, size_mib;
 };
 
 // How hard a node worked.
 struct Activity {
-  Measure load;
-  Measure busy;  // Percent of the whole node.
-  Measure cpus;
+  SampleSum load;
+  SampleSum busy;  // Percent of the whole node.
+  SampleSum cpus;
   std::vector<GpuActivity> gpus;  // By number, for all that the node is known to have.
 
   Activity& operator+=(const Activity& other);
@@ -36,10 +36,10 @@ bool IsMemoryMetric(std::string_view metric);
 struct NodeMetrics {
   using Spans = std::span<const Window>;
 
-  Measure Over(std::string_view metric, Spans spans) const;
+  SampleSum Over(std::string_view metric, Spans spans) const;
   Activity ActivityOver(Spans spans) const;
   // The mean in bytes, without the caches that the kernel gives back.
-  Measure MemoryUsedOver(Spans spans) const;
+  SampleSum MemoryUsedOver(Spans spans) const;
 
   std::map<std::string, Timeline, std::less<>> timelines;
 };

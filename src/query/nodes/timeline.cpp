@@ -68,7 +68,7 @@ Intervals OverlayAll(std::span<const Stretch> stretches, Window span) {  // NOLI
 
 }  // namespace
 
-Measure& Measure::operator+=(const Measure& other) {
+SampleSum& SampleSum::operator+=(const SampleSum& other) {
   if (other.covered_s == 0) return *this;
   highest = covered_s > 0 ? std::max(highest, other.highest) : other.highest;
   integral += other.integral;
@@ -81,15 +81,15 @@ Measure& Measure::operator+=(const Measure& other) {
 
 Timeline::Timeline(std::span<const Stretch> stretches, Window span) : intervals_(OverlayAll(stretches, span)) {}
 
-Measure Timeline::Over(Window span) const {
-  Measure measure;
+SampleSum Timeline::Over(Window span) const {
+  SampleSum measure;
   if (span.since >= span.until) return measure;
   auto interval = std::ranges::upper_bound(intervals_, span.since, {}, &Interval::until);
   for (; interval != intervals_.end() && interval->from < span.until; ++interval) {
     const std::int64_t seconds = span.Within({interval->from, interval->until}).Seconds();
     const double integral = interval->value * static_cast<double>(seconds);
-    measure += seconds == interval->step_s ? Measure{integral, interval->value, seconds, integral, seconds, 1}
-                                           : Measure{integral, interval->value, seconds};
+    measure += seconds == interval->step_s ? SampleSum{integral, interval->value, seconds, integral, seconds, 1}
+                                           : SampleSum{integral, interval->value, seconds};
   }
   return measure;
 }

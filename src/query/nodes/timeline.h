@@ -11,14 +11,14 @@
 namespace effarchive {
 
 // Those of several spans add up.
-struct Measure {
+struct SampleSum {
   double integral = 0, highest = 0;
   std::int64_t covered_s = 0;
   // Of the samples that lie wholly inside. The others mix in what came before or after.
   double whole_integral = 0;
   std::int64_t whole_s = 0, whole_rows = 0;
 
-  Measure& operator+=(const Measure& other);
+  SampleSum& operator+=(const SampleSum& other);
   // Weighted by time. All are unknown without a sample.
   Real Mean() const { return covered_s > 0 ? Real(integral / static_cast<double>(covered_s)) : std::nullopt; }
   Real MeanOfWholeRows() const {
@@ -35,7 +35,7 @@ class Timeline {
   // Keeps the samples that touch `span`.
   Timeline(std::span<const Stretch> stretches, Window span);
 
-  Measure Over(Window span) const;
+  SampleSum Over(Window span) const;
 
   // The part of a sample that no better one hides.
   struct Interval {

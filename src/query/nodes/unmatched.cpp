@@ -34,7 +34,7 @@ std::vector<std::string> NodesWithoutJobs(const Archive& archive) {
   const std::vector<std::string> names = NodesWithSeries(archive);
   std::set<std::string> unmatched(names.begin(), names.end());
   std::mutex mutex;
-  JobSource(archive).Scan({}, RunFields() | FieldSet(&Job::node_list, &Job::cluster), [&] {
+  JobSource(archive).Scan({}, kRunFields | FieldSet(&Job::node_list, &Job::cluster), [&] {
     return [&](std::span<const Job* const> jobs) {
       const std::set<std::size_t> nodes = NodesOfJobs(jobs, catalogue);
       const std::lock_guard lock(mutex);

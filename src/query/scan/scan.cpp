@@ -115,14 +115,7 @@ std::vector<Enricher::Fill> JobSource::PrepareEnrichers(FieldSet& fields) const 
   return fills;
 }
 
-void JobList::Add(const Job& job) {
-  Job& copy = jobs.emplace_back(job);
-  for (Text* text : {&copy.id.range, &copy.cluster, &copy.user, &copy.group, &copy.account, &copy.partition, &copy.qos,
-                     &copy.name, &copy.node_list, &copy.gpu_type, &copy.output, &copy.node_usage, &copy.runs,
-                     &copy.department, &copy.findings}) {
-    *text = texts.Intern(*text);
-  }
-}
+void JobList::Add(const Job& job) { InternTexts(jobs.emplace_back(job), kForEachJobField, texts); }
 
 void CollectJobs(const JobSource& source, const Filter& filter, FieldSet fields, JobList& list) {
   CollectJobsBySegment(source, filter, fields, [&](const JobList& part) {

@@ -6,14 +6,9 @@
 namespace effarchive {
 namespace {
 
-template <Number Record::*kMember>
-Cell StepNumber(const StepOfJob& of) {
+template <auto kMember>
+Cell StepField(const StepOfJob& of) {
   return ToCell(of.step.*kMember);
-}
-
-template <Text Record::*kMember>
-Cell StepText(const StepOfJob& of) {
-  return ToCell((of.step.*kMember).view());
 }
 
 template <Number Record::*kMember>
@@ -36,19 +31,19 @@ std::span<const StepColumn> StepColumns() {
       {{"cluster", "Cluster"}, [](const StepOfJob& of) { return ToCell(of.job.cluster.view()); }},
       {{"submit", "Submit", kStamp}, [](const StepOfJob& of) { return ToCell(of.job.submit); }},
       {{"attempt", "Attempt", kCode}, [](const StepOfJob& of) { return ToCell(of.attempt); }},
-      {{"step", "Step"}, StepText<&Record::step>},
-      {{"name", "Name"}, StepText<&Record::name>},
+      {{"step", "Step"}, StepField<&Record::step>},
+      {{"name", "Name"}, StepField<&Record::name>},
       {{"state", "State", kState}, [](const StepOfJob& of) { return ToCell(StateName(of.step.state)); }},
-      {{"exit_code", "Exit", kCode}, StepNumber<&Record::exit_code>},
-      {{"exit_signal", "Signal", kCode}, StepNumber<&Record::exit_signal>},
-      {{"start", "Start", kStamp}, StepNumber<&Record::start>},
-      {{"end", "End", kStamp}, StepNumber<&Record::end>},
+      {{"exit_code", "Exit", kCode}, StepField<&Record::exit_code>},
+      {{"exit_signal", "Signal", kCode}, StepField<&Record::exit_signal>},
+      {{"start", "Start", kStamp}, StepField<&Record::start>},
+      {{"end", "End", kStamp}, StepField<&Record::end>},
       {{"elapsed_s", "Elapsed", kSeconds}, [](const StepOfJob& of) { return ToCell(ElapsedSeconds(of.step).value); }},
-      {{"nodes", "Nodes", kCount}, StepNumber<&Record::nodes>},
-      {{"cpus", "CPUs", kCount}, StepNumber<&Record::cpus>},
-      {{"gpus", "GPUs", kCount}, StepNumber<&Record::gpus>},
-      {{"tasks", "Tasks", kCount}, StepNumber<&Record::tasks>},
-      {{"node_list", "Node list"}, StepText<&Record::node_list>},
+      {{"nodes", "Nodes", kCount}, StepField<&Record::nodes>},
+      {{"cpus", "CPUs", kCount}, StepField<&Record::cpus>},
+      {{"gpus", "GPUs", kCount}, StepField<&Record::gpus>},
+      {{"tasks", "Tasks", kCount}, StepField<&Record::tasks>},
+      {{"node_list", "Node list"}, StepField<&Record::node_list>},
       {{"cpu_s", "CPU time", kSeconds}, StepCpuSeconds},
       {{"ave_cpu_s", "Mean task CPU", kSeconds}, StepSeconds<&Record::ave_cpu_ms>},
       {{"min_cpu_s", "Least task CPU", kSeconds}, StepSeconds<&Record::min_cpu_ms>},
@@ -58,7 +53,7 @@ std::span<const StepColumn> StepColumns() {
        [](const StepOfJob& of) { return ToCell(of.step.max_rss_bytes.IfPositive()); }},
       {{"disk_read_bytes", "Disk read", kBytes}, [](const StepOfJob& of) { return ToCell(BytesRead(of.step)); }},
       {{"disk_write_bytes", "Disk write", kBytes}, [](const StepOfJob& of) { return ToCell(BytesWritten(of.step)); }},
-      {{"energy_joules", "Energy (J)", kCount}, StepNumber<&Record::energy_joules>},
+      {{"energy_joules", "Energy (J)", kCount}, StepField<&Record::energy_joules>},
       {{"source", "Source"}, [](const StepOfJob& of) { return ToCell(Describe(of.step.source).name); }},
   };
   return columns;
