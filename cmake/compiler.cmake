@@ -1,7 +1,7 @@
 # With no build type named, the build is for use: optimised, and with each target compiled as one source, which is
 # several times quicker from cold. Name a type (Debug, Sanitize, Release) to have single files recompiled as they change.
 if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo, Debug, Sanitize or Fuzz" FORCE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo, Debug, Sanitize, Races or Fuzz" FORCE)
   set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each target as one source")
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
@@ -19,6 +19,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86
   add_compile_options(-mstringop-strategy=libcall)
 endif()
 set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS")
+set(CMAKE_CXX_FLAGS_RACES "-O0 -g1 -fsanitize=thread")  # Needs the stand-in for oneTBB: see scripts/find-races.
 set(CMAKE_CXX_FLAGS_FUZZ "${CMAKE_CXX_FLAGS_SANITIZE} -O1 -fsanitize=fuzzer-no-link")  # Needs Clang.
 
 # A whole layer in one source uses up GCC's budget for inlining, which costs an ingest 4% of its instructions.

@@ -81,7 +81,7 @@ std::pair<InputQueue::InputState*, std::unique_lock<std::mutex>> InputQueue::Tak
   }
   if (next_ < states_.size()) {
     InputState* state = open_.emplace_back(&states_[next_++]);
-    return {state, std::unique_lock(state->turn)};
+    return {state, std::unique_lock(state->turn, std::try_to_lock)};  // No other thread knows of it yet.
   }
   if (open_.empty()) return {};
   InputState* busy = open_.front();

@@ -11,7 +11,7 @@ using ::testing::HasSubstr;
 
 class OpenData : public ::testing::Test, public testing::Shell {
  protected:
-  // The ids lie in three partitions.
+  // The ids lie in three segments.
   OpenData() {
     Write("dump",
           "JobID|User|JobName|State|Submit|Start|Elapsed|AllocCPUS|TotalCPU|MaxRSS\n"
