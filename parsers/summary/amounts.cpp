@@ -1,7 +1,5 @@
 #include "parsers/summary/amounts.h"
 
-#include <array>
-#include <cmath>
 #include <utility>
 
 #include "base/strings.h"
@@ -33,16 +31,9 @@ std::string_view TakeDecimal(std::string_view& text) {
   return start.substr(0, start.size() - text.size());
 }
 
-// Of the digits after a point, rounded to the nearest.
-std::int64_t FractionOf(std::string_view digits, std::int64_t unit) {
-  double fraction = 0;
-  for (; !digits.empty(); digits.remove_suffix(1)) fraction = (fraction + (digits.back() - '0')) / 10;
-  return std::llround(fraction * static_cast<double>(unit));
-}
-
 Number TimesUnit(std::string_view decimal, Number unit) {
   const Number whole = TakeDigits(decimal) * unit;
-  return decimal.empty() || !whole ? whole : whole + FractionOf(decimal.substr(1), *unit);
+  return whole + TakeFractionOf(unit.OrZero(), decimal);
 }
 
 // Removes `:MM` or `:SS`. Some tools round the seconds up to 60 without a carry.
@@ -63,8 +54,7 @@ Number TakeClockMs(std::string_view& text) {
   if (colons > 1) clock = clock * 60 + TakeClockPart(text);
   const bool has_fraction = text.size() > 1 && text[0] == '.' && IsDigit(text[1]);
   if (colons == 1 && (!has_fraction || days > 0)) return {};
-  const Number whole_ms = (days * kDay + clock) * kMilli;
-  return has_fraction && Consume(text, ".") ? whole_ms + FractionOf(TakeWhile(text, IsDigit), kMilli) : whole_ms;
+  return (days * kDay + clock) * kMilli + (has_fraction ? TakeFractionOf(kMilli, text) : 0);
 }
 
 bool StartsWithClock(std::string_view text) {
@@ -94,23 +84,9 @@ MemoryScope TakeScope(std::string_view& text) {
 
 }  // namespace
 
-Number BytesInUnit(std::string_view word) {
-  const std::size_t power = word.empty() ? 0 : std::string_view("kmgtpe").find(ToLower(word.front())) + 1;
-  word.remove_prefix(power > 0 ? 1 : 0);
-  const auto is = [&](std::string_view ending) { return EqualsIgnoringCase(word, ending); };
-  const bool is_unit = is("b") || is("byte") || is("bytes") || (power > 0 && (word.empty() || is("ib")));
-  return is_unit ? std::int64_t{1} << (10 * power) : Number();
-}
-
 Number MillisecondsInUnit(std::string_view word) {
-  constexpr auto kUnits =
-      std::to_array<std::pair<std::string_view, std::int64_t>>({{" s sec secs second seconds ", 1},
-                                                                {" m min mins minute minutes ", kMinute},
-                                                                {" h hr hrs hour hours ", kHour},
-                                                                {" d day days ", kDay}});
-  const std::string wanted = " " + Lowercase(word) + " ";
-  const auto* unit = std::ranges::find_if(kUnits, [&](const auto& one) { return Contains(one.first, wanted); });
-  return unit == kUnits.end() ? Number() : unit->second * kMilli;
+  const Number seconds = SecondsInUnit(word);
+  return seconds <= kDay ? seconds * kMilli : Number();  // In a summary, `W` is watts and never weeks.
 }
 
 Number TakeMilliseconds(std::string_view& text, Number unit) {

@@ -9,8 +9,7 @@
 
 namespace effarchive::summary {
 
-// `GB`, `kbytes`; `s`, `hours`. Unknown for any other word.
-Number BytesInUnit(std::string_view word);
+// `s`, `hours`. Unknown for any other word.
 Number MillisecondsInUnit(std::string_view word);
 
 // Each removes an amount from the front of `text`. `unit` is that of a bare number, which is otherwise unknown.

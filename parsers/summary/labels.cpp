@@ -5,6 +5,7 @@
 
 #include "base/strings.h"
 #include "base/text.h"
+#include "base/values.h"
 #include "parsers/summary/amounts.h"
 
 namespace effarchive::summary {

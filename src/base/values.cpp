@@ -110,6 +110,8 @@ Number ParsePercentMilli(std::string_view text) {
   return text.empty() || Trim(text) == "%" ? whole * kMilli + fraction.Of(kMilli) : Number();
 }
 
+std::int64_t TakeFractionOf(std::int64_t unit, std::string_view& text) { return TakeFraction(text).Of(unit); }
+
 Number BytesInUnit(std::string_view word) {
   const std::int64_t unit = TakeBinaryUnit(word);
   const auto is = [&](std::string_view ending) { return EqualsIgnoringCase(word, ending); };

@@ -23,6 +23,9 @@ inline Number ParseDuration(std::string_view text) { return ParseDurationMs(text
 // Thousandths of a percent: `71.2%`, `71.2`.
 Number ParsePercentMilli(std::string_view text);
 
+// Removes any decimal point or comma and its digits, and returns that share of `unit`, rounded to the nearest.
+std::int64_t TakeFractionOf(std::int64_t unit, std::string_view& text);
+
 // `GB`, `kbytes`; `h`, `mins`, `Days`. Unknown for any other word.
 Number BytesInUnit(std::string_view word);
 Number SecondsInUnit(std::string_view word);
