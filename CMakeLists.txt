@@ -9,7 +9,7 @@ include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
 # files -> parsers -> ingest -> archive -> query -> analysis -> reports
-add_layer(base src/base USES fmt::fmt LIBRARIES date::date-tz PkgConfig::utf8proc PkgConfig::xxhash)
+add_layer(base src/base USES fmt::fmt tsl::robin_map LIBRARIES date::date-tz PkgConfig::utf8proc PkgConfig::xxhash)
 add_layer(result src/result USES base)
 add_layer(model src/model USES result)
 add_layer(system src/system USES base LIBRARIES Boost::iostreams PkgConfig::sodium Threads::Threads)
@@ -18,7 +18,7 @@ add_layer(parsers parsers USES model
           LIBRARIES Boost::iostreams Boost::regex simdjson::simdjson pugixml::pugixml ZLIB::ZLIB)
 add_layer(archive src/archive USES model system LIBRARIES SQLite::SQLite3 PkgConfig::zstd TBB::tbb)
 add_layer(ingest src/ingest USES parsers archive LIBRARIES TBB::tbb PkgConfig::xxhash)
-add_layer(query src/query USES archive LIBRARIES Boost::regex SQLite::SQLite3 TBB::tbb)
+add_layer(query src/query USES archive TBB::tbb LIBRARIES Boost::regex SQLite::SQLite3)
 add_layer(analysis src/analysis USES query settings LIBRARIES Boost::regex simdjson::simdjson TBB::tbb)
 add_layer(housekeeping src/housekeeping USES query LIBRARIES TBB::tbb)
 add_layer(reports reports USES model system LIBRARIES PkgConfig::xlsxwriter SQLite::SQLite3 ZLIB::ZLIB)

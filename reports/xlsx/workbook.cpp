@@ -11,6 +11,7 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "reports/xlsx/wholeness.h"
+#include "system/interruption.h"
 
 namespace effarchive {
 namespace {
@@ -101,6 +102,7 @@ lxw_worksheet* Workbook::AddSheet(std::string_view title) {
   for (int number = 2; !lowercase_names_.insert(Lowercase(name)).second; ++number) {
     name = fmt::format("{} {}", stem, number);
   }
+  const Uninterrupted step;  // Once its folder is gone, the library would leave the sheet's file in another.
   lxw_worksheet* sheet = workbook_add_worksheet(book_, name.c_str());
   if (!sheet) CheckXlsx(LXW_ERROR_CREATING_TMPFILE);
   if (sheet->optimize_tmpfile) streamed_rows_.push_back(sheet->optimize_tmpfile);

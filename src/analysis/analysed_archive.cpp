@@ -8,16 +8,16 @@ namespace effarchive {
 AnalysedArchive::AnalysedArchive(const ArchiveOptions& options, SettingsFile settings_file)
     : settings(std::move(settings_file)), archive(options, Access::kRead) {
   AddNodeEnrichers(nodes, source);
-  source.Add(DepartmentEnricher(site_settings_));
+  source.Add(DepartmentEnricher(site_settings));
   source.Add(ReclaimableEnricher([this]() -> const Site& { return site(); }));
   source.Add(FindingsEnricher(examiner));
 }
 
 std::set<std::string> AnalysedArchive::UnknownPartitions() const {
-  std::set<std::string> named(site_settings_.ranking.exempt_partitions.begin(),
-                              site_settings_.ranking.exempt_partitions.end());
+  std::set<std::string> named(site_settings.ranking.exempt_partitions.begin(),
+                              site_settings.ranking.exempt_partitions.end());
   for (const std::string& usual : RankingSettings().exempt_partitions) named.erase(usual);
-  for (const auto& [name, given] : site_settings_.partitions) named.insert(name);
+  for (const auto& [name, given] : site_settings.partitions) named.insert(name);
   for (const PartitionProfile& partition : site().partitions()) {
     named.erase(partition.name);
     named.erase(partition.cluster + "/" + partition.name);

@@ -12,19 +12,19 @@ struct AnalysedArchive {
   AnalysedArchive(const ArchiveOptions& options, SettingsFile settings_file);
 
   // Worked out on first use, since it reads every job.
-  const Site& site() const { return site_ ? *site_ : site_.emplace(context, site_settings_); }
+  const Site& site() const { return site_ ? *site_ : site_.emplace(context, site_settings); }
   // Those that the settings name and no job has, where a misspelt one would silently do nothing. It calls site().
   std::set<std::string> UnknownPartitions() const;
 
   SettingsFile settings;
   Archive archive;
+  SiteSettings site_settings = SiteSettingsOf(settings);
   NodeJoin nodes{archive};
   JobSource source{archive};
   JobSource context{archive};  // The jobs that others are judged against, for estimates and for series of failures.
   Examiner examiner{context, Thresholds(settings)};
 
  private:
-  SiteSettings site_settings_ = SiteSettingsOf(settings);
   mutable std::optional<Site> site_;
 };
 

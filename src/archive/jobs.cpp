@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "archive/codec/thread_encoder.h"
 #include "archive/records.h"
 
 namespace effarchive {
@@ -28,9 +27,9 @@ void ReadJobs(const Archive& archive, SegmentKey key, FieldSet fields, TextPool&
   if (archive.manifest().rules_version != kRulesVersion) {
     RecordBatch batch;
     const std::vector<Job> jobs = DeriveSegment(archive, key, batch).jobs;
-    auto& encoder = StartThreadEncoder<JobBlocksEncoder>();
-    encoder.Add(jobs);
-    return DecodeJobBlocks(encoder.Finish(), jobs.size(), fields, texts, visit);
+    const Borrowed<JobBlocksEncoder> encoder;
+    encoder->Add(jobs);
+    return DecodeJobBlocks(encoder->Finish(), jobs.size(), fields, texts, visit);
   }
   const Segment segment = archive.FindSegment(key);
   JobBlocks blocks;
@@ -47,40 +46,40 @@ void ForEachStoredJob(const Archive& archive, FieldSet fields, const std::functi
   }
 }
 
-bool HasSubtotals(const Archive& archive) {
+bool HasSubtotals(const Archive& archive, MeasureSet wanted) {
   const auto has_them = [](const auto& entry) {
     return entry.second.subtotals.row != 0 || entry.second.job_count == 0;
   };
   return archive.manifest().rules_version == kRulesVersion &&
+         (wanted & ~MeasuresAmong(archive.manifest().subtotal_names)) == 0 &&
          std::ranges::all_of(archive.manifest().segments, has_them);
 }
 
 void ReadSubtotals(const Archive& archive, SegmentKey key, const SubtotalVisitor& visit) {
   const BlockRef block = archive.FindSegment(key).subtotals;
-  if (block.row != 0) DecodeSubtotals(archive.Read(block, "the subtotals of " + DescribeSegment(key)), visit);
+  if (block.row != 0)
+    DecodeSubtotals(archive.Read(block, "the subtotals of " + DescribeSegment(key)), archive.manifest().subtotal_names,
+                    visit);
 }
 
-JobsWriter::JobsWriter(Segment& segment)
-    : segment_(segment),
-      encoder_(StartThreadEncoder<JobBlocksEncoder>()),
-      subtotals_(StartThreadEncoder<SubtotalsEncoder>()) {
+JobsWriter::JobsWriter(Segment& segment) : segment_(segment) {
   segment_.job_count = segment_.undated_jobs = 0;
   segment_.first_moment = segment_.last_moment = Number();
   segment_.doubts = {};
 }
 
 void JobsWriter::Add(const DerivedJobs& derived) {
-  encoder_.Add(derived.jobs);
-  subtotals_.Add(derived.jobs);
+  encoder_->Add(derived.jobs);
+  subtotals_->Add(derived.jobs);
   segment_.job_count += std::ssize(derived.jobs);
   segment_.doubts += derived.doubts;
   for (const Job& job : derived.jobs) WidenSpanOfTime(job, segment_);
 }
 
 void JobsWriter::Store(Archive& archive) {
-  const JobBlocks blocks = encoder_.Finish();
+  const JobBlocks blocks = encoder_->Finish();
   for (std::size_t i = 0; i < kJobBlocks; ++i) archive.Replace(segment_.jobs[i], blocks[i]);
-  archive.Replace(segment_.subtotals, subtotals_.Finish());
+  archive.Replace(segment_.subtotals, subtotals_->Finish());
 }
 
 }  // namespace effarchive

@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 
+#include "archive/codec/borrowed.h"
 #include "archive/codec/job_blocks.h"
 #include "archive/codec/subtotals.h"
 #include "archive/store/archive.h"
@@ -19,12 +20,11 @@ void ReadJobs(const Archive& archive, SegmentKey key, FieldSet fields, TextPool&
 // All the archive's jobs, on this thread.
 void ForEachStoredJob(const Archive& archive, FieldSet fields, const std::function<void(const Job&)>& visit);
 
-// Whether every segment has its subtotals, by today's rules. Only then may they be read.
-bool HasSubtotals(const Archive& archive);
+// Whether every segment has these subtotals, by today's rules. Only then may they be read.
+bool HasSubtotals(const Archive& archive, MeasureSet wanted = kStoredMeasures);
 void ReadSubtotals(const Archive& archive, SegmentKey key, const SubtotalVisitor& visit);
 
-// Replaces a segment's jobs and their subtotals, and notes them in its entry. A thread's next one starts afresh,
-// and ends the use of the one before.
+// Replaces a segment's jobs and their subtotals, and notes them in its entry.
 class JobsWriter {
  public:
   explicit JobsWriter(Segment& segment);
@@ -35,8 +35,8 @@ class JobsWriter {
 
  private:
   Segment& segment_;
-  JobBlocksEncoder& encoder_;
-  SubtotalsEncoder& subtotals_;
+  Borrowed<JobBlocksEncoder> encoder_;
+  Borrowed<SubtotalsEncoder> subtotals_;
 };
 
 }  // namespace effarchive

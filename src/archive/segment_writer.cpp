@@ -5,7 +5,6 @@
 #include <span>
 
 #include "archive/codec/record_block.h"
-#include "archive/codec/thread_encoder.h"
 #include "archive/jobs.h"
 #include "base/merge_sort.h"
 #include "model/input_set.h"
@@ -66,7 +65,7 @@ void WriteSegment(Archive& archive, SegmentKey key, NumberedRecords records) {
   MergeSort(records, [](const NumberedRecord& a, const NumberedRecord& b) { return a.number < b.number; });
   const Segment stored = archive.FindSegment(key);
   Segment segment{.records = stored.records, .jobs = stored.jobs, .subtotals = stored.subtotals};
-  auto& encoder = StartThreadEncoder<RecordBlockEncoder>();
+  const Borrowed<RecordBlockEncoder> encoder;
   JobsWriter jobs(segment);
   TextPool texts;
   std::deque<Record> folded;
@@ -80,10 +79,10 @@ void WriteSegment(Archive& archive, SegmentKey key, NumberedRecords records) {
     IndexRawIds(slice, key, segment);
     distinct.insert(distinct.end(), slice.begin(), slice.end());
     if (!segment.has_raw_only) jobs.Add(DeriveJobs(slice, texts, {}, FetchAhead(rest)));
-    encoder.Add(slice);
+    encoder->Add(slice);
   }
   segment.record_count = std::ssize(distinct);
-  archive.Replace(segment.records, records.empty() ? "" : encoder.Finish(),
+  archive.Replace(segment.records, records.empty() ? "" : encoder->Finish(),
                   {BlockLabel::Kind::kRecords, std::to_string(key)});
 
   if (segment.has_raw_only) {

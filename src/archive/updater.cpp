@@ -30,9 +30,11 @@ void Updater::Finish() {
       if (!linked.empty()) outdated.insert(key);
     }
   }
+  const bool is_all_outdated =
+      before_.rules_version != kRulesVersion || before_.subtotal_names != TodaysSubtotalNames();
   std::vector<std::pair<SegmentKey, Segment>> redone;
   for (const auto& [key, segment] : archive_.manifest().segments) {
-    if (outdated.contains(key) || before_.rules_version != kRulesVersion) redone.emplace_back(key, segment);
+    if (outdated.contains(key) || is_all_outdated) redone.emplace_back(key, segment);
   }
   ForEachInParallel(redone, [&](std::pair<SegmentKey, Segment>& entry) {
     RecordBatch batch;
@@ -42,6 +44,7 @@ void Updater::Finish() {
   });
   for (const auto& [key, segment] : redone) archive_.SetSegment(key, segment);
   archive_.manifest().rules_version = kRulesVersion;
+  archive_.manifest().subtotal_names = TodaysSubtotalNames();
 }
 
 }  // namespace effarchive

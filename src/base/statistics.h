@@ -1,8 +1,9 @@
 #pragma once
 
+#include <tsl/robin_set.h>
+
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "base/number.h"
 #include "base/text.h"
@@ -15,22 +16,20 @@ Real Quantile(std::span<const std::int64_t> ascending, double fraction);
 // Counts different texts by their 64-bit hashes, so it need not keep them.
 class DistinctTexts {
  public:
-  void Add(Text text) {
-    if (text) AddHash(text.hash() | 1);
+  void Add(std::uint64_t hash) {
+    if (hashes_.find(hash) == hashes_.end()) hashes_.insert(hash);
   }
-  DistinctTexts& operator+=(const DistinctTexts& other);
+  void Add(Text text) {
+    if (text) Add(text.hash());
+  }
+  void operator+=(const DistinctTexts& other) {
+    for (const std::uint64_t hash : other.hashes_) Add(hash);
+  }
   // Unknown if no text was.
-  Number Count() const { return Number(static_cast<std::int64_t>(count_)).IfPositive(); }
+  Number Count() const { return Number(std::ssize(hashes_)).IfPositive(); }
 
  private:
-  void AddHash(std::uint64_t hash) {
-    if (slots_.empty() || slots_[hash >> 1 & mask_] != hash) Insert(hash);
-  }
-  void Insert(std::uint64_t hash);
-  void Grow();
-
-  std::vector<std::uint64_t> slots_;
-  std::size_t mask_ = 0, count_ = 0;
+  tsl::robin_set<std::uint64_t> hashes_;
 };
 
 }  // namespace effarchive

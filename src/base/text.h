@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <compare>
 #include <cstdint>
 #include <memory_resource>
@@ -76,5 +77,11 @@ class TextPool {
 
 // XXH3, the same on every machine, so it serves as the archive's checksum too.
 std::uint64_t Hash(std::string_view bytes);
+
+// A hash of two values, of which the second may be any number.
+constexpr std::uint64_t MixHashes(std::uint64_t hash, std::uint64_t next) {
+  const std::uint64_t mixed = (std::rotl(hash, 23) ^ next) * 0x9e3779b97f4a7c15;
+  return mixed ^ mixed >> 32;
+}
 
 }  // namespace effarchive

@@ -13,6 +13,7 @@
 #include "base/strings.h"
 #include "housekeeping/attachment_kinds.h"
 #include "housekeeping/removal.h"
+#include "query/group/tally.h"
 #include "system/keyed_hash.h"
 
 namespace effarchive {
@@ -22,8 +23,7 @@ namespace {
 class JobTally {
  public:
   void Add(const Job& job) {
-    groups_[{job.cluster.str(), job.account.str()}].Add(job);
-    all_.Add(job);
+    groups_.try_emplace({ToCell(job.cluster), ToCell(job.account)}, empty_).first->second.Add(job, WholeOf(job));
   }
 
   Table ToTable(Zone zone) const {
@@ -35,36 +35,24 @@ class JobTally {
                              {"core_hours", "Core-hours", Unit::kHours},
                              {"first_day", "From", Unit::kDate},
                              {"last_day", "To", Unit::kDate}}};
-    for (const auto& [key, sum] : groups_) table.rows.push_back(sum.ToRow(key.first, key.second, zone));
-    if (groups_.size() > 1) table.total = all_.ToRow("Total", "", zone);
+    const auto row_of = [&](Row row, const Tally& tally) {
+      const auto day = [&](Number moment) { return moment ? Cell(zone.ToWall(*moment)) : Cell(); };
+      row.insert(row.end(), {tally.totals.jobs, tally.users.Count().OrZero(), ToCell(tally.totals.AmountOf("core_ms")),
+                             day(tally.first_moment), day(tally.last_moment)});
+      return row;
+    };
+    Tally all = empty_;
+    for (const auto& [key, tally] : groups_) {
+      table.rows.push_back(row_of(key, tally));
+      all += tally;
+    }
+    if (groups_.size() > 1) table.total = row_of({"Total", {}}, all);
     return table;
   }
 
  private:
-  struct Sum {
-    std::int64_t jobs = 0;
-    std::set<std::string> users;
-    Number core_s, first, last;
-
-    void Add(const Job& job) {
-      ++jobs;
-      if (job.user) users.insert(job.user.str());
-      core_s = SumKnown(core_s, job.core_s);
-      if (const std::optional<Window> span = SpanOf(job)) {
-        first = MinKnown(first, span->since);
-        last = std::max<Number>(last, span->until - 1);
-      }
-    }
-
-    Row ToRow(std::string_view cluster, std::string_view account, Zone& zone) const {
-      const auto day = [&](Number moment) { return moment ? Cell(zone.ToWall(*moment)) : Cell(); };
-      const Cell core_hours = core_s ? Cell(static_cast<double>(*core_s) / kHour) : Cell();
-      return {ToCell(cluster), ToCell(account), jobs, std::ssize(users), core_hours, day(first), day(last)};
-    }
-  };
-
-  std::map<std::pair<std::string, std::string>, Sum> groups_;
-  Sum all_;
+  Tally empty_{{SetOf({"core_ms"}), Needs::kUsers | Needs::kSpan}};
+  std::map<Row, Tally> groups_;
 };
 
 // With those that share jobs with them.

@@ -26,7 +26,7 @@ void CompareSubtotalsWithJobs(const Archive& archive, SegmentKey key, const std:
   ReadSubtotals(archive, key, append_to(stored));
   SubtotalsEncoder encoder;
   encoder.Add(jobs);
-  if (!jobs.empty()) DecodeSubtotals(encoder.Finish(), append_to(derived));
+  if (!jobs.empty()) DecodeSubtotals(encoder.Finish(), TodaysSubtotalNames(), append_to(derived));
   if (stored != derived) {
     throw DamageError(fmt::format("the subtotals of {} are not what their jobs give", DescribeSegment(key)));
   }
@@ -49,7 +49,7 @@ void CompareJobsWithRecords(const Archive& archive, SegmentKey key, bool has_sub
 std::vector<std::string> FindDamage(const Archive& archive) {
   DamageLog log;
   log.Try([&] { archive.CheckStructure(); });
-  const bool has_subtotals = HasSubtotals(archive);
+  const bool has_subtotals = HasSubtotals(archive) && archive.manifest().subtotal_names == TodaysSubtotalNames();
   ForEachInParallel(archive.manifest().segments, [&](const auto& entry) {
     const bool is_sound = log.Try([&] { CompareJobsWithRecords(archive, entry.first, has_subtotals); });
     // The comparison stops at its first damaged block, and reads no cache that today's rules would not use.

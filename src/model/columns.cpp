@@ -67,7 +67,7 @@ std::vector<JobColumn> ComputedColumns() {
           "idle core-hours less those that the job's memory would have blocked anyway"),
       {{"doubtful", "Doubtful", kCode},
        "1 for one node's worth of CPU time on several nodes: the rest may have run unseen",
-       {&Job::nodes, &Job::cpu_ms, &Job::measured_core_s, &Job::idle_nodes, &Job::node_usage},
+       kDoubtFields,
        [](const Job& job) { return Cell(std::int64_t{IsDoubtful(job)}); }},
       Scaled<&Job::avg_node_load_milli, kMilli>({"avg_node_load", "Node load", kNumber},
                                                 "mean load per node over the run"),

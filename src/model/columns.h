@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/zone.h"
 #include "model/job.h"
 #include "result/table.h"
 
@@ -28,8 +29,21 @@ const JobColumn& FindJobColumn(std::string_view name);
 std::vector<const JobColumn*> FindJobColumns(std::string_view comma_separated);
 bool IsSameColumnName(std::string_view declared, std::string_view typed);
 
-class Zone;
 // The cell as a table holds it, with a stamp in wall time.
 Cell ReadCell(const JobColumn& column, const Job& job, Zone& zone);
+
+// The same, for results that may have to hide people. Each thread needs its own copy.
+struct CellReader {
+  Zone zone;
+  std::function<std::string(Privacy, std::string_view)> pseudonym_of;  // Empty where names are shown.
+
+  Cell Read(const JobColumn& column, const Job& job) {
+    return Shown(column.heading.privacy, ReadCell(column, job, zone));
+  }
+  Cell Shown(Privacy privacy, Cell cell) const {
+    return pseudonym_of && privacy != Privacy::kPublic && IsKnown(cell) ? pseudonym_of(privacy, TextOf(cell))
+                                                                        : std::move(cell);
+  }
+};
 
 }  // namespace effarchive

@@ -156,6 +156,9 @@ class FieldSet {
   Words words_ = 0;
 };
 
+// What IsDoubtful reads.
+inline constexpr FieldSet kDoubtFields{&Job::nodes, &Job::cpu_ms, &Job::measured_core_s, &Job::idle_nodes,
+                                       &Job::node_usage};
 // What RunsOf and OnlyRunOf read, but for the hosts.
 inline constexpr FieldSet kRunFields{&Job::start, &Job::end,    &Job::elapsed_s, &Job::core_s,
                                      &Job::gpu_s, &Job::cpu_ms, &Job::runs};

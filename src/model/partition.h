@@ -25,6 +25,8 @@ struct PartitionProfile {
   Number threads_per_core;  // Taken as 1 where it is unknown.
   Rates rates;
   bool is_exempt = false;
+
+  bool RestsOnEstimate() const { return basis == Basis::kEstimate && !is_exempt; }
 };
 
 }  // namespace effarchive

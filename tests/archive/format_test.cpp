@@ -11,7 +11,6 @@
 #include "archive/ledger.h"
 #include "archive/node_listings.h"
 #include "archive/series/stretches.h"
-#include "model/totals.h"
 #include "support/scratch.h"
 
 namespace effarchive {
@@ -62,9 +61,11 @@ void DescribeSamples(SchemaLines& lines) {
   add("a label", EncodeLabel({BlockLabel::Kind::kSamples, "n", "UTC"}, 1));
   for (const std::string& name : archive.AttachmentNames("")) add(name, archive.ReadAttachment(name));
   add("a series", EncodeStretches(std::array{Stretch{60, 60, {1.5}, {{1, 60, 120}}}}));
-  add("the manifest",
-      EncodeManifest(
-          {.rules_version = 1, .zone = "UTC", .segments = {{2, {{3, 4}, 5}}}, .attachments = {{"a", {6, 7}}}}));
+  add("the manifest", EncodeManifest({.rules_version = 1,
+                                      .subtotal_names = {"s"},
+                                      .zone = "UTC",
+                                      .segments = {{2, {{3, 4}, 5}}},
+                                      .attachments = {{"a", {6, 7}}}}));
 }
 
 SchemaLines TodaysSchema() {
@@ -81,7 +82,6 @@ SchemaLines TodaysSchema() {
     lines.insert(fmt::format("records source {}: {}", i, kSources[i].name));
   for (int i = 1; i <= static_cast<int>(State::kLast); ++i)
     lines.insert(fmt::format("records state {}: {}", i, StateName(static_cast<State>(i))));
-  lines.insert(fmt::format("size of subtotals: {}", sizeof(Totals) / sizeof(Sum)));
   DescribeSamples(lines);
   return lines;
 }

@@ -60,7 +60,8 @@ void FuzzBlock(std::string_view bytes) {
     case BlockKind::kJobs:
       return DecodeJobs(bytes.substr(1));
     case BlockKind::kSubtotals:
-      return DecodeSubtotals(bytes.substr(1), [](std::string_view, std::string_view, const Totals&) {});
+      return DecodeSubtotals(bytes.substr(1), TodaysSubtotalNames(),
+                             [](std::string_view, std::string_view, const Totals&) {});
     case BlockKind::kSeries:
       DecodeStretches(bytes.substr(1));
       return;

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "analysis/ranking/subtotal_groups.h"
 #include "archive/jobs.h"
+#include "query/group/grouping.h"
+#include "query/group/subtotal_groups.h"
 #include "support/dumps.h"
 #include "support/generators.h"
 #include "support/site.h"
@@ -120,10 +121,11 @@ TEST(AnyDump, SubtotalsGiveWhatTheJobsGive) {
     site.Add({one.Dealt(3)[0], "JobID|Elapsed\n7|00:01:00\n"}).Add({DumpOf(one.rows)});
     const Archive archive(site.options(), Access::kRead);
     const JobSource source(archive);
+    const Needs stored{kStoredMeasures, Needs::kUsers};
     for (const std::string_view by : {"account", "user", "user,account"}) {
       const auto keys = FindGroupKeys(by);
-      const auto scanned = GroupJobs<GroupTotals>(source, Filter(), keys, GroupTotals::Fields());
-      const auto summed = GroupSubtotals(source, Filter(), keys).value();
+      const auto scanned = GroupJobs(source, Filter(), keys, stored.Fields(), Tally{stored});
+      const auto summed = GroupSubtotals(source, Filter(), keys, stored).value();
       RC_ASSERT(!scanned.empty());
       RC_ASSERT(summed.size() == scanned.size());
       for (const auto& [key, group] : scanned) {
@@ -133,8 +135,9 @@ TEST(AnyDump, SubtotalsGiveWhatTheJobsGive) {
     }
     Filter some;
     some.RequireState("FAILED");
-    RC_ASSERT(!GroupSubtotals(source, some, FindGroupKeys("account")));
-    RC_ASSERT(!GroupSubtotals(source, Filter(), FindGroupKeys("account,state")));
+    RC_ASSERT(!GroupSubtotals(source, some, FindGroupKeys("account"), stored));
+    RC_ASSERT(!GroupSubtotals(source, Filter(), FindGroupKeys("account,state"), stored));
+    RC_ASSERT(!GroupSubtotals(source, Filter(), FindGroupKeys("account"), {SetOf({"failed_core_ms"})}));
   });
 }
 
@@ -143,14 +146,18 @@ TEST(AnyDump, MonthsAddUpToAllTime) {
     Case one;
     const Archive archive(one.plain.options(), Access::kRead);
     const JobSource source(archive);
-    Totals months;
-    for (const auto& [month, totals] : GroupJobs<Totals>(source, Filter(), FindGroupKeys("month"), Totals::Fields()))
-      months += totals;
-    const Totals all = GroupJobs<Totals>(source, Filter(), FindGroupKeys("all"), Totals::Fields()).begin()->second;
+    const auto sum_over = [&](std::string_view by) {
+      Totals sum;
+      for (const auto& [key, tally] :
+           GroupJobs(source, Filter(), FindGroupKeys(by), FieldsOf(kStoredMeasures), Tally{{kStoredMeasures}}))
+        sum += tally.totals;
+      return sum;
+    };
+    const Totals months = sum_over("month"), all = sum_over("all");
     RC_ASSERT(months.jobs >= all.jobs);
-    for (const auto sum : {&Totals::core_ms, &Totals::cpu_ms, &Totals::measured_core_ms, &Totals::held_byte_ms}) {
-      RC_ASSERT((months.*sum).In(1) == (all.*sum).In(1));
-    }
+    for (const MeasureId sum :
+         std::initializer_list<MeasureId>{"core_ms", "cpu_ms", "measured_core_ms", "held_byte_ms"})
+      RC_ASSERT(months[sum] == all[sum]);
   });
 }
 

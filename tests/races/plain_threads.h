@@ -143,8 +143,8 @@ void collaborative_call_once(std::once_flag& flag, const auto& work) { std::call
 template <class T>
 class enumerable_thread_specific {
  public:
-  template <class Seed>
-  explicit enumerable_thread_specific(Seed seed) {
+  template <class Seed = T>
+  explicit enumerable_thread_specific(Seed seed = {}) {
     make_ = [seed] {
       if constexpr (std::is_invocable_v<Seed>) {
         return seed();
@@ -166,6 +166,8 @@ class enumerable_thread_specific {
   }
   auto begin() { return all_.begin(); }
   auto end() { return all_.end(); }
+  bool empty() const { return all_.empty(); }
+  void clear() { all_.clear(); }
 
  private:
   // Builds a T in place, as one that cannot be moved needs.

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "model/totals.h"
+#include "model/sum.h"
 #include "query/scan/sorting.h"
 
 namespace effarchive {
@@ -54,8 +54,8 @@ class FindingTallies {
       const Number ms = MillisecondsIn(in_window * hours);
       FindingTally& tally = TallyOf(i);
       ++tally.jobs;
-      tally.ms.Add(ms);
-      tally.cost_ms.Add(MillisecondsIn(in_window * cost));
+      tally.ms += ms;
+      tally.cost_ms += MillisecondsIn(in_window * cost);
       if (tally.worst.IsBelow(ms, job.id, job.submit)) {
         tally.worst = {ms, {job.id.number, job.id.form, job.id.index}, job.submit, evidence};
       }
@@ -96,10 +96,10 @@ class FindingTallies {
 
 }  // namespace
 
-Table RankFindings(const JobSource& source, const Filter& filter, const Examiner& examiner,
-                   std::span<const GroupKey* const> keys, RuleSet wanted) {
+Table RankFindings(const JobSource& source, const Filter& filter, const Examiner& examiner, const GroupKeys& keys,
+                   RuleSet wanted) {
   Table table{.name = "findings"};
-  for (const GroupKey* key : keys) table.headings.push_back(key->heading);
+  for (const GroupKey* key : keys) table.headings.push_back(key->heading());
   table.headings.insert(table.headings.end(), {{"finding", "Finding"},
                                                {"jobs", "Jobs", Unit::kCount},
                                                {"cost_hours", "Cost, core-h", Unit::kHours},

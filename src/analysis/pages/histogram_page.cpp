@@ -55,7 +55,7 @@ std::vector<Row> LargestGroups(const Histograms& histograms, std::size_t top) {
 Table HistogramRows(const Histograms& histograms, std::span<const GroupKey* const> keys, std::span<const Row> groups) {
   const Unit unit = histograms.metric.unit;
   Table table;
-  for (const GroupKey* key : keys) table.headings.push_back(key->heading);
+  for (const GroupKey* key : keys) table.headings.push_back(key->heading());
   table.headings.insert(table.headings.end(), {{"bin", "Bin"}, {"from", "From", unit}, {"to", "To", unit}});
   AppendAmountHeadings(histograms.weight, table.headings);
   table.headings.insert(table.headings.end(), {{"median", "Median", unit}, {"p95", "p95", unit}});

@@ -1,120 +1,111 @@
 #include "analysis/ranking/report.h"
 
-#include "analysis/ranking/nodes.h"
-#include "analysis/ranking/subtotal_groups.h"
-#include "query/group/array_spread.h"
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/strings.h"
 #include "query/scan/sorting.h"
 
 namespace effarchive {
 namespace {
 
-std::vector<ReportColumn> DeclareReportColumns() {
-  using enum Unit;
-  using Group = const GroupTotals&;
-  return {
-      {{"jobs", "Jobs", kCount, Ideal::kNone, 1},
-       "jobs that touch the window",
-       [](Group group) { return Cell(group.totals.jobs); }},
-      {{"users", "Users", kCount, Ideal::kNone, 7},
-       "different users",
-       [](Group group) { return ToCell(group.users.Count()); }},
-      {{"core_hours", "Core-hours", kHours},
-       "allocated",
-       [](Group group) { return ToCell(group.totals.core_ms.Hours()); }},
-      {{"gpu_hours", "GPU-hours", kHours, Ideal::kNone, 3},
-       "allocated",
-       [](Group group) { return ToCell(group.totals.gpu_ms.Hours()); }},
-      {{"cpu_eff", "CPU eff", kPercent, Ideal::kHigh},
-       "CPU time over the core time of the jobs where it is known",
-       [](Group group) { return ToCell(group.totals.CpuEfficiency()); }},
-      {{"mem_eff", "Mem eff", kPercent, Ideal::kHeadroom},
-       "peak over allocated memory, weighted by run time",
-       [](Group group) { return ToCell(group.totals.MemoryEfficiency()); }},
-      {{"time_eff", "Time eff", kPercent, Ideal::kHeadroom, 4},
-       "run time over the limits of the jobs that ran",
-       [](Group group) { return ToCell(group.totals.TimeEfficiency()); }},
-      {{"gpu_eff", "GPU eff", kPercent, Ideal::kHigh, 5},
-       "GPU use, weighted by GPU time",
-       [](Group group) { return ToCell(group.totals.GpuEfficiency()); }},
-      {{"idle_core_hours", "Idle core-h", kHours},
-       "allocated and not used, job by job",
-       [](Group group) { return ToCell(group.totals.idle_core_ms.Hours()); }},
-      {{"idle_mem_gib_hours", "Idle GiB-h", kHours, Ideal::kNone, 6},
-       "memory allocated above the peak, times run time",
-       [](Group group) { return ToCell(group.totals.idle_byte_ms.In(1000.0 * kHour * kGiB)); }},
-      {{"coverage", "Coverage", kPercent, Ideal::kNone, 2},
-       "the share of the core-hours whose CPU use is known",
-       [](Group group) { return ToCell(group.totals.Coverage()); }},
-  };
+constexpr std::string_view kChangeColumns =
+    "previous_core_hours,core_hours_change,previous_gpu_hours,gpu_hours_change,previous_cpu_eff,cpu_eff_change,"
+    "previous_mem_eff,mem_eff_change,previous_idle_core_hours,idle_core_hours_change";
+constexpr std::string_view kFairChangeColumns = "previous_reclaimable_core_hours,reclaimable_core_hours_change";
+
+bool IsAmong(const GroupColumn& column, std::string_view names) {
+  return std::ranges::count(SplitList(names), column.heading.name) > 0;
 }
 
-void AppendCells(const GroupTotals& group, Row& row) {
-  for (const ReportColumn& column : ReportColumns()) row.push_back(column.read(group));
+bool Has(const GroupColumns& columns, const GroupColumn& wanted) {
+  return std::ranges::any_of(columns, [&](const GroupColumn& column) { return IsAmong(column, wanted.heading.name); });
 }
 
-struct ArrayTotals : GroupTotals {
-  ArraySpread spread;
-
-  void Add(const Job& job, const Share& share) {
-    GroupTotals::Add(job, share);
-    spread.Add(job);
+GroupColumns PresetColumns(const ReportRequest& asked, bool is_fair) {
+  std::vector<std::string_view> names;
+  for (const GroupKey* key : asked.keys) names.emplace_back(key->heading().name);
+  if (is_fair && asked.is_for_reading) {
+    names.emplace_back("rank,core_hours,allocated,cpu_eff,mem_eff,gpu_eff,reclaimable_core_hours,reclaimable_share");
+    names.emplace_back(asked.compares ? "core_hours_change,cpu_eff_change,reclaimable_core_hours_change,note"
+                                      : "lost_core_hours,wait_median_s,cost,note");
+  } else {
+    names.push_back(kUsualColumns.names);
+    if (is_fair) names.push_back(kFairColumns.names);
+    if (HasKey(asked.keys, GroupKey::Kind::kArray)) names.push_back(kArrayColumns.names);
+    if (HasKey(asked.keys, GroupKey::Kind::kNode)) names.push_back(kNodeColumns.names);
+    if (asked.compares) names.push_back(kChangeColumns);
+    if (asked.compares && is_fair) names.push_back(kFairChangeColumns);
   }
-  ArrayTotals& operator+=(const ArrayTotals& other) {
-    GroupTotals::operator+=(other);
-    spread += other.spread;
-    return *this;
-  }
-  static FieldSet Fields() { return GroupTotals::Fields() | ArraySpread::Fields(); }
-};
-
-void AppendCells(ArrayTotals& group, Row& row) {
-  AppendCells(static_cast<const GroupTotals&>(group), row);
-  group.spread.AppendCells(row);
+  return FindGroupColumns(fmt::to_string(fmt::join(names, ",")), asked.keys);
 }
 
-template <class Accumulator>
-void AddRows(std::map<Row, Accumulator> groups, std::size_t key_count, Table& table) {
-  GroupTotals all;
-  while (!groups.empty()) {
-    auto group = groups.extract(groups.begin());
-    all += group.mapped();
-    Row& row = table.rows.emplace_back(std::move(group.key()));
-    row.reserve(table.headings.size());
-    AppendCells(group.mapped(), row);
+// On a narrow terminal, an array's own columns outlast the usual ones, and those of series that are not there go first.
+void SetDropOrders(const AnalysedArchive& archive, const GroupKeys& keys, GroupColumns& columns) {
+  for (GroupColumn& column : columns) {
+    const bool is_usual = IsAmong(column, kUsualColumns.names) || IsAmong(column, kFairColumns.names);
+    const bool yields = is_usual ? HasKey(keys, GroupKey::Kind::kArray)
+                                 : column.needs.Has(Needs::kStays) && !IsAmong(column, "held_cpus") &&
+                                       archive.nodes.catalogue().size() == 0;
+    if (yields && column.heading.drop_order > 0) column.heading.drop_order += 10;
   }
-  if (table.rows.size() < 2) return;
-  table.total.resize(key_count);
-  table.total.front() = "Total";
-  AppendCells(all, table.total);
-  table.total.resize(table.headings.size());
+}
+
+RankingRequest PlanRanking(const AnalysedArchive& archive, const Filter& filter, const ReportRequest& asked) {
+  RankingRequest request{
+      asked.keys, FindGroupColumns(asked.columns.value_or(""), asked.keys), asked.is_fair, {}, asked.top};
+  GroupColumns named = request.columns;
+  if (asked.sort) {
+    const SortOrder order(*asked.sort);
+    const GroupColumn& column = named.emplace_back(FindGroupColumn(order.column, asked.keys));
+    request.order = {column, order.Descends(column.heading.unit)};
+  }
+  for (const GroupColumn& column : named) {
+    request.is_fair |= IsAmong(column, kFairColumns.names) || IsAmong(column, kFairChangeColumns);
+    if (column.kind == GroupColumn::Kind::kChange && !asked.compares)
+      throw Error(fmt::format("{} compares two periods", column.heading.name), "add --compare previous");
+  }
+  if (!asked.columns) request.columns = PresetColumns(asked, request.is_fair);
+  if (!asked.columns && asked.sort && !Has(request.columns, named.back()))
+    request.columns.insert(request.columns.end() - IsAmong(request.columns.back(), "note"), named.back());
+  SetDropOrders(archive, asked.keys, request.columns);
+  if (!asked.compares) return request;
+
+  if (HasKey(asked.keys, GroupKey::Kind::kMonth))
+    throw Error("a report by month has nothing to compare with the period before", "leave out --compare, or the month");
+  Zone zone = archive.archive.zone();
+  request.previous = PreviousWindow(filter.window, zone);
+  return request;
+}
+
+void DropBlankColumns(const GroupColumns& columns, Table& table) {
+  std::vector<std::string_view> kept;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const bool is_optional = columns[i].heading.drop_order > 0 || columns[i].kind == GroupColumn::Kind::kNoTotal;
+    const auto is_filled = [i](const Row& row) { return IsKnown(row[i]) && row[i] != Cell(""); };
+    if (!is_optional || std::ranges::any_of(table.rows, is_filled)) kept.emplace_back(columns[i].heading.name);
+  }
+  SelectColumns(table, kept);
 }
 
 }  // namespace
 
-std::span<const ReportColumn> ReportColumns() {
-  static const std::vector<ReportColumn> columns = DeclareReportColumns();
-  return columns;
-}
+Report MakeReport(const AnalysedArchive& archive, const Filter& filter, const ReportRequest& asked) {
+  const RankingRequest request = PlanRanking(archive, filter, asked);
+  Ranking ranking = Rank(archive, filter, request);
+  const Group& total = ranking.total;
+  Report report{std::move(ranking.table), request.is_fair, total.RestsOnEstimate(), total.HasJobs()};
+  if (request.is_fair && asked.is_for_reading && !asked.columns) DropBlankColumns(request.columns, report.table);
+  if (!report.has_jobs) return report;
 
-Table Report(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys) {
-  const auto has_key = [&](GroupKey::Kind kind) { return std::ranges::count(keys, kind, &GroupKey::kind) > 0; };
-  if (has_key(GroupKey::Kind::kNode)) return ReportByNode(source, filter, keys);
-  Table table;
-  for (const GroupKey* key : keys) table.headings.push_back(key->heading);
-  for (const ReportColumn& column : ReportColumns()) table.headings.push_back(column.heading);
-  if (has_key(GroupKey::Kind::kArray)) {
-    ArraySpread::AppendHeadings(table.headings);
-    AddRows(GroupJobs<ArrayTotals>(source, filter, keys, ArrayTotals::Fields()), keys.size(), table);
-  } else if (auto groups = GroupSubtotals(source, filter, keys)) {
-    AddRows(std::move(*groups), keys.size(), table);
-  } else {
-    AddRows(GroupJobs<GroupTotals>(source, filter, keys, GroupTotals::Fields()), keys.size(), table);
+  for (const GroupColumn& column : FindGroupColumns("core_hours,cpu_eff,mem_eff")) {
+    if (Has(request.columns, column) && !IsKnown(column.read(total)))
+      report.unknown_figures.push_back(column.heading.name);
   }
-  // A job counts in each month that it touches, so the months' jobs do not add up.
-  if (has_key(GroupKey::Kind::kMonth) && !table.total.empty())
-    table.total[FindHeading(table.headings, "jobs")] = Cell();
-  SortTable(table, SortOrder("idle_core_hours"));
-  return table;
+  for (std::size_t i = 0; i < asked.keys.size(); ++i) {
+    if (!ranking.known_keys[i]) report.unknown_figures.push_back(asked.keys[i]->heading().name);
+  }
+  return report;
 }
 
 }  // namespace effarchive

@@ -1,45 +1,47 @@
-// The ranking: one row for each group of jobs.
+// Which columns a report has, and in which order its rows come.
 #pragma once
 
-#include <span>
-#include <string_view>
-
-#include "base/statistics.h"
-#include "model/totals.h"
-#include "query/group/grouping.h"
+#include "analysis/ranking/ranking.h"
 
 namespace effarchive {
 
-struct GroupTotals {
-  Totals totals;
-  DistinctTexts users;
+// Some columns that come together. Scripts count on their order.
+struct ColumnPreset {
+  std::string_view title, names;
+};
+inline constexpr ColumnPreset kUsualColumns{
+    "Columns",
+    "jobs,users,core_hours,gpu_hours,cpu_eff,mem_eff,time_eff,gpu_eff,idle_core_hours,idle_mem_gib_hours,coverage"};
+inline constexpr ColumnPreset kFairColumns{
+    "Columns of --fair",
+    "rank,reclaimable_core_hours,reclaimable_share,judged,basis,note,lost_core_hours,failed_core_hours,"
+    "timeout_core_hours,oom_core_hours,interrupted_core_hours,doubtful_core_hours,stuck_core_hours,exempt_core_hours,"
+    "idle_gpu_hours,mem_coverage,gpu_coverage,wait_median_s,wait_p95_s,billing_hours,cost,capacity_core_hours,"
+    "allocated,gpus_allocated"};
+inline constexpr ColumnPreset kArrayColumns{
+    "Columns of --by array",
+    "tasks,failed_tasks,elapsed_min_s,elapsed_median_s,elapsed_p95_s,elapsed_max_s,mem_peak_min_bytes,"
+    "mem_peak_median_bytes,mem_peak_p95_bytes,mem_peak_max_bytes"};
+inline constexpr ColumnPreset kNodeColumns{"Columns of --by node",
+                                           "held_cpus,busy_cpus,avg_node_load,node_gpu_use,node_coverage"};
 
-  void Add(const Job& job, const Share& share) {
-    totals.Add(job, share);
-    users.Add(job.user);
-  }
-  [[gnu::always_inline]] void Add(const Job& job) {
-    totals.Add(job);
-    users.Add(job.user);
-  }
-  GroupTotals& operator+=(const GroupTotals& other) {
-    totals += other.totals;
-    users += other.users;
-    return *this;
-  }
-  static FieldSet Fields() { return Totals::Fields() | &Job::user; }
+// As the user asked for it.
+struct ReportRequest {
+  GroupKeys keys;
+  std::optional<std::string> columns, sort;
+  std::size_t top = SIZE_MAX;
+  bool is_fair = false;  // Naming one of kFairColumns says the same.
+  bool compares = false;
+  bool is_for_reading = false;  // Of the many fair columns, people get those that decide a ranking.
 };
 
-struct ReportColumn {
-  Heading heading;
-  std::string_view help;
-  Cell (*read)(const GroupTotals& group);
+struct Report {
+  Table table;
+  bool is_fair = false, rests_on_estimate = false, has_jobs = false;
+  // Those that no selected job has, which is the sign of a dump that lacks their columns.
+  std::vector<std::string> unknown_figures;
 };
 
-// Those that follow the keys in every report.
-std::span<const ReportColumn> ReportColumns();
-
-// With a total, and sorted by idle_core_hours, ties by key. A report by array has further columns about its tasks.
-Table Report(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys);
+Report MakeReport(const AnalysedArchive& archive, const Filter& filter, const ReportRequest& asked);
 
 }  // namespace effarchive

@@ -1,12 +1,58 @@
+// How each budget stands at the end of a review's period.
 #pragma once
 
+#include "analysis/ranking/group.h"
 #include "analysis/review/context.h"
-#include "result/table.h"
 
 namespace effarchive {
 
-// A row for each of the request's budgets as it stands at the end of the period, those with an alert first.
-// The first column is the account, as the jobs spell it.
-Table BudgetUse(const Review& review);
+struct BudgetStatus {
+  enum class Pace : std::uint8_t { kLasts, kRunsOutEarly, kUsedUp };
+  enum class Habit : std::uint8_t { kUnremarkable, kWasteful, kEfficient };
+  static constexpr double kWastefulPercent = 40;
+
+  std::string account;  // As the jobs spell it.
+  Budget::Resource resource = Budget::Resource::kCores;
+  std::int64_t first_day = 0, last_day = 0;
+  double hours = 0, time_share = 0;
+  Real used_hours, hours_per_day, projected_share, efficiency, wasted_share;
+  Number runs_out;  // Unknown if it is used up already, has ended, or would last for years.
+  Pace pace = Pace::kLasts;
+  Habit habit = Habit::kUnremarkable;
+  std::string note;
+  Cell contact;
+
+  bool IsOfGpus() const { return resource == Budget::Resource::kGpus; }
+  std::string_view Unit() const { return IsOfGpus() ? "GPU-hours" : "core-hours"; }
+  bool HasAlert() const { return pace != Pace::kLasts || habit == Habit::kWasteful; }
+};
+
+class BudgetCounter {
+  // The part of each budget that has passed, by its account in lower case and its position in the file.
+  using Windows = std::map<std::string, std::map<std::size_t, Window>>;
+
+  // What the jobs of one account used of each of its budgets.
+  struct Spending {
+    const Windows* all_windows;
+    const std::map<std::size_t, Window>* windows = nullptr;
+    std::map<std::size_t, Totals> totals;
+
+    void Add(const Job& job, const Share& whole);
+    void operator+=(const Spending& other);
+  };
+
+ public:
+  explicit BudgetCounter(const Review& review);
+
+  // Its scan must reach back to the start of the earliest budget.
+  JobConsumer* consumer() { return &spending_; }
+  // Those with an alert come first.
+  std::vector<BudgetStatus> Finish();
+
+ private:
+  const Review& review_;
+  Windows windows_;
+  Grouping<Spending> spending_;
+};
 
 }  // namespace effarchive

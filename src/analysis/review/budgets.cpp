@@ -9,7 +9,45 @@
 namespace effarchive {
 namespace {
 
-Chart PaceAgainstWaste(const Table& budgets) {
+std::string AlertOn(const BudgetStatus& budget) {
+  constexpr std::array kPaces{"", "runs out early", "used up"}, kHabits{"", ", wasteful", ", efficient"};
+  if (budget.pace == BudgetStatus::Pace::kLasts) return budget.HasAlert() ? "wasteful" : "";
+  return std::string(kPaces.at(static_cast<std::size_t>(budget.pace))) +
+         kHabits.at(static_cast<std::size_t>(budget.habit));
+}
+
+Table BudgetTable(std::span<const BudgetStatus> budgets) {
+  using enum Unit;
+  Table table{.headings = {{.name = "account", .title = "Account", .details = "members"},
+                           {"resource", "Resource"},
+                           {"alert", "Alert", kText, Ideal::kBlank},
+                           {"start", "Start", kDate},
+                           {"end", "End", kDate},
+                           {"budget_hours", "Budget", kHours},
+                           {"used_hours", "Used", kHours},
+                           {"remaining_hours", "Remaining", kHours},
+                           {"used_share", "Share used", kPercent},
+                           {"time_share", "Time passed", kPercent},
+                           {"hours_per_day", "Burn per day", kHours},
+                           {"projected_share", "Projected at end", kPercent},
+                           {"runs_out", "Runs out", kDate},
+                           {"efficiency", "Efficiency", kPercent, Ideal::kHigh},
+                           {"wasted_share", "Reclaimable share", kPercent},
+                           {"note", "Note"},
+                           {"contact", "Contact"}}};
+  for (const BudgetStatus& one : budgets) {
+    const Real used = one.used_hours;
+    table.rows.push_back({one.account, ToCell(one.Unit()), AlertOn(one), one.first_day, one.last_day, one.hours,
+                          ToCell(used), used ? one.hours - *used : Cell(), used ? 100 * *used / one.hours : Cell(),
+                          one.time_share, ToCell(one.hours_per_day), ToCell(one.projected_share), ToCell(one.runs_out),
+                          ToCell(one.efficiency), ToCell(one.wasted_share), one.note, one.contact});
+  }
+  return Columns(std::move(table),
+                 "account,resource,alert?,start,end,budget_hours,used_hours,remaining_hours,used_share,time_share,"
+                 "hours_per_day,projected_share,runs_out,efficiency,wasted_share,note?,contact?");
+}
+
+Chart PaceAgainstWaste(std::span<const BudgetStatus> budgets) {
   Chart chart{.kind = Chart::Kind::kScatter,
               .data = {"Need against waste: beyond 100% a budget runs out early",
                        {{"account", "Account"},
@@ -17,12 +55,10 @@ Chart PaceAgainstWaste(const Table& budgets) {
                         {"wasted_share", "Reclaimable share", Unit::kPercent}}},
               .ceiling = 100,
               .is_illustration = true};
-  for (const Row& row : budgets.rows) {
-    const Real projected = FigureIn(budgets, row, "projected_share");
-    const Real wasted = FigureIn(budgets, row, "wasted_share");
-    const bool is_of_gpus = TextOf(CellIn(budgets, row, "resource")).starts_with("GPU");
-    const std::string label = fmt::format("{}{}", TextOf(row.front()), is_of_gpus ? " (GPU)" : "");
-    if (projected > 0 && wasted) chart.data.rows.push_back({label, ToCell(projected), ToCell(wasted)});
+  for (const BudgetStatus& one : budgets) {
+    if (one.projected_share > 0 && one.wasted_share)
+      chart.data.rows.push_back(
+          {one.account + (one.IsOfGpus() ? " (GPU)" : ""), ToCell(one.projected_share), ToCell(one.wasted_share)});
   }
   return chart;
 }
@@ -30,8 +66,8 @@ Chart PaceAgainstWaste(const Table& budgets) {
 // A misspelt account shows as one budget without jobs and one account without a budget.
 std::string DescribeUnbudgeted(const Figures& figures) {
   std::set<std::string_view> accounts;
-  for (const Row& row : figures.accounts.rows) accounts.insert(TextOf(row.front()));
-  for (const Row& row : figures.budgets.rows) accounts.erase(TextOf(row.front()));
+  for (const Group& account : figures.accounts.groups) accounts.insert(account.name());
+  for (const BudgetStatus& budget : figures.budgets) accounts.erase(budget.account);
   accounts.erase("");
   if (accounts.empty()) return {};
   constexpr std::size_t kMostNamed = 12;
@@ -44,23 +80,19 @@ std::string DescribeUnbudgeted(const Figures& figures) {
 
 Section BudgetsSection(const Review& review, const Figures& figures) {
   Section section{"budgets", "Budgets"};
-  if (figures.budgets.rows.empty()) {
+  if (figures.budgets.empty()) {
     section.blocks.emplace_back(Note(review.is_per_account ? "No budget was given for this account."
                                                            : "No budgets were given: see --budgets."));
     return section;
   }
-  section.blocks.emplace_back(Note(
+  section.blocks.emplace_back(Note(fmt::format(
       "Use counts from a budget's start to the end of this period, and is projected at the same rate. Where days have "
-      "no data, at least this much was used. Wasteful is 40% or more reclaimable."));
+      "no data, at least this much was used. Wasteful is {:g}% or more reclaimable.",
+      BudgetStatus::kWastefulPercent)));
   if (std::string unbudgeted = DescribeUnbudgeted(figures); !unbudgeted.empty()) {
     section.blocks.emplace_back(Note(std::move(unbudgeted)));
   }
-  Table table =
-      Columns(figures.budgets,
-              "account,resource,alert?,start,end,budget_hours,used_hours,remaining_hours,used_share,time_share,"
-              "hours_per_day,projected_share,runs_out,efficiency,wasted_share,note?,contact?");
-  HeadingIn(table, "account").details = "members";
-  section.blocks.emplace_back(std::move(table));
+  section.blocks.emplace_back(BudgetTable(figures.budgets));
   if (!review.is_per_account) section.blocks.emplace_back(PaceAgainstWaste(figures.budgets));
   return section;
 }

@@ -34,15 +34,13 @@ void AddMissingDays(const Review& review, std::vector<std::string>& caveats) {
   }
 }
 
-void AddUnmeasured(const Figures& figures, std::vector<std::string>& caveats) {
+void AddUnmeasured(const Group& all, std::vector<std::string>& caveats) {
   constexpr double kWellCovered = 90;
-  if (!IsKnown(figures.Overall("core_hours"))) {
+  if (!all.CoreHours()) {
     caveats.emplace_back("No job has both a run time and a number of CPUs, so there are no hours to review.");
     return;
   }
-  const auto check = [&](std::string_view column, std::string_view what, std::string_view hours,
-                         std::string_view cure) {
-    const Real coverage = AsReal(figures.Overall(column));
+  const auto check = [&](Real coverage, std::string_view what, std::string_view hours, std::string_view cure) {
     if (!coverage || *coverage >= kWellCovered) return;
     caveats.push_back(
         *coverage == 0 ? fmt::format("{} use was not measured for any job, so its efficiency and the hours to reclaim "
@@ -51,9 +49,9 @@ void AddUnmeasured(const Figures& figures, std::vector<std::string>& caveats) {
                        : fmt::format("{} use is known for only {} of the {}. The rest counts as neither used nor idle.",
                                      what, Quoted(Unit::kPercent, coverage), hours));
   };
-  check("coverage", "CPU", "core-hours", "Dumps need TotalCPU and their steps, which sacct -X leaves out.");
-  check("mem_coverage", "Memory", "core-hours", "Dumps need their steps, with MaxRSS or TRESUsageInTot.");
-  check("gpu_coverage", "GPU", "GPU-hours", "It comes from jobstats or Ganglia.");
+  check(all.CpuCoverage(), "CPU", "core-hours", "Dumps need TotalCPU and their steps, which sacct -X leaves out.");
+  check(all.MemoryCoverage(), "Memory", "core-hours", "Dumps need their steps, with MaxRSS or TRESUsageInTot.");
+  check(all.GpuCoverage(), "GPU", "GPU-hours", "It comes from jobstats or Ganglia.");
 }
 
 }  // namespace
@@ -62,7 +60,7 @@ std::vector<std::string> Caveats(const Review& review, const Figures& figures) {
   std::vector<std::string> caveats;
   if (figures.HasJobs()) {
     AddMissingDays(review, caveats);
-    AddUnmeasured(figures, caveats);
+    AddUnmeasured(figures.overall(), caveats);
   } else {
     Zone zone = review.source.zone();
     const Window span = review.site.span();
@@ -76,7 +74,7 @@ std::vector<std::string> Caveats(const Review& review, const Figures& figures) {
     caveats.push_back(fmt::format("The archive has no jobs {}in {}, so every figure is unknown. {}", whose,
                                   review.period_name, held));
   }
-  if (const Real stuck = AsReal(figures.Overall("stuck_core_hours")); stuck > 0) {
+  if (const Real stuck = figures.overall().totals.AmountOf("stuck_core_ms"); stuck > 0) {
     caveats.push_back(fmt::format("The totals include {} core-hours of jobs that are stuck as RUNNING: see Stuck jobs.",
                                   Quoted(Unit::kHours, stuck)));
   }

@@ -5,10 +5,11 @@
 #include <array>
 #include <set>
 
-#include "analysis/ranking/comparison.h"
+#include "analysis/ranking/group.h"
 #include "analysis/review/figures.h"
 #include "base/calendar.h"
 #include "base/strings.h"
+#include "system/keyed_hash.h"
 
 namespace effarchive {
 namespace {
@@ -27,26 +28,32 @@ std::string NameOfPeriod(Window window, Zone& zone) {
   return spans_months(12) && month == 0 ? year : DescribeWindow(window, zone);
 }
 
+std::string PseudonymOf(std::string_view key, Privacy privacy, std::string_view name) {
+  const std::string_view kind = privacy == Privacy::kUser ? "user" : privacy == Privacy::kContact ? "contact" : "job";
+  return fmt::format("{}-{:010x}", kind, KeyedHash(key, fmt::format("{}\n{}", kind, name)) >> 24U);
+}
+
 }  // namespace
 
-Review::Review(const JobSource& jobs, const Site& known, const ReviewRequest& asked, bool per_account)
-    : source(jobs),
-      site(known),
+Review::Review(const AnalysedArchive& analysed, const ReviewRequest& asked, bool per_account)
+    : archive(analysed),
+      source(analysed.source),
+      site(analysed.site()),
       request(asked),
       is_per_account(per_account),
       scope(*FindGroupKeys(per_account ? "account" : "all").front()),
       period(asked.filter.window) {
+  if (request.pseudonym_key) source.HidePeople(std::bind_front(PseudonymOf, HashKeyOf(*request.pseudonym_key)));
   Zone zone = source.zone();
   previous = PreviousWindow(period, zone);
   trend = {zone.ToEpoch(StartOfMonth(zone.ToWall(period.until - 1), 1 - kTrendMonths)), period.until};
   period_name = NameOfPeriod(period, zone);
   previous_name = NameOfPeriod(previous, zone);
 
+  history = {std::min(trend.since, previous.since), period.until};
+  for (const Budget& budget : request.budgets) history.since = std::min(history.since, zone.ToEpoch(budget.start));
   Filter looked_at = request.cluster_filter;
-  looked_at.window = {std::min(trend.since, previous.since), period.until};
-  for (const Budget& budget : request.budgets) {
-    looked_at.window.since = std::min(looked_at.window.since, zone.ToEpoch(budget.start));
-  }
+  looked_at.window = history;
   days_with_data = DaysWithData(source, looked_at);
 }
 
@@ -70,7 +77,7 @@ bool Review::HasPrevious() const {
 
 std::string Review::DescribeScope(const Figures& figures) const {
   std::set<std::string_view> clusters;
-  for (const Row& row : figures.partitions.rows) clusters.insert(TextOf(row.front()));
+  for (const PartitionProfile* partition : figures.overall().partitions) clusters.insert(partition->cluster);
   clusters.erase("");
   Zone zone = source.zone();
   const DaySpan days = DaysOf(period, zone);

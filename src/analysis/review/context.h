@@ -15,7 +15,7 @@ struct Figures;
 struct Review {
   static constexpr int kTrendMonths = 12;
 
-  Review(const JobSource& jobs, const Site& known, const ReviewRequest& asked, bool per_account);
+  Review(const AnalysedArchive& analysed, const ReviewRequest& asked, bool per_account);
 
   // The request's filter, over another time.
   Filter During(Window window) const;
@@ -26,7 +26,8 @@ struct Review {
   // The clusters, the dates, the zone and the filters.
   std::string DescribeScope(const Figures& figures) const;
 
-  const JobSource& source;
+  const AnalysedArchive& archive;
+  JobSource source;  // In an anonymous review it gives pseudonyms, so that no name gets as far as a section.
   const Site& site;
   const ReviewRequest& request;
   const bool is_per_account;
@@ -34,6 +35,7 @@ struct Review {
   const GroupKey& scope;
 
   Window period, previous, trend;
+  Window history;                          // Those three, and every budget from its start.
   std::string period_name, previous_name;  // "November 2025"
   std::vector<DaySpan> days_with_data;
 };

@@ -1,16 +1,12 @@
 #include "analysis/review/figures.h"
 
 #include <algorithm>
-#include <array>
+#include <deque>
 #include <map>
 
 #include "analysis/findings/ranking.h"
 #include "analysis/pages/histogram_page.h"
-#include "analysis/ranking/comparison.h"
-#include "analysis/ranking/fair_report.h"
-#include "analysis/review/budget_use.h"
-#include "analysis/review/tables.h"
-#include "base/parallel.h"
+#include "analysis/ranking/report.h"
 
 namespace effarchive {
 namespace {
@@ -25,127 +21,208 @@ constexpr auto kReviewHistograms = std::to_array<std::pair<std::string_view, Wei
     {"cpus", Weight::kCoreHours},
     {"gpu_eff", Weight::kGpuHours},
 });
+constexpr std::size_t kMostArrays = 200;
 
-// Fills one member of every pack with each scan.
+// Its cell is known for the jobs that have GPUs.
+const GroupKey kGpuKey{{{}, "", &Job::gpus, [](const Job& job) { return ToCell(job.gpus.IfPositive()); }},
+                       nullptr,
+                       [](const Job& job) -> std::uint64_t { return job.gpus > 0; }};
+
+void KeepFirst(std::size_t count, bool by_reclaimable, std::vector<Group>& groups) {
+  std::vector<std::pair<SortKey, Group*>> order;
+  for (Group& group : groups) {
+    SortKey key;
+    if (by_reclaimable) key.Add(ToCell(group.ReclaimableCoreHours()), /*descends=*/true);
+    order.emplace_back(group.AddOrder(/*is_fair=*/true, key), &group);
+  }
+  std::ranges::sort(order);
+  std::vector<Group> first;
+  for (const auto& [key, group] : std::span(order).first(std::min(count, order.size()))) {
+    if (first.emplace_back(std::move(*group)).rank) first.back().rank = std::ssize(first);
+  }
+  groups = std::move(first);
+}
+
+// The bins that only other accounts fill would tell of them.
+void TrimEmptyBins(const Histogram& histogram, std::vector<Row>& bins) {
+  const auto is_filled = [](const Row& bin) { return AsReal(bin[1]) != 0; };
+  const auto end = bins.begin() + std::ssize(histogram.bars);
+  bins.erase(std::find_if(std::make_reverse_iterator(end), bins.rend(), is_filled).base(), end);
+  bins.erase(bins.begin(), std::ranges::find_if(bins, is_filled));
+}
+
+// Three scans serve every table of every pack: each grouping's first key is the pack.
 class FigureGatherer {
  public:
-  explicit FigureGatherer(const Review& review) : review_(review) {}
+  explicit FigureGatherer(const Review& review) : review_(review), source_(review.source) {
+    finest_keys_.push_back(&kGpuKey);
+    // Each scan ends in work for one thread, so they go side by side.
+    RunSideBySide({[&] { ScanPeriod(); }, [&] { ScanHistory(); }, [&] { ScanFindings(); }});
+    finest_keys_.push_back(FindGroupKeys("department").front());
+    if (!review.is_per_account) packs_["all"];
+    std::erase_if(packs_, [&](const auto& entry) {
+      const bool has_jobs = std::ranges::any_of(entry.second.finest, &Group::HasJobs);
+      return review.is_per_account && (!IsKnown(entry.first) || (!has_jobs && entry.second.figures.budgets.empty()));
+    });
+  }
 
-  std::vector<Figures> Gather() {
-    FindPacks();
-    // Each scan ends in work for one thread, so several go side by side.
-    RunSideBySide({[&] { RankPeriod(); }, [&] { Rank(&Figures::months, "month", review_.During(review_.trend)); },
-                   [&] { AddFindings(); }, [&] { AddCharts(); }});
-
-    std::vector<Figures> all;
-    all.reserve(packs_.size());
-    for (auto& [scope, figures] : packs_) all.push_back(std::move(figures));
-    return all;
+  void Hand(const std::function<void(const Figures&)>& take) {
+    ForEachInParallel(packs_, [&](auto& entry) { take(Complete(entry.first, std::exchange(entry.second, {}))); });
   }
 
  private:
-  void RankPeriod() {
-    RankWithChanges(&Figures::overall, "all");
-    RankWithChanges(&Figures::users, "user");
-    RankWithChanges(&Figures::partitions, "cluster,partition");
-    if (!review_.is_per_account) {
-      RankWithChanges(&Figures::accounts, "account");
-      Rank(&Figures::members, "account,user", review_.request.filter);
-      if (!review_.site.settings().department_of_account.empty()) RankWithChanges(&Figures::departments, "department");
-    }
-    Rank(&Figures::arrays, "array,account,user,workload", review_.request.filter);
-    Filter with_gpus = review_.request.filter;
-    with_gpus.Require(&Job::gpus, [](const Job& job) { return job.gpus > 0; });
-    Rank(&Figures::gpu_users, "account,user", with_gpus);
+  struct Pack {
+    Figures figures;
+    // By every key that a table of the period has, so that each table is a sum of these.
+    std::vector<Group> finest;
+    std::vector<Group> months;
+    Group all_arrays;
+  };
+
+  GroupKeys KeysInScope(const std::string& names) const {
+    return FindGroupKeys(review_.scope.heading().name + "," + names);
   }
 
-  void AddCharts() {
-    for (const auto& [column, weight] : kReviewHistograms) AddHistogram(FindJobColumn(column), weight);
-    SampleJobs();
+  void InPack(const Cell& scope, const std::function<void(Pack&)>& change) {
+    const std::lock_guard lock(mutex_);
+    change(packs_[review_.is_per_account ? scope : "all"]);
   }
 
-  std::map<Cell, Table> Reports(const Filter& filter, std::span<const GroupKey* const> keys) const {
-    return FairReportsPer(review_.scope, review_.source, review_.site, filter, keys);
+  void ScanPeriod() {
+    const std::optional<Window> previous = review_.HasPrevious() ? std::optional(review_.previous) : std::nullopt;
+    Grouping finest(source_, {finest_keys_, review_.period, needs_.Fields(), previous}, Group{{needs_}});
+    Grouping arrays(source_, {FindGroupKeys("account,array,user,workload"), review_.period, array_needs_.Fields()},
+                    Group{{array_needs_}});
+    Grouping samples(source_, {{&review_.scope}, review_.period, JobSample::Fields()},
+                     JobSample(review_.period, source_.cells()));
+    std::deque<HistogramMaker> histograms;
+    std::vector<JobConsumer*> consumers{&finest, &arrays, &samples};
+    for (const auto& [column, weight] : kReviewHistograms)
+      consumers.push_back(
+          &histograms.emplace_back(source_, review_.period, GroupKeys{&review_.scope}, FindJobColumn(column), weight));
+    source_.Feed(review_.During({previous.value_or(review_.period).since, review_.period.until}), consumers);
+
+    finest.ForEach([&](GroupId&& id, Group&& group) {
+      const auto& departments = review_.site.settings().department_of_account;
+      const auto department = departments.find(TextOf(id.cells.front()));
+      id.cells.push_back(department == departments.end() ? Cell() : department->second);
+      group.id = id;
+      InPack(id.cells.front(), [&](Pack& pack) { pack.finest.push_back(std::move(group)); });
+    });
+    arrays.ForEach([&](GroupId&& id, Group&& group) { AddArray(std::move(id), std::move(group)); });
+    samples.ForEach([&](GroupId&& id, JobSample&& sample) {
+      InPack(id.cells.front(), [&](Pack& pack) { pack.figures.jobs = std::move(sample); });
+    });
+    for (HistogramMaker& maker : histograms) AddHistograms(maker.Finish());
   }
 
-  void FindPacks() {
-    const Table budgets = BudgetUse(review_);
-    if (!review_.is_per_account) {
-      packs_["all"].budgets = budgets;
-      return;
-    }
-    const auto pack_of = [&](const Cell& account) -> Figures& {
-      const Figures empty{.account = std::string(TextOf(account)), .budgets = {.headings = budgets.headings}};
-      return packs_.try_emplace(account, empty).first->second;
-    };
-    for (const auto& [account, report] : Reports(review_.request.filter, FindGroupKeys("all"))) {
-      if (IsKnown(account)) pack_of(account);
-    }
-    for (const Row& row : budgets.rows) pack_of(row.front()).budgets.rows.push_back(row);
+  void AddArray(GroupId id, Group array) {
+    std::swap(id.cells[0], id.cells[1]);
+    array.id = id;
+    array.Finish(review_.archive);
+    InPack(id.cells[1], [&](Pack& pack) {
+      RankedGroups& arrays = pack.figures.arrays;
+      pack.all_arrays += array;
+      arrays.groups.push_back(std::move(array));
+      if (arrays.groups.size() < 2 * kMostArrays) return;
+      KeepFirst(kMostArrays, /*by_reclaimable=*/true, arrays.groups);
+      arrays.left_out += kMostArrays;
+    });
   }
 
-  void Rank(Table Figures::*member, std::string_view key_names, const Filter& filter) {
-    const std::vector<const GroupKey*> keys = FindGroupKeys(key_names);
-    std::map<Cell, Table> reports = Reports(filter, keys);
-    for (auto& [scope, figures] : packs_) {
-      figures.*member = reports.contains(scope) ? std::move(reports[scope]) : EmptyFairReport(keys);
-    }
-  }
-
-  void RankWithChanges(Table Figures::*member, std::string_view key_names) {
-    Rank(member, key_names, review_.request.filter);
-    const std::vector<const GroupKey*> keys = FindGroupKeys(key_names);
-    std::map<Cell, Table> previous;
-    if (review_.HasPrevious()) previous = Reports(review_.During(review_.previous), keys);
-    for (auto& [scope, figures] : packs_) AddChanges(figures.*member, previous[scope], keys.size());
-  }
-
-  void AddHistogram(const JobColumn& column, Weight weight) {
-    const Histograms histograms = MakeHistograms(review_.source, review_.request.filter, scope_, column, weight);
-    for (auto& [scope, figures] : packs_) {
-      const auto found = histograms.groups.find(Row{scope});
-      if (found == histograms.groups.end()) continue;
-      // The bins that only other accounts fill would tell of them.
-      Chart& chart = figures.histograms.emplace_back(HistogramChart(histograms, found->second, ""));
-      if (column.heading.unit != Unit::kPercent) TrimEmptyBins(chart.data.rows);
-    }
-  }
-
-  static void TrimEmptyBins(std::vector<Row>& bins) {
-    const auto is_filled = [](const Row& bin) { return AsReal(bin[1]) != 0; };
-    const auto end = !bins.empty() && bins.back().front() == Cell("unknown") ? bins.end() - 1 : bins.end();
-    bins.erase(std::find_if(std::make_reverse_iterator(end), bins.rend(), is_filled).base(), end);
-    bins.erase(bins.begin(), std::ranges::find_if(bins, is_filled));
-  }
-
-  void AddFindings() {
-    const auto keys = FindGroupKeys(review_.scope.heading.name + ",user,workload");
-    Table all = RankFindings(review_.source, review_.request.filter, review_.request.examiner, keys);
-    for (auto& [scope, figures] : packs_) figures.findings.headings = all.headings;
-    for (Row& row : all.rows) {
-      const auto pack = packs_.find(row.front());
-      if (pack != packs_.end()) pack->second.findings.rows.push_back(std::move(row));
+  void AddHistograms(const Histograms& histograms) {
+    for (const auto& [scope, histogram] : histograms.groups) {
+      Chart chart = HistogramChart(histograms, histogram, "");
+      if (histograms.metric.unit != Unit::kPercent) TrimEmptyBins(histogram, chart.data.rows);
+      InPack(scope.front(), [&](Pack& pack) { pack.figures.histograms.push_back(std::move(chart)); });
     }
   }
 
-  void SampleJobs() {
-    const JobSample empty(review_.site, review_.period, review_.source.zone());
-    auto samples = GroupJobs(review_.source, review_.request.filter, scope_, JobSample::Fields(), empty);
-    for (auto& [scope, figures] : packs_)
-      figures.jobs = std::move(samples.try_emplace(Row{scope}, empty).first->second);
+  void ScanHistory() {
+    Grouping months(source_, {KeysInScope("month"), review_.trend, needs_.Fields()}, Group{{needs_}});
+    BudgetCounter budgets(review_);
+    source_.Feed(review_.During(review_.history), {&months, budgets.consumer()});
+    months.ForEach([&](GroupId&& id, Group&& month) {
+      month.id = {{id.cells.back()}, id.window};
+      InPack(id.cells.front(), [&](Pack& pack) { pack.months.push_back(std::move(month)); });
+    });
+    for (const BudgetStatus& status : budgets.Finish())
+      InPack(status.account, [&](Pack& pack) { pack.figures.budgets.push_back(status); });
+  }
+
+  void ScanFindings() {
+    Table all = RankFindings(source_, review_.request.filter, review_.archive.examiner, KeysInScope("user,workload"));
+    finding_headings_ = all.headings;
+    for (Row& row : all.rows)
+      InPack(Cell(row.front()), [&](Pack& pack) { pack.figures.findings.rows.push_back(std::move(row)); });
+  }
+
+  std::shared_ptr<const Group> TotalOf(std::span<const Group> parts) const {
+    auto total = std::make_shared<Group>(Group{{needs_}});
+    for (const Group& part : parts) *total += part;
+    total->Finish(review_.archive);
+    return total;
+  }
+
+  RankedGroups RollUp(std::span<const Group> finest, std::string_view key_names,
+                      std::shared_ptr<const Group> total) const {
+    RankedGroups ranked{FindGroupKeys(key_names), {}, std::move(total)};
+    std::map<Row, Group> groups;
+    for (const Group& part : finest) {
+      Row cells;
+      for (const GroupKey* key : ranked.keys)
+        cells.push_back(part.id.cells[std::ranges::find(finest_keys_, key) - finest_keys_.begin()]);
+      groups.try_emplace(cells, Group{{needs_}, {cells, review_.period}}).first->second += part;
+    }
+    for (auto& [cells, group] : groups) {
+      if (group.HasJobs())
+        ranked.groups.emplace_back(std::move(group)).Finish(review_.archive, ranked.keys, review_.period);
+    }
+    KeepFirst(SIZE_MAX, /*by_reclaimable=*/false, ranked.groups);
+    return ranked;
+  }
+
+  Figures Complete(const Cell& scope, Pack pack) const {
+    Figures& figures = pack.figures;
+    const std::shared_ptr<const Group> total = TotalOf(pack.finest);
+    figures.users = RollUp(pack.finest, "user", total);
+    figures.partitions = RollUp(pack.finest, "cluster,partition", total);
+    if (review_.is_per_account) {
+      figures.account = TextOf(scope);
+    } else {
+      figures.accounts = RollUp(pack.finest, "account,department", total);
+      figures.members = RollUp(pack.finest, "account,user", total);
+      if (!review_.site.settings().department_of_account.empty())
+        figures.departments = RollUp(pack.finest, "department", total);
+    }
+    const std::size_t gpus = std::ranges::find(finest_keys_, &kGpuKey) - finest_keys_.begin();
+    std::erase_if(pack.finest, [&](const Group& part) { return !IsKnown(part.id.cells[gpus]); });
+    figures.gpu_users = RollUp(pack.finest, "account,user", TotalOf(pack.finest));
+
+    for (Group& month : pack.months) month.Finish(review_.archive);
+    figures.months = {FindGroupKeys("month"), pack.months, TotalOf(pack.months)};
+    figures.arrays.keys = FindGroupKeys("array,account,user,workload");
+    figures.arrays.total = std::make_shared<Group>(std::move(pack.all_arrays));
+    figures.arrays.left_out += figures.arrays.groups.size() - std::min(figures.arrays.groups.size(), kMostArrays);
+    KeepFirst(kMostArrays, /*by_reclaimable=*/true, figures.arrays.groups);
+    figures.findings.headings = finding_headings_;
+    return std::move(figures);
   }
 
   const Review& review_;
-  const std::array<const GroupKey*, 1> scope_{&review_.scope};
-  std::map<Cell, Figures> packs_;
+  const JobSource& source_;
+  const Needs needs_ = NeedsOf(FindGroupColumns(kUsualColumns.names)) | NeedsOf(FindGroupColumns(kFairColumns.names));
+  const Needs array_needs_ = NeedsOf(FindGroupColumns(kArrayColumns.names)) | kNeedsOfRank | Needs{kStoredMeasures};
+  GroupKeys finest_keys_ = FindGroupKeys("account,user,cluster,partition");
+  std::vector<Heading> finding_headings_;
+  std::mutex mutex_;
+  std::map<Cell, Pack> packs_;
 };
 
 }  // namespace
 
-Cell Figures::Overall(std::string_view column) const {
-  return HasJobs() ? CellIn(overall, overall.rows.front(), column) : Cell();
+void GatherFigures(const Review& review, const std::function<void(const Figures&)>& take) {
+  FigureGatherer(review).Hand(take);
 }
-
-std::vector<Figures> GatherFigures(const Review& review) { return FigureGatherer(review).Gather(); }
 
 }  // namespace effarchive

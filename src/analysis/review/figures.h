@@ -1,31 +1,38 @@
-// All the figures of a review, from the same queries that `report --fair`, `hist` and `jobs` run.
+// All the figures of a review, from the same groups and columns as `report --fair`, `hist` and `jobs`.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "analysis/review/context.h"
+#include "analysis/review/budget_use.h"
 #include "analysis/review/job_sample.h"
 #include "result/chart.h"
 
 namespace effarchive {
 
-// Of one pack. The tables of groups are whole fair reports, of which a section shows some columns.
+struct RankedGroups {
+  GroupKeys keys;
+  std::vector<Group> groups;  // In order of rank.
+  std::shared_ptr<const Group> total;
+  std::size_t left_out = 0;  // Those that only the total counts.
+};
+
+// Of one pack.
 struct Figures {
   std::string account;  // Empty for the site's pack.
 
-  Table overall, accounts, departments, users, members, partitions;  // These have changes.
-  Table arrays, gpu_users, months;
-  Table budgets, findings;
+  RankedGroups accounts, departments, users, members, partitions, gpu_users, months;
+  RankedGroups arrays;  // Only those with the most to reclaim, in that order.
+  std::vector<BudgetStatus> budgets;
+  Table findings;
   std::vector<Chart> histograms;
   JobSample jobs;
 
-  bool HasJobs() const { return !overall.rows.empty(); }
-  // Unknown if there are no jobs.
-  Cell Overall(std::string_view column) const;
+  const Group& overall() const { return *users.total; }
+  bool HasJobs() const { return overall().HasJobs(); }
 };
 
-// One for the site, or one for each account.
-std::vector<Figures> GatherFigures(const Review& review);
+// Gives `take` those of the site, or of each account, on several threads.
+void GatherFigures(const Review& review, const std::function<void(const Figures&)>& take);
 
 }  // namespace effarchive

@@ -11,7 +11,7 @@ Section FindingsSection(const Review& review, const Figures& figures) {
   if (figures.findings.rows.empty()) return {};
   Table table = Columns(figures.findings, "user,workload,finding,jobs,cost_hours,hours,unit,worst_job,advice");
   HeadingIn(table, "cost_hours").has_bar = true;
-  const Thresholds& weights = review.request.examiner.thresholds();
+  const Thresholds& weights = review.archive.examiner.thresholds();
   std::string explanation = fmt::format(
       "What is wrong with each workload, and what to change; the advice is about the worst job. In a cost, {} GiB "
       "beyond the share of a job's own cores count as a core, and a GPU as {}. Costs can overlap, so there is no "

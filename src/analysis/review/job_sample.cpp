@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "model/columns.h"
 #include "query/scan/data_days.h"
 
 namespace effarchive {
@@ -10,9 +9,15 @@ namespace {
 
 // The first is what they are ordered by.
 const std::vector<const JobColumn*>& SampledColumns() {
-  static const std::vector<const JobColumn*> columns = FindJobColumns(
-      "reclaimable_core_hours,job_id,account,user,name,partition,state,start,elapsed_s,time_limit_s,nodes,cpus,gpus,"
-      "mem_alloc_bytes,mem_peak_bytes,core_hours,cpu_eff,mem_eff,gpu_eff,doubtful");
+  static const JobColumn note{
+      {"note", "Note"}, "", kDoubtFields, [](const Job& job) { return IsDoubtful(job) ? "doubtful" : ""; }};
+  static const std::vector<const JobColumn*> columns = [] {
+    std::vector<const JobColumn*> all = FindJobColumns(
+        "reclaimable_core_hours,job_id,account,user,name,partition,state,start,elapsed_s,time_limit_s,nodes,cpus,gpus,"
+        "mem_alloc_bytes,mem_peak_bytes,core_hours,cpu_eff,mem_eff,gpu_eff");
+    all.push_back(&note);
+    return all;
+  }();
   return columns;
 }
 
@@ -35,12 +40,12 @@ std::size_t TenthOf(double percent) { return static_cast<std::size_t>(std::clamp
 
 }  // namespace
 
-JobSample::JobSample(const Site& site, Window period, Zone zone) : site_(&site), zone_(std::move(zone)) {
+JobSample::JobSample(Window period, CellReader cells) : cells_(std::move(cells)) {
   constexpr std::int64_t kMostSteps = 62, kWeek = 7;
-  const DaySpan days = DaysOf(period, zone_);
+  const DaySpan days = DaysOf(period, cells_.zone);
   const std::int64_t step = days.days() <= kMostSteps ? 1 : kWeek * (days.days() / (kWeek * kMostSteps) + 1);
   for (std::int64_t day = days.first; day <= days.last; day += step * kDay) {
-    steps_.push_back({period.Within({zone_.ToEpoch(day), zone_.ToEpoch(day + step * kDay)})});
+    steps_.push_back({period.Within({cells_.zone.ToEpoch(day), cells_.zone.ToEpoch(day + step * kDay)})});
   }
 }
 
@@ -48,12 +53,14 @@ void JobSample::Add(const Job& job, const Share& share) {
   const Window span = SpanOf(job).value_or(Window{0, 0});
   auto step = std::ranges::partition_point(steps_, [&](const Step& one) { return one.window.until <= span.since; });
   for (; step != steps_.end() && step->window.since < span.until; ++step) {
-    if (const std::optional<Share> part = ShareIn(job, step->window)) step->totals.Add(job, *part);
+    Totals totals;
+    if (const std::optional<Share> part = ShareIn(job, step->window)) totals.Add(job, *part, CoreUse::kMeasures);
+    step->use += CoreUse::Of(totals);
   }
   const Real cpu = CpuEfficiency(job);
   const Real memory = MemoryEfficiency(job);
-  if (cpu && memory) map_.at(TenthOf(*memory)).at(TenthOf(*cpu)).Add(share.core_ms);
-  if (site_->IsStuck(job)) stuck_.push_back(ReadRow(job));
+  if (cpu && memory) map_.at(TenthOf(*memory)).at(TenthOf(*cpu)) += share.core_ms;
+  if (job.is_stuck == 1) stuck_.push_back(ReadRow(job));
   KeepIfWorst(job);
 }
 
@@ -69,12 +76,12 @@ void JobSample::KeepIfWorst(const Job& job) {
 Row JobSample::ReadRow(const Job& job) {
   Row row;
   row.reserve(SampledColumns().size());
-  for (const JobColumn* column : SampledColumns()) row.push_back(ReadCell(*column, job, zone_));
+  for (const JobColumn* column : SampledColumns()) row.push_back(cells_.Read(*column, job));
   return row;
 }
 
 JobSample& JobSample::operator+=(const JobSample& other) {
-  for (std::size_t i = 0; i < steps_.size(); ++i) steps_[i].totals += other.steps_[i].totals;
+  for (std::size_t i = 0; i < steps_.size(); ++i) steps_[i].use += other.steps_[i].use;
   for (std::size_t memory = 0; memory < kTenths; ++memory) {
     for (std::size_t cpu = 0; cpu < kTenths; ++cpu) map_.at(memory).at(cpu) += other.CoreMsAt(memory, cpu);
   }
@@ -88,7 +95,7 @@ JobSample& JobSample::operator+=(const JobSample& other) {
 }
 
 FieldSet JobSample::Fields() {
-  FieldSet fields = Totals::Fields() | WindowFields() | Site::Fields();
+  FieldSet fields = FieldsOf(CoreUse::kMeasures) | WindowFields() | &Job::is_stuck;
   for (const JobColumn* column : SampledColumns()) fields |= column->needs;
   return fields;
 }

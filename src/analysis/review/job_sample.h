@@ -4,13 +4,25 @@
 #include <map>
 #include <vector>
 
-#include "analysis/verdict/site.h"
-#include "base/zone.h"
+#include "model/columns.h"
 #include "model/totals.h"
+#include "query/filter/window.h"
 
 namespace effarchive {
 
-// What a review keeps of the single jobs of its period: an accumulator for GroupJobs.
+struct CoreUse {
+  Sum held_ms, measured_ms, idle_ms;
+
+  static constexpr MeasureSet kMeasures = SetOf({"core_ms", "measured_core_ms", "idle_core_ms"});
+  static CoreUse Of(const Totals& totals) {
+    return {totals["core_ms"], totals["measured_core_ms"], totals["idle_core_ms"]};
+  }
+  void operator+=(const CoreUse& other) {
+    *this = {held_ms + other.held_ms, measured_ms + other.measured_ms, idle_ms + other.idle_ms};
+  }
+};
+
+// What a review keeps of the single jobs of its period: an accumulator for a Grouping.
 class JobSample {
  public:
   static constexpr std::size_t kTenths = 10;
@@ -18,11 +30,11 @@ class JobSample {
 
   struct Step {
     Window window;
-    Totals totals;
+    CoreUse use;
   };
 
   JobSample() = default;
-  JobSample(const Site& site, Window period, Zone zone);
+  JobSample(Window period, CellReader cells);
 
   void Add(const Job& job, const Share& share);
   JobSample& operator+=(const JobSample& other);
@@ -44,8 +56,7 @@ class JobSample {
   Row ReadRow(const Job& job);
   void KeepIfWorst(const Job& job);
 
-  const Site* site_ = nullptr;
-  Zone zone_;
+  CellReader cells_;
   std::vector<Step> steps_;
   std::array<std::array<Sum, kTenths>, kTenths> map_;
   std::map<std::pair<std::uint64_t, std::uint64_t>, std::vector<Row>> worst_;  // By the hashes of account and user.

@@ -22,9 +22,6 @@ Section WorstJobsSection(const Review& review, const Figures& figures) {
     return {"worst_jobs", "Worst jobs", {Note(why)}};
   }
   HeadingIn(table, "reclaimable_core_hours").has_bar = true;
-  // A mark reads better than a 1 among zeros.
-  HeadingIn(table, "doubtful") = {"note", "Note"};
-  for (Row& row : table.rows) row.back() = row.back() == Cell(1) ? "doubtful" : "";
   return {
       "worst_jobs",
       "Worst jobs",

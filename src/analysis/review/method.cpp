@@ -16,22 +16,21 @@ Facts DataFacts(const Review& review, const Figures& figures) {
   using enum Unit;
   Zone zone = review.source.zone();
   const DaySpan days = DaysOf(review.period, zone);
-  const auto share = [&](const char* column, const char* title, const char* remark) {
-    return Fact{{column, title, kPercent}, figures.Overall(column), remark};
-  };
-  return {.facts = {{{"first_day", "First day", kDate}, days.first},
-                    {{"last_day", "Last day", kDate}, days.last},
-                    {{"zone", "Time zone"}, zone.name()},
-                    {{"days_without_data", "Days without data", kCount},
-                     review.CountDaysMissingIn(review.period),
-                     "on which no job was submitted, started or ended"},
-                    share("coverage", "CPU use measured", "of the core-hours"),
-                    share("mem_coverage", "Memory use measured", "of the core-hours"),
-                    share("gpu_coverage", "GPU use measured", "of the GPU-hours"),
-                    share("judged", "Judged", "of the core-hours, for what is reclaimable"),
-                    {{"rejected_lines", "Lines set aside", kCount},
-                     review.source.archive().manifest().rejected_lines,
-                     "by ingest, in the whole archive"}}};
+  const Group& all = figures.overall();
+  return {.facts = {
+              {{"first_day", "First day", kDate}, days.first},
+              {{"last_day", "Last day", kDate}, days.last},
+              {{"zone", "Time zone"}, zone.name()},
+              {{"days_without_data", "Days without data", kCount},
+               review.CountDaysMissingIn(review.period),
+               "on which no job was submitted, started or ended"},
+              {{"coverage", "CPU use measured", kPercent}, ToCell(all.CpuCoverage()), "of the core-hours"},
+              {{"mem_coverage", "Memory use measured", kPercent}, ToCell(all.MemoryCoverage()), "of the core-hours"},
+              {{"gpu_coverage", "GPU use measured", kPercent}, ToCell(all.GpuCoverage()), "of the GPU-hours"},
+              {{"judged", "Judged", kPercent}, ToCell(all.JudgedShare()), "of the core-hours, for what is reclaimable"},
+              {{"rejected_lines", "Lines set aside", kCount},
+               review.source.archive().manifest().rejected_lines,
+               "by ingest, in the whole archive"}}};
 }
 
 Table MissingDays(const Review& review) {
@@ -53,10 +52,7 @@ Table PartitionProfiles(const Review& review, const Figures& figures) {
                {"basis", "Memory from"},
                {"exempt", "Exempt"}}};
   for (const PartitionProfile& profile : review.site.partitions()) {
-    const auto is_this = [&](const Row& row) {
-      return TextOf(row[0]) == profile.cluster && TextOf(row[1]) == profile.name;
-    };
-    if (std::ranges::none_of(figures.partitions.rows, is_this)) continue;
+    if (std::ranges::count(figures.overall().partitions, &profile) == 0) continue;
     table.rows.push_back({ToCell(profile.name), ToCell(profile.cluster), ToCell(profile.cpus), ToCell(profile.gpus),
                           ToCell(profile.threads_per_core), ToCell(profile.mem_per_cpu_bytes),
                           kBasisNames.at(static_cast<std::size_t>(profile.basis)), profile.is_exempt ? "yes" : "no"});

@@ -5,7 +5,6 @@
 #include "analysis/review/sections.h"
 #include "analysis/review/tables.h"
 #include "base/quantity.h"
-#include "query/scan/sorting.h"
 
 namespace effarchive {
 namespace {
@@ -30,36 +29,25 @@ Section ListSection(const Review& review, std::string name, std::string title, s
 }
 
 std::string RankingExplanation(const Review& review, const Figures& figures) {
-  const bool is_estimated = TextOf(figures.Overall("basis")) == "estimate";
+  const bool is_estimated = figures.overall().RestsOnEstimate();
   return fmt::format(
       "Ranked by reclaimable core-hours{}: those that neither CPU, memory nor GPU use needed. A row without a rank "
       "says why in its note. Changes are against {}.",
       is_estimated ? " (an estimate)" : "", review.previous_name);
 }
 
-void AddDepartments(const SiteSettings& settings, Table& accounts) {
-  accounts.headings.push_back({"department", "Department"});
-  for (Row& row : accounts.rows) {
-    const auto found = settings.department_of_account.find(TextOf(row.front()));
-    row.push_back(found == settings.department_of_account.end() ? Cell() : Cell(found->second));
-  }
-  if (!accounts.total.empty()) accounts.total.emplace_back();
-}
-
 }  // namespace
 
 Section AccountsSection(const Review& review, const Figures& figures) {
   if (review.is_per_account) return {};
-  Table table = figures.accounts;
-  AddDepartments(review.site.settings(), table);
+  Table table = TableOf(figures.accounts, fmt::format("account,department?,{}", kRankedColumns));
   HeadingIn(table, "account").details = "members";
-  return ListSection(review, "accounts", "Accounts", RankingExplanation(review, figures),
-                     Columns(table, fmt::format("account,department?,{}", kRankedColumns)));
+  return ListSection(review, "accounts", "Accounts", RankingExplanation(review, figures), std::move(table));
 }
 
 Section DepartmentsSection(const Review& review, const Figures& figures) {
-  if (figures.departments.rows.empty()) return {};
-  Table table = Columns(figures.departments, fmt::format("department,{}", kRankedColumns));
+  if (figures.departments.groups.empty()) return {};
+  Table table = TableOf(figures.departments, fmt::format("department,{}", kRankedColumns));
   HeadingIn(table, "department").details = "accounts";
   for (Row& row : table.rows) {
     if (!IsKnown(row.front())) row.front() = "(none)";
@@ -69,35 +57,35 @@ Section DepartmentsSection(const Review& review, const Figures& figures) {
 
 Section UsersSection(const Review& review, const Figures& figures) {
   return ListSection(review, "users", "Users", RankingExplanation(review, figures),
-                     Columns(figures.users, fmt::format("user,{}", kRankedColumns)));
+                     TableOf(figures.users, fmt::format("user,{}", kRankedColumns)));
 }
 
 Section MembersSection(const Review& review, const Figures& figures) {
-  if (figures.members.rows.empty()) return {};
+  if (figures.members.groups.empty()) return {};
   return ListSection(review, "members", "Users by account",
                      "Each user's part in each account. One who works in several has a row in each.",
-                     Columns(figures.members,
+                     TableOf(figures.members,
                              "account,user,jobs,core_hours,gpu_hours?,cpu_eff,mem_eff,time_eff,idle_core_hours,"
                              "reclaimable_core_hours,reclaimable_share,lost_core_hours,cost?,coverage,note?"));
 }
 
 Section PartitionsSection(const Review& review, const Figures& figures) {
-  Table report = figures.partitions;
-  SortTable(report, SortOrder("core_hours"));
-  const auto is_of_other_cluster = [&](const Row& row) { return row.front() != report.rows.front().front(); };
-  const bool has_several_clusters = std::ranges::any_of(report.rows, is_of_other_cluster);
+  const RankedGroups ranked = SortedBy(&Group::CoreHours, figures.partitions);
+  const std::vector<Group>& groups = ranked.groups;
+  const bool has_several_clusters =
+      std::ranges::any_of(groups, [&](const Group& one) { return one.name() != groups.front().name(); });
   Table table =
-      Columns(report, fmt::format("{}partition,jobs,core_hours,core_hours_change?,capacity_core_hours?,allocated?,"
+      TableOf(ranked, fmt::format("{}partition,jobs,core_hours,core_hours_change?,capacity_core_hours?,allocated?,"
                                   "gpu_hours?,gpus_allocated?,cpu_eff,mem_eff,idle_core_hours,idle_mem_gib_hours,"
                                   "reclaimable_core_hours,basis,wait_median_s,wait_p95_s,cost?,coverage",
                                   has_several_clusters ? "cluster," : ""));
-  const auto has_capacity = [&](const Row& row) { return FigureIn(report, row, "capacity_core_hours").has_value(); };
+  const auto has_capacity = [](const Group& one) { return one.CapacityHours(&PartitionProfile::cpus).has_value(); };
   const char* capacity =
-      std::ranges::any_of(report.rows, has_capacity)
+      std::ranges::any_of(groups, has_capacity)
           ? "Capacity is a partition's CPUs times the hours of the period, with no allowance for downtime."
           : "Their capacity is unknown: ingest a listing of the nodes, or give their CPUs in the settings.";
   Section section = ListSection(review, "partitions", "Partitions", capacity, std::move(table));
-  if (report.rows.empty()) return section;
+  if (groups.empty()) return section;
 
   Chart use = UseChart(Chart::Kind::kBars, "Core-hours by partition", {"partition", "Partition"});
   Chart waits{.kind = Chart::Kind::kBars,
@@ -106,10 +94,11 @@ Section PartitionsSection(const Review& review, const Figures& figures) {
               .value_title = "Wait",
               .is_illustration = true};
   constexpr std::size_t kMostBars = 15;
-  for (const Row& row : std::span(report.rows).first(std::min(kMostBars, report.rows.size()))) {
-    const Cell label = has_several_clusters ? Cell(fmt::format("{}/{}", TextOf(row[0]), TextOf(row[1]))) : row[1];
-    AddUse(use, label, report, row);
-    waits.data.rows.push_back({label, CellIn(report, row, "wait_p95_s")});
+  for (const Group& group : std::span(groups).first(std::min(kMostBars, groups.size()))) {
+    const PartitionProfile& partition = *group.partitions.front();
+    const Cell label = ToCell(has_several_clusters ? partition.cluster + "/" + partition.name : partition.name);
+    AddUse(use, label, CoreUse::Of(group.totals));
+    waits.data.rows.push_back({label, ToCell(group.LongWait())});
   }
   section.blocks.insert(section.blocks.end(), {use, waits});
   return section;
@@ -117,11 +106,10 @@ Section PartitionsSection(const Review& review, const Figures& figures) {
 
 Section LossesSection(const Review& review, const Figures& figures) {
   if (!figures.HasJobs()) return {};
-  Table table = Columns(review.is_per_account ? figures.users : figures.accounts,
+  Table table = TableOf(SortedBy(&Group::LostCoreHours, review.is_per_account ? figures.users : figures.accounts),
                         fmt::format("{},core_hours,lost_core_hours,failed_core_hours,timeout_core_hours,oom_core_hours,"
                                     "interrupted_core_hours,stuck_core_hours?,wait_median_s,wait_p95_s",
                                     review.is_per_account ? "user" : "account"));
-  SortTable(table, SortOrder("lost_core_hours"));
   HeadingIn(table, "lost_core_hours").has_bar = true;
   return ListSection(
       review, "losses", "Losses and waits",
@@ -131,27 +119,23 @@ Section LossesSection(const Review& review, const Figures& figures) {
 }
 
 Section ArraysSection(const Review& review, const Figures& figures) {
-  constexpr std::size_t kMostArrays = 200;
   Table table =
-      Columns(figures.arrays,
+      TableOf(figures.arrays,
               "array,account,user,workload,tasks,failed_tasks,core_hours,cpu_eff,mem_eff,time_eff,"
               "reclaimable_core_hours,elapsed_median_s,elapsed_max_s,mem_peak_median_bytes,mem_peak_max_bytes");
-  SortTable(table, SortOrder("reclaimable_core_hours"));
   std::string explanation = "Job arrays, and how their tasks differ.";
-  if (table.rows.size() > kMostArrays) {
-    explanation += fmt::format(" These are the {} with the most to reclaim, of {}; the total is of all.", kMostArrays,
-                               FormatCount(std::ssize(table.rows)));
-    table.rows.resize(kMostArrays);
+  if (figures.arrays.left_out > 0) {
+    explanation +=
+        fmt::format(" These are the {} with the most to reclaim, of {}; the total is of all.", table.rows.size(),
+                    FormatCount(static_cast<std::int64_t>(table.rows.size() + figures.arrays.left_out)));
   }
   return ListSection(review, "arrays", "Arrays", explanation, std::move(table), "job arrays");
 }
 
 Section GpusSection(const Review& review, const Figures& figures) {
   Table table =
-      Columns(figures.gpu_users,
+      TableOf(SortedBy(&Group::IdleGpuHours, SortedBy(&Group::GpuHours, figures.gpu_users)),
               "account,user,jobs,gpu_hours,gpu_eff,idle_gpu_hours,gpu_coverage,cpu_eff,mem_eff,wait_median_s,cost?");
-  SortTable(table, SortOrder("gpu_hours"));
-  SortTable(table, SortOrder("idle_gpu_hours"));
   return ListSection(review, "gpus", "GPUs",
                      "Jobs with GPUs, by the GPU-hours that they left idle. Efficiency and idle hours are of the share "
                      "that GPU coverage gives; the rest was not measured.",

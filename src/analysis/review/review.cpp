@@ -4,9 +4,7 @@
 
 #include <array>
 
-#include "analysis/review/pseudonyms.h"
 #include "analysis/review/sections.h"
-#include "base/parallel.h"
 
 namespace effarchive {
 namespace {
@@ -40,22 +38,22 @@ Document Compose(const Review& review, const Figures& figures) {
     Section section = make(review, figures);
     if (!section.blocks.empty()) document.sections.push_back(std::move(section));
   }
-  if (review.request.pseudonym_key) ApplyPseudonyms(*review.request.pseudonym_key, document);
   return document;
 }
 
 }  // namespace
 
-Document ReviewOfSite(const JobSource& source, const Site& site, const ReviewRequest& request) {
-  const Review review(source, site, request, /*per_account=*/false);
-  return Compose(review, GatherFigures(review).front());
+Document ReviewOfSite(const AnalysedArchive& archive, const ReviewRequest& request) {
+  const Review review(archive, request, /*per_account=*/false);
+  Document document;
+  GatherFigures(review, [&](const Figures& figures) { document = Compose(review, figures); });
+  return document;
 }
 
-void ReviewEachAccount(const JobSource& source, const Site& site, const ReviewRequest& request,
+void ReviewEachAccount(const AnalysedArchive& archive, const ReviewRequest& request,
                        const std::function<void(const std::string& account, const Document& review)>& take) {
-  const Review review(source, site, request, /*per_account=*/true);
-  ForEachInParallel(GatherFigures(review),
-                    [&](const Figures& figures) { take(figures.account, Compose(review, figures)); });
+  const Review review(archive, request, /*per_account=*/true);
+  GatherFigures(review, [&](const Figures& figures) { take(figures.account, Compose(review, figures)); });
 }
 
 }  // namespace effarchive

@@ -6,27 +6,27 @@
 #include <string>
 #include <vector>
 
-#include "analysis/findings/examiner.h"
-#include "analysis/verdict/site.h"
+#include "analysis/analysed_archive.h"
 #include "model/budget.h"
 #include "result/document.h"
 
 namespace effarchive {
 
 struct ReviewRequest {
-  const Examiner& examiner;
   Filter filter;          // Its window is the period, and has both ends.
   Filter cluster_filter;  // The part of `filter` that chooses clusters: a day without their jobs has no data.
   std::string selection;  // The other filters, in words.
   std::vector<Budget> budgets;
-  std::optional<std::string> pseudonym_key;  // If there is one, people and job names are replaced.
+  // If there is one, people and job names are replaced. Under one key a name always gets the same pseudonym, so that
+  // reviews can be compared; whoever knows the key can test a guess at a name.
+  std::optional<std::string> pseudonym_key;
 };
 
-Document ReviewOfSite(const JobSource& source, const Site& site, const ReviewRequest& request);
+Document ReviewOfSite(const AnalysedArchive& archive, const ReviewRequest& request);
 
 // Gives `take` a review of each account that has jobs in the period or a budget, made of that account's jobs alone.
 // It is called on several threads at once.
-void ReviewEachAccount(const JobSource& source, const Site& site, const ReviewRequest& request,
+void ReviewEachAccount(const AnalysedArchive& archive, const ReviewRequest& request,
                        const std::function<void(const std::string& account, const Document& review)>& take);
 
 }  // namespace effarchive

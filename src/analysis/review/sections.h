@@ -1,5 +1,4 @@
 // The parts of a review. Each arranges figures that are already gathered; one without blocks is left out.
-// Only tables and charts may name a user or a job, since those are where pseudonyms are put.
 //
 // To add one: gather its figures in figures.cpp, declare it here, and list it in review.cpp.
 #pragma once

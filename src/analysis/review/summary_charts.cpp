@@ -16,29 +16,26 @@ Chart UseOverTime(const Review& review, const Figures& figures) {
   Chart chart =
       UseChart(Chart::Kind::kColumns, days == 1 ? "Core-hours by day" : fmt::format("Core-hours every {} days", days),
                {"day", "Day", Unit::kDate});
-  for (const auto& [window, totals] : steps) {
-    AddUse(chart, DaysOf(window, zone).first, totals.core_ms.Hours(), totals.Coverage(), totals.idle_core_ms.Hours());
-  }
+  for (const auto& [window, use] : steps) AddUse(chart, DaysOf(window, zone).first, use);
   return chart;
 }
 
-Chart MostToReclaim(const Table& ranking, std::string_view groups) {
+Chart MostToReclaim(const RankedGroups& ranking, std::string_view groups) {
   constexpr std::size_t kMostBars = 10;
   Chart chart{.kind = Chart::Kind::kBars,
               .data = {fmt::format("{} in order of rank", groups),
-                       {ranking.headings.front(),
+                       {ranking.keys.front()->heading(),
                         {"reclaimable", "Reclaimable", Unit::kHours},
                         {"needed", "Needed", Unit::kHours},
                         {"unjudged", "Not judged", Unit::kHours}}},
               .value_title = "Core-hours",
               .hues = {Hue::kWasted, Hue::kUsed, Hue::kUnmeasured},
               .is_illustration = true};
-  for (const Row& row : std::span(ranking.rows).first(std::min(kMostBars, ranking.rows.size()))) {
-    const Real hours = FigureIn(ranking, row, "core_hours");
+  for (const Group& group : std::span(ranking.groups).first(std::min(kMostBars, ranking.groups.size()))) {
+    const Real hours = group.CoreHours(), reclaimable = group.ReclaimableCoreHours();
     if (!hours) continue;
-    const Real reclaimable = FigureIn(ranking, row, "reclaimable_core_hours");
-    const double judged = *hours * FigureIn(ranking, row, "judged").value_or(0) / 100;
-    chart.data.rows.push_back({row.front(), ToCell(reclaimable),
+    const double judged = group.totals["judged_core_ms"].Hours().value_or(0);
+    chart.data.rows.push_back({ToCell(group.name()), ToCell(reclaimable),
                                reclaimable ? Cell(std::max(0.0, judged - *reclaimable)) : Cell(),
                                std::max(0.0, *hours - judged)});
   }
@@ -47,7 +44,7 @@ Chart MostToReclaim(const Table& ranking, std::string_view groups) {
 
 Chart HoursAgainstEfficiency(const Figures& figures) {
   Chart chart{.kind = Chart::Kind::kScatter,
-              .data = Columns(figures.users, "user,core_hours,cpu_eff"),
+              .data = TableOf(figures.users, "user,core_hours,cpu_eff"),
               .ceiling = 100,
               .is_illustration = true};
   chart.data.title = "Hours against CPU efficiency, a point a user";

@@ -2,42 +2,46 @@
 
 #include <algorithm>
 
+#include "analysis/ranking/group_columns.h"
 #include "base/strings.h"
 #include "query/scan/sorting.h"
 #include "result/readable.h"
 
 namespace effarchive {
-namespace {
-
-std::size_t PositionIn(const Table& table, std::string_view column) {
-  const auto found = std::ranges::find(table.headings, column, &Heading::name);
-  return found != table.headings.end() ? found - table.headings.begin() : FindHeading(table.headings, column);
+Heading& HeadingIn(Table& table, std::string_view column) {
+  return table.headings[FindHeading(table.headings, column)];
 }
 
-}  // namespace
-
-const Cell& CellIn(const Table& table, const Row& row, std::string_view column) {
-  return row[PositionIn(table, column)];
-}
-
-Heading& HeadingIn(Table& table, std::string_view column) { return table.headings[PositionIn(table, column)]; }
-
-Table Columns(const Table& table, std::string_view names) {
+Table Columns(Table table, std::string_view names) {
   std::vector<std::string_view> shown;
   for (std::string_view name : SplitList(names)) {
     const bool is_optional = name.ends_with('?');
     if (is_optional) name.remove_suffix(1);
-    const std::size_t column = PositionIn(table, name);
+    const std::size_t column = FindHeading(table.headings, name);
     const bool is_zero_news = table.headings[column].unit == Unit::kPercent || table.headings[column].is_change;
     const auto is_blank = [&](const Row& row) {
       return !IsKnown(row[column]) || row[column] == Cell("") || (AsReal(row[column]) == 0 && !is_zero_news);
     };
     if (!is_optional || !std::ranges::all_of(table.rows, is_blank)) shown.push_back(name);
   }
-  Table chosen = table;
-  SelectColumns(chosen, shown);
-  if (!chosen.total.empty()) chosen.total.front() = "Total";
-  return chosen;
+  SelectColumns(table, shown);
+  return table;
+}
+
+Table TableOf(const RankedGroups& ranked, std::string_view names) {
+  std::string all(names);
+  std::erase(all, '?');
+  const GroupColumns columns = FindGroupColumns(all, ranked.keys);
+  Table table;
+  for (const GroupColumn& column : columns) table.headings.push_back(column.heading);
+  for (const Group& group : ranked.groups) table.rows.push_back(RowOf(columns, group));
+  if (ranked.total && table.rows.size() > 1) table.total = TotalRowOf(columns, *ranked.total, ranked.keys);
+  return Columns(std::move(table), names);
+}
+
+RankedGroups SortedBy(Real (Group::*figure)() const, RankedGroups ranked) {
+  std::ranges::stable_sort(ranked.groups, std::greater(), figure);
+  return ranked;
 }
 
 std::string Quoted(Unit unit, Real value) { return value ? ReadableNumber(unit, *value) : "unknown"; }
@@ -54,17 +58,11 @@ Chart UseChart(Chart::Kind kind, std::string title, Heading label) {
           .is_illustration = true};
 }
 
-void AddUse(Chart& chart, Cell label, Real core_hours, Real coverage, Real idle_core_hours) {
-  Row& row = chart.data.rows.emplace_back(Row{std::move(label), {}, ToCell(idle_core_hours), {}});
-  if (!core_hours) return;
-  const double measured = *core_hours * coverage.value_or(0) / 100;
-  if (idle_core_hours) row[1] = std::max(0.0, measured - *idle_core_hours);
-  row[3] = std::max(0.0, *core_hours - measured);
-}
-
-void AddUse(Chart& chart, Cell label, const Table& report, const Row& row) {
-  AddUse(chart, std::move(label), FigureIn(report, row, "core_hours"), FigureIn(report, row, "coverage"),
-         FigureIn(report, row, "idle_core_hours"));
+void AddUse(Chart& chart, Cell label, const CoreUse& use) {
+  const Real held = use.held_ms.Hours(), idle = use.idle_ms.Hours();
+  const double measured = use.measured_ms.Hours().value_or(0);
+  chart.data.rows.push_back({std::move(label), held && idle ? std::max(0.0, measured - *idle) : Cell(), ToCell(idle),
+                             held ? std::max(0.0, *held - measured) : Cell()});
 }
 
 }  // namespace effarchive

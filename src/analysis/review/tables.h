@@ -1,21 +1,21 @@
-// Ways of taking from a report what a section shows.
+// The last step of a section: its typed rows become tables and charts.
 #pragma once
 
 #include <string>
 #include <string_view>
 
+#include "analysis/review/figures.h"
 #include "result/document.h"
 
 namespace effarchive {
 
-const Cell& CellIn(const Table& table, const Row& row, std::string_view column);
-inline Real FigureIn(const Table& table, const Row& row, std::string_view column) {
-  return AsReal(CellIn(table, row, column));
-}
+// The columns named in a list such as "user,cpu_eff,cost?". One with a question mark is left out if it is blank.
+Table Columns(Table table, std::string_view names);
+Table TableOf(const RankedGroups& ranked, std::string_view names);
 Heading& HeadingIn(Table& table, std::string_view column);
 
-// The columns named in a list such as "user,cpu_eff,cost?". One with a question mark is left out if it is blank.
-Table Columns(const Table& table, std::string_view names);
+// The largest first. Ties keep their order.
+RankedGroups SortedBy(Real (Group::*figure)() const, RankedGroups ranked);
 
 // As a table would show it, for a sentence.
 std::string Quoted(Unit unit, Real value);
@@ -24,7 +24,6 @@ inline Paragraph Warning(std::string text) { return {std::move(text), Paragraph:
 
 // Bars of core-hours that were used, idle and unmeasured, without rows yet.
 Chart UseChart(Chart::Kind kind, std::string title, Heading label);
-void AddUse(Chart& chart, Cell label, Real core_hours, Real coverage, Real idle_core_hours);
-void AddUse(Chart& chart, Cell label, const Table& report, const Row& row);
+void AddUse(Chart& chart, Cell label, const CoreUse& use);
 
 }  // namespace effarchive

@@ -67,9 +67,11 @@ Enricher ReclaimableEnricher(std::function<const Site&()> site) {
                        &Job::printed_cpu_eff_milli,
                        &Job::printed_mem_eff_milli,
                        &Job::avg_node_load_milli};
-  return {&Job::reclaimable_core_s, needs | Site::Fields(), [site = std::move(site)] {
+  return {{&Job::profile, &Job::is_stuck, &Job::reclaimable_core_s}, needs | Site::Fields(), [site = std::move(site)] {
             return [&known = site()](Job& job, TextPool& /*texts*/) {
-              job.reclaimable_core_s = ReclaimableCoreSeconds(job, known.PartitionOf(job));
+              job.profile = &known.PartitionOf(job);
+              job.is_stuck = known.IsStuck(job);
+              job.reclaimable_core_s = ReclaimableCoreSeconds(job, *job.profile);
             };
           }};
 }

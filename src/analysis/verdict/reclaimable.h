@@ -9,7 +9,7 @@ namespace effarchive {
 // Zero in an exempt partition.
 Number ReclaimableCoreSeconds(const Job& job, const PartitionProfile& partition);
 
-// Fills Job::reclaimable_core_s. `site` is called only by a scan that wants it.
+// Fills Job::profile, is_stuck and reclaimable_core_s. `site` is called only by a scan that wants it.
 Enricher ReclaimableEnricher(std::function<const Site&()> site);
 
 }  // namespace effarchive

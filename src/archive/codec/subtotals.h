@@ -2,7 +2,8 @@
 // the commonest reports from reading any job.
 #pragma once
 
-#include <cstdint>
+#include <tsl/robin_map.h>
+
 #include <functional>
 #include <span>
 #include <string>
@@ -12,6 +13,12 @@
 #include "model/totals.h"
 
 namespace effarchive {
+
+// The sums that a block holds, in its order. The manifest keeps the list that its blocks were written with.
+using SubtotalNames = std::vector<std::string>;
+SubtotalNames TodaysSubtotalNames();
+// Those of them that this release knows.
+MeasureSet MeasuresAmong(const SubtotalNames& names);
 
 class SubtotalsEncoder {
  public:
@@ -24,17 +31,14 @@ class SubtotalsEncoder {
  private:
   struct Owner {
     Text account, user;
+    Totals totals;
   };
-  Totals& TotalsOf(Owner owner);
-  std::uint32_t& SlotOf(Owner owner);
-
   std::vector<Owner> owners_;
-  std::vector<Totals> totals_;
-  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(64);  // Places in both, counting from 1.
+  tsl::robin_map<std::uint64_t, std::size_t> places_;  // By the hashes of both names.
 };
 
 // Names that are unknown are empty. Throws a NewerError.
 using SubtotalVisitor = std::function<void(std::string_view account, std::string_view user, const Totals& totals)>;
-void DecodeSubtotals(std::string_view block, const SubtotalVisitor& visit);
+void DecodeSubtotals(std::string_view block, const SubtotalNames& names, const SubtotalVisitor& visit);
 
 }  // namespace effarchive

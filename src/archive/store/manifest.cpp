@@ -1,12 +1,19 @@
 #include "archive/store/manifest.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "archive/codec/bytes.h"
 #include "archive/store/format.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {
+
+constexpr std::string_view kSubtotalsOfFormat2 =
+    "core_ms,gpu_ms,cpu_ms,measured_core_ms,idle_core_ms,peak_byte_ms,held_byte_ms,idle_byte_ms,limited_elapsed_ms,"
+    "limit_ms,used_gpu_milli_ms,measured_gpu_ms";
 
 // These list the members once, for a ByteWriter and a ByteReader alike.
 void CodeBlockRef(auto& coder, auto& block) { coder.Fields(block.row, block.hash); }
@@ -72,6 +79,7 @@ std::string EncodeManifest(const Manifest& manifest) {
   for (const auto& [key, segment] : manifest.segments) body.Field(segment.doubts.runs_without_first_steps);
   body.Varint(kFormatVersion);  // SQLite's header has it too, but no checksum.
   for (const auto& [key, segment] : manifest.segments) body.Field(segment.doubts.records_of_either_hour);
+  body.String(fmt::to_string(fmt::join(manifest.subtotal_names, ",")));
   ByteWriter out;
   out.Varint(Hash(body.bytes()));
   out.Raw(body.bytes());
@@ -113,6 +121,8 @@ Manifest DecodeManifest(std::string_view bytes) {
   for (auto& [key, segment] : manifest.segments) {
     if (!in.empty()) in.Fields(segment.doubts.records_of_either_hour);
   }
+  const std::vector<std::string_view> names = SplitList(in.empty() ? kSubtotalsOfFormat2 : in.String());
+  manifest.subtotal_names.assign(names.begin(), names.end());
   Require(in.empty(), "the manifest has more parts");
   return manifest;
 }

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "archive/codec/schema.h"
+#include "archive/codec/subtotals.h"
 #include "model/rules/derive.h"
 
 namespace effarchive {
@@ -46,6 +47,7 @@ struct Segment {
 
 struct Manifest {
   std::int64_t rules_version = kRulesVersion;  // That the stored jobs were derived by.
+  SubtotalNames subtotal_names = TodaysSubtotalNames();
   std::string zone;
   std::int64_t last_input = 0;
   std::int64_t rejected_lines = 0;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "analysis/findings/ranking.h"
+#include "analysis/ranking/ranking.h"
 #include "base/quantity.h"
 #include "base/strings.h"
 #include "cli/commands.h"
@@ -25,7 +26,7 @@ RuleSet WantedRules(const Arguments& arguments) {
 ExitStatus RunFindings(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
   const bool is_for_terminal = destination.format.is_for_terminal;
-  const std::vector<const GroupKey*> keys = FindGroupKeys(arguments.Get("by").value_or("user,workload"));
+  const GroupKeys keys = FindGroupKeys(arguments.Get("by").value_or("user,workload"));
   const std::size_t top = arguments.GetCount("top").value_or(is_for_terminal ? kFindingsOnATerminal : SIZE_MAX);
   const JobReader reader(arguments);
   Table ranking = RankFindings(reader.source, reader.filter, reader.examiner, keys, WantedRules(arguments));
@@ -39,7 +40,7 @@ ExitStatus RunFindings(const Arguments& arguments) {
     OpenTable(destination)->Write(ranking);
   }
 
-  const bool has_jobs = found > 0 || !GroupJobs<Totals>(reader.source, reader.filter, FindGroupKeys("all"), {}).empty();
+  const bool has_jobs = found > 0 || Rank(reader, reader.filter, {}).total.HasJobs();
   reader.TellCaveats(!has_jobs);
   if (has_jobs && found == 0) Tell("note", "no rule fires; a rule is silent where its evidence was not measured");
   if (found > top && !arguments.Has("top")) {

@@ -18,8 +18,8 @@ std::string NameOfGroup(std::span<const GroupKey* const> keys, const Row& group)
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const Real number = AsReal(group[i]);
-    const std::string text = number ? ReadableNumber(keys[i]->heading.unit, *number) : std::string(TextOf(group[i]));
-    parts.push_back(text.empty() ? "no " + keys[i]->heading.name : text);
+    const std::string text = number ? ReadableNumber(keys[i]->heading().unit, *number) : std::string(TextOf(group[i]));
+    parts.push_back(text.empty() ? "no " + keys[i]->heading().name : text);
   }
   return fmt::to_string(fmt::join(parts, ", "));
 }
@@ -43,10 +43,12 @@ ExitStatus RunHist(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
   const JobColumn& metric = FindJobColumn(arguments.operands().front());
   const Weight weight = ParseWeight(arguments.Get("weight").value_or("jobs"));
-  const std::vector<const GroupKey*> keys = FindGroupKeys(arguments.Get("by").value_or("all"));
+  const GroupKeys keys = FindGroupKeys(arguments.Get("by").value_or("all"));
   const auto shown_keys = std::span(keys).first(arguments.Has("by") ? keys.size() : 0);
   const JobReader reader(arguments);
-  const Histograms histograms = MakeHistograms(reader.source, reader.filter, keys, metric, weight);
+  HistogramMaker maker(reader.source, reader.filter.window, keys, metric, weight);
+  reader.source.Feed(reader.filter, {&maker});
+  const Histograms histograms = maker.Finish();
 
   const bool is_for_programs = destination.format.IsForPrograms();
   const std::size_t top = arguments.GetCount("top").value_or(is_for_programs ? SIZE_MAX : kGroupsForPeople);

@@ -2,67 +2,78 @@
 
 #include <fmt/format.h>
 
-#include "analysis/ranking/fair_report.h"
+#include "base/quantity.h"
 #include "base/strings.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/fair_options.h"
 #include "cli/help.h"
 #include "cli/job_reader.h"
 #include "cli/options.h"
 #include "parsers/registry.h"
-#include "query/scan/sorting.h"
+#include "query/scan/data_days.h"
 
 namespace effarchive {
 namespace {
 
-// The figures that no selected job has, which is the sign of a dump that lacks their columns.
-std::string DescribeUnknownFigures(const Table& table, std::span<const GroupKey* const> keys) {
-  std::vector<std::string_view> wanted{"core_hours", "cpu_eff", "mem_eff"}, unknown;
-  for (const GroupKey* key : keys) wanted.emplace_back(key->heading.name);
-  for (const std::string_view name : wanted) {
-    const std::size_t column = FindHeading(table.headings, name);
-    if (std::ranges::none_of(table.rows, [&](const Row& row) { return IsKnown(row[column]); })) unknown.push_back(name);
-  }
-  if (table.rows.empty() || unknown.empty()) return {};
-  return fmt::format("no selected job has {}: its columns or its steps (sacct -X) were not in the inputs; {}",
-                     fmt::join(unknown, ", "), ExportHint());
+void WarnOfMissingDays(const JobSource& source, Window window) {
+  Zone zone = source.zone();
+  Filter everything;
+  everything.window = window;
+  const std::int64_t missing = CountDays(DaysWithout(DaysWithData(source, everything), DaysOf(window, zone)));
+  if (missing == 0) return;
+  Warn(fmt::format("{} has {} without data, which the changes do not allow for", DescribeWindow(window, zone),
+                   Plural(missing, "day")));
 }
 
 ExitStatus RunReport(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
   const std::string by = arguments.Get("by").value_or("account");
-  const std::vector<const GroupKey*> keys = FindGroupKeys(by);
+  const ReportRequest request{FindGroupKeys(by),
+                              arguments.Get("columns"),
+                              arguments.Get("sort"),
+                              arguments.GetCount("top").value_or(SIZE_MAX),
+                              arguments.Has("fair"),
+                              arguments.GetChoice("compare").has_value(),
+                              destination.format.IsPlainText()};
   const JobReader reader(arguments);
-  const bool is_fair = WantsFairColumns(arguments);
-  const auto rank = [&](const Filter& filter) {
-    return is_fair ? FairReport(reader.source, reader.site(), filter, keys) : Report(reader.source, filter, keys);
-  };
-  Table table = rank(reader.filter);
-  const std::string unknown_figures = DescribeUnknownFigures(table, keys);
-  if (arguments.GetChoice("compare")) CompareWithPrevious(reader, keys, rank, table);
-  const std::string estimates = is_fair ? DescribeEstimates(table) : "";
+  Report report = MakeReport(reader, reader.filter, request);
+  if (Zone zone = reader.archive.zone(); request.compares) {
+    for (const Window window : {PreviousWindow(reader.filter.window, zone), reader.filter.window})
+      WarnOfMissingDays(reader.source, window);
+  }
+  report.table.title = reader.TitleWithWindow(fmt::format("Efficiency by {}", fmt::join(SplitList(by), " and ")));
+  OpenTable(destination)->Write(report.table);
 
-  if (const auto order = arguments.Get("sort")) SortTable(table, SortOrder(*order));
-  table.rows.resize(std::min(table.rows.size(), arguments.GetCount("top").value_or(SIZE_MAX)));
-  if (const auto columns = arguments.Get("columns")) SelectColumns(table, SplitList(*columns));
-  if (is_fair) ArrangeFairColumns(arguments, destination.format, keys.size(), table);
-  table.title = reader.TitleWithWindow(fmt::format("Efficiency by {}", fmt::join(SplitList(by), " and ")));
-  OpenTable(destination)->Write(table);
-
-  reader.TellCaveats(table.rows.empty(), std::ranges::count(keys, GroupKey::Kind::kMonth, &GroupKey::kind) > 0);
-  if (is_fair) reader.WarnOfUnknownPartitions();
-  if (!unknown_figures.empty()) Tell("note", unknown_figures);
-  if (!estimates.empty()) Tell("note", estimates);
+  reader.TellCaveats(!report.has_jobs, HasKey(request.keys, GroupKey::Kind::kMonth));
+  if (report.is_fair) reader.WarnOfUnknownPartitions();
+  if (!report.unknown_figures.empty()) {
+    Tell("note", fmt::format("no selected job has {}: its columns or its steps (sacct -X) were not in the inputs; {}",
+                             fmt::join(report.unknown_figures, ", "), ExportHint()));
+  }
+  if (report.rests_on_estimate) {
+    Tell("note",
+         "reclaimable hours rest on an estimate of memory per CPU; ingest `scontrol show node` or `pbsnodes -av`, or "
+         "give mem_per_cpu in the settings");
+  }
   return kDone;
 }
 
 std::string ReportDetails() {
-  Glossary columns;
-  for (const ReportColumn& column : ReportColumns()) columns.emplace_back(column.heading.name, column.help);
-  return FormatGlossary("Columns", columns) + "\n" + FairColumnsHelp() +
-         "\nA report by array adds tasks, failed_tasks, and the min, median, p95 and max of run time and peak memory.\n"
-         "One by node adds held_cpus and, from Ganglia, busy_cpus, avg_node_load, node_gpu_use and node_coverage.\n"
+  std::string text;
+  std::set<std::string> listed;
+  const auto list = [&](std::string_view title, std::span<const GroupColumn> columns) {
+    Glossary glossary;
+    for (const GroupColumn& column : columns) {
+      if (!column.help.empty() && listed.insert(column.heading.name).second)
+        glossary.emplace_back(column.heading.name, column.help);
+    }
+    if (!glossary.empty()) text += FormatGlossary(title, glossary) + "\n";
+  };
+  for (const auto& [title, names] : {kUsualColumns, kFairColumns, kArrayColumns, kNodeColumns})
+    list(title, FindGroupColumns(names));
+  list("Further columns", AllGroupColumns());
+  return text +
+         "--columns and --sort take any of these, whatever the keys.\n"
          "A window takes the share of each run that falls in it, so twelve months add up to the year.\n";
 }
 

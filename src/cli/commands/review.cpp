@@ -57,8 +57,7 @@ std::string DescribeSelection(const Arguments& arguments) {
 }
 
 ReviewRequest RequestOf(const Arguments& arguments, const JobReader& reader) {
-  ReviewRequest request{
-      .examiner = reader.examiner, .filter = reader.filter, .selection = DescribeSelection(arguments)};
+  ReviewRequest request{.filter = reader.filter, .selection = DescribeSelection(arguments)};
   if (const auto path = arguments.Get("budgets")) request.budgets = ReadBudgets(*path);
   request.filter.window = PeriodOf(reader);
   if (arguments.Has("cluster")) request.cluster_filter.RequireAnyOf(&Job::cluster, NamesOf(arguments, "cluster"));
@@ -102,7 +101,7 @@ std::set<std::filesystem::path> WriteAccountsPacks(const JobReader& reader, cons
                                                    const std::filesystem::path& folder) {
   std::mutex mutex;
   std::set<std::filesystem::path> packs;
-  ReviewEachAccount(reader.source, reader.site(), request, [&](const std::string& account, const Document& own) {
+  ReviewEachAccount(reader, request, [&](const std::string& account, const Document& own) {
     const std::filesystem::path pack = folder / FolderNameOf(account);
     WritePack(own, pack);
     const std::lock_guard lock(mutex);
@@ -128,7 +127,7 @@ ExitStatus RunReview(const Arguments& arguments) {
   }
   const JobReader reader(arguments);
   const ReviewRequest request = RequestOf(arguments, reader);
-  const Document review = ReviewOfSite(reader.source, reader.site(), request);
+  const Document review = ReviewOfSite(reader, request);
   WritePack(review, folder);
   for (const Block& block : review.sections.front().blocks) {
     const auto* paragraph = std::get_if<Paragraph>(&block);

@@ -1,97 +1,107 @@
 // Sorts the selected jobs into groups, on all threads, for any kind of total.
 #pragma once
 
-#include <functional>
-#include <list>
-#include <map>
-#include <span>
-#include <string_view>
-#include <vector>
+#include <tbb/enumerable_thread_specific.h>
 
-#include "model/columns.h"
-#include "query/scan/scan.h"
+#include <map>
+#include <mutex>
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "query/group/group_finder.h"
 
 namespace effarchive {
 
-struct GroupKey {
-  enum class Kind {
-    kOfJob,
-    kArray,  // Leaves out the jobs of no array.
-    kMonth,  // Parts a job among the months that it touches.
-    kNode,   // Parts a job among its nodes, which only Report can do.
-  };
-  Heading heading;
-  FieldSet needs;
-  std::function<Cell(const Job&)> read;
-  // A small number that, within one segment, is the same only for jobs whose cells are. It spares most reads.
-  std::size_t (*slot)(const Job& job);
-  Kind kind = Kind::kOfJob;
-  Text Job::*text = nullptr;  // In place of `slot`, where that would be this text's ordinal.
-};
-
-std::span<const GroupKey> GroupKeys();
-std::vector<std::string_view> GroupKeyNames();
-// `account` or `partition,month`. An unknown name is an Error that suggests the nearest.
-std::vector<const GroupKey*> FindGroupKeys(std::string_view comma_separated);
-
-// Some jobs, with the group of each.
-struct GroupMembers {
-  std::span<const Job* const> jobs;
-  std::span<const Share> shares;  // Empty where every job counts whole.
-  std::span<const std::uint32_t> groups;
-};
-
-// What one thread of a scan adds its jobs to. Groups are numbered from 0 as that thread meets them.
-struct GroupWorker {
-  std::function<void(GroupMembers)> add;
-  std::vector<Row>* keys;  // Receives each group's key cells.
-};
-// `new_worker` is called by one thread at a time.
-void ScanGroups(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys, FieldSet fields,
-                const std::function<GroupWorker()>& new_worker);
-
+// An Accumulator has `Add(const Job&, const Share&)` and `+=`. Neither may depend on order.
 template <class Accumulator>
-void AddMembers(GroupMembers members, Accumulator* groups) {
-  for (std::size_t i = 0; i < members.jobs.size(); ++i) {
-    const Job& job = *members.jobs[i];
-    Accumulator& group = groups[members.groups[i]];
-    if (!members.shares.empty()) {
-      group.Add(job, members.shares[i]);
-    } else if constexpr (requires { group.Add(job); }) {
-      group.Add(job);
-    } else {
-      group.Add(job, WholeOf(job));
+class Grouping : public JobConsumer {
+ public:
+  Grouping(const JobSource& source, GroupingPlan plan, Accumulator empty = {})
+      : plan_(std::move(plan)),
+        empty_(std::move(empty)),
+        parts_([this, &source] { return std::make_unique<Part>(plan_, source.cells()); }) {
+    if (HasKey(plan_.keys, GroupKey::Kind::kNode) && !plan_.can_part_by_node) {
+      throw Error("these figures are of whole jobs, and cannot be parted by node",
+                  "`effarchive report --by node` ranks nodes");
     }
   }
-}
 
-// An Accumulator has `Add(const Job&, const Share&)`, which reads `fields`, and `+=`. Neither may depend on order.
-// It may have a quicker `Add(const Job&)` for the whole of a job.
-template <class Accumulator>
-std::map<Row, Accumulator> GroupJobs(const JobSource& source, const Filter& filter,
-                                     std::span<const GroupKey* const> keys, FieldSet fields,
-                                     const Accumulator& empty = {}) {
+  FieldSet fields() const override {
+    FieldSet all = plan_.fields | kShareFields | (plan_.window.IsAllTime() ? FieldSet() : WindowFields());
+    for (const GroupKey* key : plan_.keys) all |= key->column.needs;
+    return all;
+  }
+
+  JobVisitor StartSegment() override {
+    Part& part = *parts_.local();
+    part.finder.StartSegment();
+    return [&part, add = GroupFinder::Take(std::bind_front(&Grouping::Add, this, std::ref(part)))](
+               std::span<const Job* const> jobs) { part.finder.Find(jobs, add); };
+  }
+
+  // After the scan, hands each group over once, in no order and on several threads.
+  void ForEach(const std::function<void(GroupId&&, Accumulator&&)>& take) {
+    if (parts_.empty()) return;
+    Part& all = **parts_.begin();
+    for (std::unique_ptr<Part>& part : parts_) {
+      if (part.get() != &all) Absorb(*std::exchange(part, nullptr), all);
+    }
+    ForEachIndexInParallel(all.groups.size(),
+                           [&](std::size_t i) { take(std::move(all.finder.ids[i]), std::move(all.groups[i])); });
+    parts_.clear();
+  }
+
+  // The same, for groups that fit in memory.
+  std::map<Row, Accumulator> TakeAll() {
+    std::map<Row, Accumulator> groups;
+    std::mutex mutex;
+    ForEach([&](GroupId&& id, Accumulator&& group) {
+      const std::lock_guard lock(mutex);
+      groups.emplace(std::move(id.cells), std::move(group));
+    });
+    return groups;
+  }
+
+ private:
+  // What one thread has met.
   struct Part {
-    std::vector<Row> keys;
+    Part(const GroupingPlan& plan, CellReader cells) : finder(plan, std::move(cells)) {}
+    GroupFinder finder;
     std::vector<Accumulator> groups;
   };
-  std::list<Part> parts;
-  ScanGroups(source, filter, keys, fields, [&] {
-    Part& part = parts.emplace_back();
-    const auto add = [&part, &empty](GroupMembers members) {
-      part.groups.resize(part.keys.size(), empty);
-      AddMembers(members, part.groups.data());
-    };
-    return GroupWorker{add, &part.keys};
-  });
-  std::map<Row, Accumulator> groups;
-  for (; !parts.empty(); parts.pop_front()) {
-    Part& part = parts.front();
-    for (std::size_t i = 0; i < part.groups.size(); ++i) {
-      groups.try_emplace(std::move(part.keys[i]), empty).first->second += part.groups[i];
+
+  void Add(Part& part, GroupMembers members) const {
+    part.groups.resize(part.finder.ids.size(), empty_);
+    for (std::size_t i = 0; i < members.jobs.size(); ++i) {
+      const Job& job = *members.jobs[i];
+      part.groups[members.groups[i]].Add(job, members.shares.empty() ? WholeOf(job) : members.shares[i]);
     }
   }
-  return groups;
+
+  static void Absorb(Part& part, Part& all) {
+    for (const auto& [hash, number] : part.finder.numbers) {
+      const auto [entry, is_new] = all.finder.numbers.try_emplace(hash, all.groups.size());
+      if (!is_new) {
+        all.groups[entry->second] += part.groups[number];
+        continue;
+      }
+      all.finder.ids.push_back(std::move(part.finder.ids[number]));
+      all.groups.push_back(std::move(part.groups[number]));
+    }
+  }
+
+  GroupingPlan plan_;
+  Accumulator empty_;
+  tbb::enumerable_thread_specific<std::unique_ptr<Part>> parts_;
+};
+
+// One grouping, with a scan of its own. The groups read `fields`.
+template <class Accumulator>
+std::map<Row, Accumulator> GroupJobs(const JobSource& source, const Filter& filter, GroupKeys keys, FieldSet fields,
+                                     Accumulator empty = {}) {
+  Grouping grouping(source, {std::move(keys), filter.window, fields}, std::move(empty));
+  source.Feed(filter, {&grouping});
+  return grouping.TakeAll();
 }
 
 }  // namespace effarchive

@@ -11,7 +11,6 @@
 #include "base/zone.h"
 
 namespace effarchive {
-namespace {
 
 struct WeightedValue {
   double value;
@@ -32,7 +31,7 @@ struct ColumnValues {
       known.push_back({*value, weight_ms});
     } else {
       ++unknown.jobs;
-      unknown.weight_ms.Add(weight_ms);
+      unknown.weight_ms += weight_ms;
     }
   }
 
@@ -55,15 +54,17 @@ struct ColumnValues {
       return weight == Weight::kJobs ? Number(1) : one.weight_ms;
     };
     Sum all;
-    for (const WeightedValue& one : known) all.Add(weight_of(one));
+    for (const WeightedValue& one : known) all += weight_of(one);
     Sum reached;
     for (const WeightedValue& one : known) {
-      reached.Add(weight_of(one));
+      reached += weight_of(one);
       if (reached.PercentOf(all) >= 100 * fraction - 1e-9) return one.value;
     }
     return std::nullopt;
   }
 };
+
+namespace {
 
 // A percentage keeps all its tens, so that its histograms all look alike.
 std::vector<Bin> FilledBins(Unit unit, const std::map<Row, ColumnValues>& groups) {
@@ -110,25 +111,35 @@ Real Histograms::AmountOf(const Histogram::Bar& bar) const {
   return weight == Weight::kJobs || bar.jobs == 0 ? static_cast<double>(bar.jobs) : bar.weight_ms.Hours();
 }
 
-Histograms MakeHistograms(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys,
-                          const JobColumn& column, Weight weight) {
+HistogramMaker::HistogramMaker(const JobSource& source, Window window, GroupKeys keys, const JobColumn& column,
+                               Weight weight)
+    : column_(column), weight_(weight) {
   if (!column.IsNumeric()) {
     throw Error(fmt::format("{} is not a number, so it has no histogram", column.heading.name),
                 "to count jobs by a text, use `effarchive report --by`");
   }
-  auto groups =
-      GroupJobs(source, filter, keys, column.needs | &Job::gpus, ColumnValues{&column, weight, source.zone()});
+  values_ =
+      std::make_unique<Grouping<ColumnValues>>(source, GroupingPlan{std::move(keys), window, column.needs | &Job::gpus},
+                                               ColumnValues{&column, weight, source.zone()});
+}
+
+HistogramMaker::~HistogramMaker() = default;
+FieldSet HistogramMaker::fields() const { return values_->fields(); }
+JobVisitor HistogramMaker::StartSegment() { return values_->StartSegment(); }
+
+Histograms HistogramMaker::Finish() {
+  auto groups = values_->TakeAll();
   std::erase_if(groups, [](const auto& group) { return group.second.known.empty() && group.second.unknown.jobs == 0; });
   for (auto& [key, values] : groups) std::ranges::sort(values.known, {}, &WeightedValue::value);
 
-  Histograms histograms{column.heading, weight, FilledBins(column.heading.unit, groups)};
+  Histograms histograms{column_.heading, weight_, FilledBins(column_.heading.unit, groups)};
   for (const auto& [key, values] : groups) {
     Histogram histogram{std::vector<Histogram::Bar>(histograms.bins.size()), values.unknown,
                         values.QuantileOfSorted(0.5), values.QuantileOfSorted(0.95)};
     for (const WeightedValue& one : values.known) {
       Histogram::Bar& bar = histogram.bars[FindBin(histograms.bins, one.value)];
       ++bar.jobs;
-      bar.weight_ms.Add(one.weight_ms);
+      bar.weight_ms += one.weight_ms;
     }
     histograms.groups.emplace(key, std::move(histogram));
   }

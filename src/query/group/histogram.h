@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/totals.h"
+#include "model/sum.h"
 #include "query/group/bins.h"
 #include "query/group/grouping.h"
 
@@ -41,8 +41,21 @@ struct Histograms {
   Real AmountOf(const Histogram::Bar& bar) const;
 };
 
-// Throws an Error if the column holds text.
-Histograms MakeHistograms(const JobSource& source, const Filter& filter, std::span<const GroupKey* const> keys,
-                          const JobColumn& column, Weight weight);
+// Gathers a column's values during a scan.
+class HistogramMaker : public JobConsumer {
+ public:
+  // Throws an Error if the column holds text.
+  HistogramMaker(const JobSource& source, Window window, GroupKeys keys, const JobColumn& column, Weight weight);
+  ~HistogramMaker() override;
+
+  FieldSet fields() const override;
+  JobVisitor StartSegment() override;
+  Histograms Finish();
+
+ private:
+  const JobColumn& column_;
+  Weight weight_;
+  std::unique_ptr<Grouping<struct ColumnValues>> values_;
+};
 
 }  // namespace effarchive

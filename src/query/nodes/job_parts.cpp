@@ -1,6 +1,7 @@
 #include "query/nodes/job_parts.h"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -48,11 +49,15 @@ std::vector<NodeUsage> NodesOfRun(const Job& job, const RunShare& run) {
 
 }  // namespace
 
-void ForEachPartOnNode(const Job& job, const std::function<void(const std::string& host, const Job& part)>& visit) {
+void ForEachPartOnNode(const Job& job, TextPool& hosts, const std::function<void(const Job& part)>& visit) {
+  Job part = job;
   for (const RunShare& run : RunsOf(job)) {
     if (job.runs && !run.start && run.elapsed_s.OrZero() == 0) continue;
     const std::vector<NodeUsage> nodes = NodesOfRun(job, run);
-    if (nodes.size() == 1 && !job.runs) return visit(nodes.front().host, job);
+    if (nodes.size() == 1 && !job.runs) {
+      part.node_list = hosts.Intern(nodes.front().host);
+      return visit(part);
+    }
 
     const auto count_gpus = [](const NodeUsage& node) { return Number(std::ssize(node.gpus)); };
     const std::vector<Number> core_s = Apportion(run.core_s, nodes, &NodeUsage::cpus);
@@ -60,7 +65,11 @@ void ForEachPartOnNode(const Job& job, const std::function<void(const std::strin
     const std::vector<Number> cpu_ms = Apportion(run.cpu_ms, nodes, &NodeUsage::cpu_ms);
     const std::vector<Number> held_bytes = Apportion(job.mem_alloc_bytes, nodes, &NodeUsage::mem_alloc_bytes);
     const std::vector<Number> peak_bytes = Apportion(job.mem_peak_bytes, nodes, &NodeUsage::mem_peak_bytes);
-    Job part = job;
+    const std::vector<Number> billing = Apportion(job.billing, nodes, &NodeUsage::cpus);
+    const Real of_job = job.runs ? Percent(run.cpu_ms ? run.core_s : 0, job.measured_core_s) : 100;
+    const Number reclaimable_in_run =
+        job.reclaimable_core_s * std::llround(of_job.value_or(0) * kMilli) / (100 * kMilli);
+    const std::vector<Number> reclaimable_s = Apportion(reclaimable_in_run, nodes, &NodeUsage::cpus);
     if (job.runs) {
       part.runs = Text();
       part.start = run.start;
@@ -75,11 +84,14 @@ void ForEachPartOnNode(const Job& job, const std::function<void(const std::strin
       part.mem_alloc_bytes = held_bytes[i];
       part.mem_peak_bytes = peak_bytes[i];
       part.gpu_eff_milli = MeanGpuUse(nodes[i]).Or(job.gpu_eff_milli);
-      visit(nodes[i].host, part);
+      part.billing = billing[i];
+      part.reclaimable_core_s = reclaimable_s[i];
+      part.node_list = hosts.Intern(nodes[i].host);
+      visit(part);
     }
   }
 }
 
-FieldSet JobPartFields() { return kRunFields | FieldSet(&Job::node_list, &Job::node_usage, &Job::nodes); }
+FieldSet JobPartFields() { return kRunFields | FieldSet(&Job::node_list, &Job::node_usage, &Job::nodes, &Job::submit); }
 
 }  // namespace effarchive

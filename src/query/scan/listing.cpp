@@ -1,80 +1,84 @@
 #include "query/scan/listing.h"
 
-#include <algorithm>
 #include <memory>
+
+#include "base/parallel.h"
+#include "query/scan/sorted_rows.h"
 
 namespace effarchive {
 namespace {
 
-// Keeps the first rows by their last cell, which is there only to sort by.
-class TopRows {
- public:
-  TopRows(bool descends, std::size_t top) : descends_(descends), top_(top) {}
+Row ReadRow(const Listing& listing, const Job& job, CellReader& cells) {
+  Row row;
+  row.reserve(listing.columns.size());
+  for (const JobColumn* column : listing.columns) row.push_back(cells.Read(*column, job));
+  return row;
+}
 
-  void Add(Row row) {
-    rows_.push_back(std::move(row));
-    if (rows_.size() > 1024 && rows_.size() / 2 > top_) Trim();
-  }
+std::int64_t ListInOrderOfId(const JobSource& source, const Filter& filter, const Listing& listing, FieldSet fields,
+                             TableSink& sink) {
+  struct Part {
+    std::vector<Row> rows;
+    std::size_t selected = 0;
+  };
+  std::atomic<std::size_t> selected = 0;
+  source.ScanInOrder(filter, fields, [&] {
+    const auto part = std::make_shared<Part>();
+    const std::size_t most = listing.top - std::min<std::size_t>(listing.top, selected);
+    auto visit = [&listing, part, most, cells = source.cells()](std::span<const Job* const> jobs) mutable {
+      part->selected += jobs.size();
+      for (const Job* job : jobs.first(std::min(jobs.size(), most - part->rows.size())))
+        part->rows.push_back(ReadRow(listing, *job, cells));
+    };
+    const auto finish = [&, part] {
+      for (std::size_t i = 0; i < part->rows.size() && selected + i < listing.top; ++i) sink.Add(part->rows[i]);
+      selected += part->selected;
+    };
+    return JobSource::OrderedVisitor{std::move(visit), finish};
+  });
+  return static_cast<std::int64_t>(selected);
+}
 
-  std::vector<Row> Take() {
-    Trim();
-    for (Row& row : rows_) row.pop_back();
-    return std::move(rows_);
-  }
-
- private:
-  void Trim() {
-    std::ranges::stable_sort(rows_,
-                             [&](const Row& a, const Row& b) { return ComesBefore(a.back(), b.back(), descends_); });
-    rows_.resize(std::min(rows_.size(), top_));
-  }
-
-  bool descends_;
-  std::size_t top_;
-  std::vector<Row> rows_;
-};
+std::int64_t ListSorted(const JobSource& source, const Filter& filter, const Listing& listing, const SortOrder& order,
+                        FieldSet fields, TableSink& sink) {
+  const JobColumn& column = FindJobColumn(order.column);
+  const bool descends = order.Descends(column.heading.unit);
+  const bool is_by_place = &column == &FindJobColumn("job_id");  // As text, 10 would come before 9.
+  const auto scan = source.PrepareScan(filter, fields | column.needs);
+  const std::vector<SegmentKey> segments = source.SegmentsFor(filter);
+  SortedRows rows(listing.top);
+  std::atomic<std::int64_t> selected = 0;
+  ForEachIndexInParallel(segments.size(), [&](std::size_t segment) {
+    CellReader cells = source.cells();
+    auto place = static_cast<std::int64_t>(segment << 32);
+    scan(segments[segment], [&](std::span<const Job* const> jobs) {
+      selected += std::ssize(jobs);
+      for (const Job* job : jobs) {
+        ++place;
+        rows.Add(SortKey().Add(is_by_place ? place : cells.Read(column, *job), descends).Add(place),
+                 [&] { return ReadRow(listing, *job, cells); });
+      }
+    });
+  });
+  rows.Drain([&](const Row& row) { sink.Add(row); });
+  return selected;
+}
 
 }  // namespace
 
 std::int64_t ListJobs(const JobSource& source, const Filter& filter, const Listing& listing, TableSink& sink) {
   std::vector<Heading> headings;
-  for (const JobColumn* column : listing.columns) headings.push_back(column->heading);
-  std::vector<const JobColumn*> read = listing.columns;
-  std::optional<TopRows> sorted;
-  bool is_by_position = false;
-  if (listing.order) {
-    read.push_back(&FindJobColumn(listing.order->column));
-    sorted.emplace(listing.order->Descends(read.back()->heading.unit), listing.top);
-    is_by_position = read.back()->heading.name == "job_id";  // As text, 10 would come before 9.
-  }
   FieldSet fields;
-  for (const JobColumn* column : read) fields |= column->needs;
-
-  std::size_t selected = 0;
-  const auto take = [&](Row& row) {
-    if (is_by_position) row.back() = static_cast<std::int64_t>(selected);
-    if (sorted) {
-      sorted->Add(std::move(row));
-    } else if (selected < listing.top) {
-      sink.Add(row);
-    }
-    ++selected;
-  };
+  for (const JobColumn* column : listing.columns) {
+    headings.push_back(column->heading);
+    fields |= column->needs;
+  }
+  if (listing.order) FindJobColumn(listing.order->column);  // Before anything is written.
   sink.Begin("", headings);
-  source.ScanInOrder(filter, fields, [&] {
-    const auto rows = std::make_shared<std::vector<Row>>();
-    auto visit = [&read, rows, zone = source.zone()](std::span<const Job* const> jobs) mutable {
-      for (const Job* job : jobs) {
-        Row& row = rows->emplace_back();
-        row.reserve(read.size());
-        for (const JobColumn* column : read) row.push_back(ReadCell(*column, *job, zone));
-      }
-    };
-    return JobSource::OrderedVisitor{std::move(visit), [&take, rows] { std::ranges::for_each(*rows, take); }};
-  });
-  for (const Row& row : sorted ? sorted->Take() : std::vector<Row>()) sink.Add(row);
+  const std::int64_t selected = listing.order ? ListSorted(source, filter, listing, *listing.order, fields, sink)
+                                              : ListInOrderOfId(source, filter, listing, fields, sink);
   sink.End({});
-  return static_cast<std::int64_t>(selected);
+  return selected;
 }
 
 }  // namespace effarchive

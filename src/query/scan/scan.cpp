@@ -67,6 +67,18 @@ void JobSource::Scan(const Filter& filter, FieldSet fields, const std::function<
   ForEachInParallel(SegmentsFor(filter), [&](SegmentKey key) { scanner.Scan(key, visitor_for()); });
 }
 
+void JobSource::Feed(const Filter& filter, const std::vector<JobConsumer*>& consumers) const {
+  FieldSet fields;
+  for (const JobConsumer* consumer : consumers) fields |= consumer->fields();
+  Scan(filter, fields, [&] {
+    std::vector<JobVisitor> visitors(consumers.size());
+    std::ranges::transform(consumers, visitors.begin(), &JobConsumer::StartSegment);
+    return [visitors = std::move(visitors)](std::span<const Job* const> jobs) {
+      for (const JobVisitor& visit : visitors) visit(jobs);
+    };
+  });
+}
+
 void JobSource::ScanInOrder(const Filter& filter, FieldSet fields,
                             const std::function<OrderedVisitor()>& visitor_for) const {
   const SegmentScanner scanner(*this, filter, fields);

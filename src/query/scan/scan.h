@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "archive/store/archive.h"
+#include "model/columns.h"
 #include "query/filter/filter.h"
 
 namespace effarchive {
@@ -25,18 +26,32 @@ struct Enricher {
 // Both the jobs and the texts last for the call only.
 using JobVisitor = std::function<void(std::span<const Job* const> jobs)>;
 
+// One of several things that are made of the same scan.
+class JobConsumer {
+ public:
+  virtual ~JobConsumer() = default;
+  virtual FieldSet fields() const = 0;
+  // Called on the thread that then feeds the visitor.
+  virtual JobVisitor StartSegment() = 0;
+};
+
 class JobSource {
  public:
-  explicit JobSource(const Archive& archive) : archive_(archive) {}
+  explicit JobSource(const Archive& archive) : archive_(archive), cells_{archive.zone()} {}
 
   const Archive& archive() const { return archive_; }
   Zone zone() const { return archive_.zone(); }
+  // Every cell of a result is read through this, so HidePeople leaves no name in any.
+  CellReader cells() const { return cells_; }
+  void HidePeople(decltype(CellReader::pseudonym_of) pseudonym_of) { cells_.pseudonym_of = std::move(pseudonym_of); }
   // It may need what earlier ones provide.
   void Add(Enricher enricher) { enrichers_.push_back(std::move(enricher)); }
 
   // Calls `visitor_for` once for each segment, on the thread that then feeds its visitor. A job is selected if it
   // passes the filter and touches its window.
   void Scan(const Filter& filter, FieldSet fields, const std::function<JobVisitor()>& visitor_for) const;
+
+  void Feed(const Filter& filter, const std::vector<JobConsumer*>& consumers) const;
 
   // The same, for results that must come in order: each segment's visitor comes with a function that is called after
   // it, on one thread at a time, in order of id.
@@ -60,6 +75,7 @@ class JobSource {
 
  private:
   const Archive& archive_;
+  CellReader cells_;
   std::vector<Enricher> enrichers_;
   std::optional<std::set<SegmentKey>> neighbourhood_;
 };

@@ -1,0 +1,89 @@
+// One row of a ranking, before it is a row of a table: a group of jobs and its figures.
+#pragma once
+
+#include <memory>
+
+#include "analysis/analysed_archive.h"
+#include "query/group/group_finder.h"
+#include "query/group/tally.h"
+#include "query/scan/sorted_rows.h"
+
+namespace effarchive {
+
+// Means over the time in which a node ran any of the group's jobs.
+struct NodeUse {
+  Real held_cpus, busy_cpus, load, gpu_use, coverage;
+};
+
+struct Group : Tally {
+  enum class Standing : std::uint8_t { kRanked, kUnjudged, kExempt, kLittleUse, kEfficient };
+
+  GroupId id;
+  // The same group in the period that it is compared with, if it had jobs then; and all the jobs of that period.
+  std::shared_ptr<Group> previous;
+  const Group* all_previous = nullptr;
+
+  // Finish sets these.
+  Standing standing = Standing::kUnjudged;
+  Number rank;        // 1 for every group that deserves one, until they are put in order.
+  Real window_hours;  // Unknown unless the group is of whole partitions, so that it has a capacity.
+  NodeUse nodes;
+
+  [[gnu::always_inline]] void Add(const Job& job, const Share& share) {
+    (share.is_previous ? Previous() : *this).Tally::Add(job, share);
+  }
+  Group& operator+=(const Group& other);
+  // After the last job. A total has no keys.
+  void Finish(const AnalysedArchive& archive, const GroupKeys& keys = {}, Window period = {});
+
+  // The first key's.
+  std::string_view name() const { return TextOf(id.cells.front()); }
+  bool HasJobs() const { return totals.jobs > 0; }
+
+  Real CoreHours() const { return totals.AmountOf("core_ms"); }
+  Real GpuHours() const { return totals.AmountOf("gpu_ms"); }
+  Real IdleCoreHours() const { return totals.AmountOf("idle_core_ms"); }
+  Real IdleGpuHours() const { return totals.AmountOf("idle_gpu_milli_ms"); }
+  Real ReclaimableCoreHours() const { return totals.AmountOf("reclaimable_core_ms"); }
+  Real LostCoreHours() const;
+
+  // Percentages.
+  Real CpuEfficiency() const { return totals.PercentOf("cpu_ms", "measured_core_ms"); }
+  Real MemoryEfficiency() const { return totals.PercentOf("peak_byte_ms", "held_byte_ms"); }
+  Real TimeEfficiency() const { return totals.PercentOf("limited_elapsed_ms", "limit_ms"); }
+  Real GpuEfficiency() const { return ShareOfMeasuredGpus("used_gpu_milli_ms"); }
+  Real IdleGpuShare() const { return ShareOfMeasuredGpus("idle_gpu_milli_ms"); }
+  Real ReclaimableShare() const { return totals.PercentOf("reclaimable_core_ms", "judged_core_ms"); }
+  Real JudgedShare() const { return totals.PercentOf("judged_core_ms", "core_ms"); }
+  Real CpuCoverage() const { return (totals["measured_core_ms"] + Number(0)).PercentOf(totals["core_ms"]); }
+  Real MemoryCoverage() const { return totals.PercentOf("memory_measured_core_ms", "core_ms"); }
+  Real GpuCoverage() const { return (totals["measured_gpu_ms"] + Number(0)).PercentOf(totals["gpu_ms"]); }
+  Real ShareOfCpuCapacity() const { return ShareOfCapacity("core_ms", &PartitionProfile::cpus); }
+  Real ShareOfGpuCapacity() const { return ShareOfCapacity("gpu_ms", &PartitionProfile::gpus); }
+
+  Real CapacityHours(Number PartitionProfile::*size) const;
+  Real MedianWait() const { return Quantile(waits_s, 0.5); }
+  Real LongWait() const { return Quantile(waits_s, 0.95); }
+  bool IsDoubtful() const { return totals.PercentOf("doubtful_core_ms", "core_ms") > 25; }
+  bool RestsOnEstimate() const { return totals["estimated_core_ms"].Hours() > 0; }
+  // What its figures should not be trusted for, and why it has no rank.
+  std::string Note() const;
+
+  // By idle core-hours; or by rank, and then by reclaimable core-hours. Groups that have vanished come last.
+  SortKey& AddOrder(bool is_fair, SortKey& key) const;
+
+ private:
+  Group& Previous();
+  Real ShareOfMeasuredGpus(MeasureId milli_ms) const;
+  Real ShareOfCapacity(MeasureId held_ms, Number PartitionProfile::*size) const;
+};
+
+// What the standing, the note and the fair order read.
+inline constexpr Needs kNeedsOfRank{SetOf({"core_ms", "idle_core_ms", "reclaimable_core_ms", "judged_core_ms",
+                                           "exempt_core_ms", "estimated_core_ms", "doubtful_core_ms"})};
+
+// As many whole months before a window of whole months, and as long a time before any other. Throws an Error unless the
+// window has both ends.
+Window PreviousWindow(Window window, Zone& zone);
+
+}  // namespace effarchive

@@ -1,0 +1,56 @@
+#include "query/group/tally.h"
+
+#include "query/nodes/stays.h"
+
+namespace effarchive {
+
+FieldSet Needs::Fields() const {
+  FieldSet fields = FieldsOf(sums);
+  if (Has(kUsers)) fields |= &Job::user;
+  if (Has(kWaits)) fields |= &Job::wait_s;
+  if (Has(kSpread)) fields |= {&Job::state, &Job::start, &Job::mem_peak_bytes};
+  if (Has(kPartitions)) fields |= &Job::profile;
+  if (Has(kStays)) fields |= kRunFields | FieldSet(&Job::node_list, &Job::cluster);
+  if (Has(kSpan)) fields |= WindowFields();
+  return fields;
+}
+
+void Tally::AddOtherParts(const Job& job, const Share& share) {
+  if (needs.Has(Needs::kWaits) && job.wait_s && !share.is_repeat) waits_s.push_back(*job.wait_s);
+  if (needs.Has(Needs::kSpread) && !IsLive(job.state) && !share.is_repeat) {
+    if (job.elapsed_s > 0 || (job.elapsed_s && job.start)) elapsed_s.push_back(*job.elapsed_s);
+    if (job.mem_peak_bytes) peak_bytes.push_back(*job.mem_peak_bytes);
+  }
+  if (needs.Has(Needs::kPartitions)) AddPartition(job.profile);
+  for (const RunShare& run : needs.Has(Needs::kStays) ? RunsOf(job) : std::vector<RunShare>()) {
+    for (std::string& host : HostsOf(run)) stays[{std::move(host), job.cluster.str()}].push_back(StayOf(run));
+  }
+  if (const std::optional<Window> span = needs.Has(Needs::kSpan) ? SpanOf(job) : std::nullopt) {
+    first_moment = MinKnown(first_moment, span->since);
+    last_moment = std::max<Number>(last_moment, span->until - 1);
+  }
+}
+
+void Tally::AddPartition(const PartitionProfile* partition) {
+  if (std::ranges::find(partitions, partition) == partitions.end()) partitions.push_back(partition);
+}
+
+Tally& Tally::operator+=(const Tally& other) {
+  const auto append = [&](Needs::Part part, auto& own, const auto& more) {
+    if (needs.Has(part)) own.insert(own.end(), more.begin(), more.end());
+  };
+  totals += other.totals;
+  users += other.users;
+  append(Needs::kWaits, waits_s, other.waits_s);
+  append(Needs::kSpread, elapsed_s, other.elapsed_s);
+  append(Needs::kSpread, peak_bytes, other.peak_bytes);
+  for (const PartitionProfile* partition : other.partitions) AddPartition(partition);
+  for (const auto& [node, more] : other.stays) {
+    if (needs.Has(Needs::kStays)) append(Needs::kStays, stays[node], more);
+  }
+  first_moment = MinKnown(first_moment, other.first_moment);
+  last_moment = std::max(last_moment, other.last_moment);
+  return *this;
+}
+
+}  // namespace effarchive

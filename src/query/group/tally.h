@@ -1,0 +1,49 @@
+// All that can be gathered of a group of jobs. Only what is asked for is gathered.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/statistics.h"
+#include "model/totals.h"
+#include "query/filter/window.h"
+
+namespace effarchive {
+
+struct Needs {
+  // What is no sum: see the members of Tally.
+  enum Part : std::uint8_t { kUsers = 1, kWaits = 2, kSpread = 4, kPartitions = 8, kStays = 16, kSpan = 32 };
+
+  MeasureSet sums = 0;
+  unsigned parts = 0;
+
+  bool Has(Part part) const { return (parts & part) != 0; }
+  FieldSet Fields() const;
+  friend Needs operator|(Needs a, Needs b) { return {a.sums | b.sums, a.parts | b.parts}; }
+};
+
+struct Tally {
+  Needs needs;
+  Totals totals;
+  DistinctTexts users;
+  std::vector<std::int64_t> waits_s;
+  std::vector<std::int64_t> elapsed_s, peak_bytes;  // The spread: of whole jobs that ran and have ended.
+  std::vector<const PartitionProfile*> partitions;
+  std::map<std::pair<std::string, std::string>, std::vector<Window>> stays;  // By host and cluster.
+  Number first_moment, last_moment;
+
+  [[gnu::always_inline]] void Add(const Job& job, const Share& share) {
+    totals.Add(job, share, needs.sums);
+    if (needs.Has(Needs::kUsers)) users.Add(job.user);
+    if (needs.parts > Needs::kUsers) AddOtherParts(job, share);
+  }
+  // Takes the parts that this one needs.
+  Tally& operator+=(const Tally& other);
+
+ private:
+  void AddOtherParts(const Job& job, const Share& share);
+  void AddPartition(const PartitionProfile* partition);
+};
+
+}  // namespace effarchive

@@ -1,0 +1,86 @@
+// A scan decodes only the fields that are asked for, so one that a list leaves out would silently read as unknown.
+#include <gmock/gmock.h>
+
+#include "analysis/ranking/report.h"
+#include "analysis/sample_site.h"
+#include "query/group/grouping.h"
+
+namespace effarchive {
+namespace {
+
+using testing::SampleSite;
+
+TEST(JobColumns, NameEveryFieldThatTheyRead) {
+  JobList whole;
+  CollectJobs(SampleSite().source, Filter(), FieldSet::All(), whole);
+  for (const JobColumn& column : JobColumns()) {
+    JobList partial;
+    CollectJobs(SampleSite().source, Filter(), column.needs, partial);
+    EXPECT_TRUE(std::ranges::equal(whole.jobs, partial.jobs, {}, column.read, column.read)) << column.heading.name;
+  }
+}
+
+TEST(Measures, NameEveryFieldThatTheyRead) {
+  const auto totals_of = [](MeasureSet sums, FieldSet fields) {
+    return GroupJobs(SampleSite().source, Filter(), {}, fields, Tally{{sums}}).begin()->second.totals;
+  };
+  const Totals all = totals_of(~MeasureSet{0}, FieldSet::All());
+  for (std::size_t i = 0; i < kMeasures.size(); ++i) {
+    const MeasureId measure(i);
+    EXPECT_TRUE(totals_of(measure.bit(), FieldsOf(measure.bit()))[measure] == all[measure]) << kMeasures[i].name;
+    EXPECT_TRUE(all[measure].is_known()) << kMeasures[i].name << " has nothing to add in the sample";
+  }
+}
+
+class AnyKey : public ::testing::Test {
+ protected:
+  static Table Ranked(const std::string& by, GroupColumns columns) {
+    Filter november;
+    november.window = {1'761'955'200, 1'762'300'800};  // Its first four days.
+    Zone zone;
+    RankingRequest request{FindGroupKeys(by), std::move(columns)};
+    if (!HasKey(request.keys, GroupKey::Kind::kMonth)) request.previous = PreviousWindow(november.window, zone);
+    return Rank(SampleSite(), november, request).table;
+  }
+  static GroupColumns AllColumns() { return {AllGroupColumns().begin(), AllGroupColumns().end()}; }
+};
+
+TEST_F(AnyKey, GivesEachColumnAloneAsAmongAll) {
+  const Table all = Ranked("partition", AllColumns());
+  for (std::size_t i = 0; i < all.headings.size(); ++i) {
+    const Table alone = Ranked("partition", {AllGroupColumns()[i]});
+    EXPECT_TRUE(std::ranges::equal(
+        all.rows, alone.rows, {}, [i](const Row& row) { return row[i]; }, [](const Row& row) { return row[0]; }))
+        << all.headings[i].name;
+  }
+}
+
+TEST_F(AnyKey, SharesOutTheSameHours) {
+  const GroupColumns columns = FindGroupColumns("core_hours,reclaimable_core_hours,lost_core_hours,billing_hours,cost");
+  const Row whole = Ranked("all", columns).rows.front();
+  for (const std::string_view key : GroupKeyNames()) {
+    if (key == "array") continue;  // It leaves the other jobs out.
+    const Table table = Ranked(std::string(key), columns);
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      double sum = 0;
+      for (const Row& row : table.rows) sum += AsReal(row[i]).value_or(0);
+      EXPECT_NEAR(sum, AsReal(whole[i]).value(), 1e-4 * sum) << columns[i].heading.name << " by " << key;
+    }
+  }
+}
+
+TEST(Reports, TakeAColumnInAnySpellingAndFromAnyPreset) {
+  const auto names_of = [](const ReportRequest& request) {
+    std::vector<std::string> names;
+    for (const Heading& heading : MakeReport(SampleSite(), Filter(), request).table.headings)
+      names.push_back(heading.name);
+    return names;
+  };
+  const GroupKeys by_user = FindGroupKeys("user");
+  EXPECT_EQ(names_of({.keys = by_user, .sort = "LostCoreHours"}), names_of({.keys = by_user, .is_fair = true}));
+  EXPECT_EQ(names_of({.keys = by_user, .sort = "failed_tasks"}).back(), "failed_tasks");
+  EXPECT_THROW(names_of({.keys = by_user, .columns = "core_hours_change"}), Error);
+}
+
+}  // namespace
+}  // namespace effarchive
