@@ -1,7 +1,6 @@
 #include "reports/svg/point_labels.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 namespace effarchive {

@@ -3,7 +3,6 @@
 #include <xlsxwriter.h>
 
 #include <map>
-#include <memory>
 #include <set>
 #include <string>
 #include <vector>

@@ -1,7 +1,6 @@
 // Users' text may hold any bytes. These make it safe to show, and measure it as a terminal does.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>

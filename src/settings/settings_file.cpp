@@ -52,12 +52,6 @@ Real SettingsFile::GetNumber(const Path& path) const {
   return node.value<double>();
 }
 
-std::optional<bool> SettingsFile::GetSwitch(const Path& path) const {
-  const auto node = parsed_->Find(path);
-  if (node && !node.is_boolean()) throw Wrong(path, "true or false");
-  return node.value<bool>();
-}
-
 std::vector<std::string> SettingsFile::GetTexts(const Path& path) const {
   const auto node = parsed_->Find(path);
   if (!node) return {};

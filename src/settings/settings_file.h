@@ -23,7 +23,6 @@ class SettingsFile {
 
   std::optional<std::string> GetText(const Path& path) const;
   Real GetNumber(const Path& path) const;
-  std::optional<bool> GetSwitch(const Path& path) const;
   std::vector<std::string> GetTexts(const Path& path) const;
   bool IsText(const Path& path) const;
   // Of a table; none if it is absent.

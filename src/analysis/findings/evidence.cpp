@@ -1,6 +1,5 @@
 #include "analysis/findings/evidence.h"
 
-#include <cmath>
 #include <limits>
 
 #include "model/node_usage.h"

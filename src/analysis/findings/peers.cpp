@@ -1,11 +1,6 @@
 #include "analysis/findings/peers.h"
 
-#include <tbb/collaborative_call_once.h>
-
 #include <algorithm>
-#include <map>
-#include <mutex>
-#include <unordered_map>
 
 #include "archive/jobs.h"
 #include "base/statistics.h"
@@ -116,38 +111,23 @@ std::unordered_map<PeerKey, std::int64_t> FindStreaks(const JobSource& source) {
 
 }  // namespace
 
-struct Peers::Cache {
-  struct Arrays {
-    std::once_flag once;
-    std::unordered_map<PeerKey, ArrayNorm> norms;
-  };
-  std::map<SegmentKey, Arrays> arrays;
-
-  // It is wanted in the middle of a scan, whose other threads then help in place of waiting.
-  tbb::collaborative_once_flag streaks_once;
-  std::unordered_map<PeerKey, std::int64_t> streaks;
-};
-
-Peers::Peers(const JobSource& source) : source_(source), cache_(std::make_unique<Cache>()) {
-  for (const SegmentKey segment : source.SegmentsFor({})) cache_->arrays.try_emplace(segment);
+Peers::Peers(const JobSource& source) : source_(source) {
+  for (const SegmentKey segment : source.SegmentsFor({})) arrays_.try_emplace(segment);
 }
-
-Peers::~Peers() = default;
 
 ArrayNorm Peers::ArrayOf(const Job& job) const {
   if (!job.id.IsArray()) return {};
   const SegmentKey segment = SegmentOf(job.id.number);
-  Cache::Arrays& arrays = cache_->arrays.at(segment);
-  std::call_once(arrays.once, [&] { arrays.norms = FindArrayNorms(source_.archive(), segment); });
-  const auto found = arrays.norms.find(KeyOfArray(job));
-  return found == arrays.norms.end() ? ArrayNorm() : found->second;
+  const auto& norms = arrays_.at(segment).Get([&] { return FindArrayNorms(source_.archive(), segment); });
+  const auto found = norms.find(KeyOfArray(job));
+  return found == norms.end() ? ArrayNorm() : found->second;
 }
 
 std::int64_t Peers::FailuresInARow(const Job& job) const {
   if (!FailedByItself(job.state)) return 0;
-  tbb::collaborative_call_once(cache_->streaks_once, [&] { cache_->streaks = FindStreaks(source_); });
-  const auto found = cache_->streaks.find(KeyOfJob(job));
-  return found == cache_->streaks.end() ? 1 : found->second;
+  tbb::collaborative_call_once(streaks_once_, [&] { streaks_ = FindStreaks(source_); });
+  const auto found = streaks_.find(KeyOfJob(job));
+  return found == streaks_.end() ? 1 : found->second;
 }
 
 }  // namespace effarchive

@@ -2,9 +2,12 @@
 // only when a job needs it. Any thread may ask.
 #pragma once
 
-#include <cstdint>
-#include <memory>
+#include <tbb/collaborative_call_once.h>
 
+#include <map>
+#include <unordered_map>
+
+#include "query/nodes/lazy.h"
 #include "query/scan/scan.h"
 
 namespace effarchive {
@@ -17,9 +20,6 @@ struct ArrayNorm {
 class Peers {
  public:
   explicit Peers(const JobSource& source);
-  ~Peers();
-  Peers(const Peers&) = delete;
-  Peers& operator=(const Peers&) = delete;
 
   // Without tasks for a job of no array.
   ArrayNorm ArrayOf(const Job& job) const;
@@ -30,9 +30,11 @@ class Peers {
   static FieldSet Fields() { return {&Job::id, &Job::cluster, &Job::user, &Job::submit, &Job::state}; }
 
  private:
-  struct Cache;
   const JobSource& source_;
-  std::unique_ptr<Cache> cache_;
+  std::map<SegmentKey, Lazy<std::unordered_map<std::uint64_t, ArrayNorm>>> arrays_;
+  // It is wanted in the middle of a scan, whose other threads then help in place of waiting.
+  mutable tbb::collaborative_once_flag streaks_once_;
+  mutable std::unordered_map<std::uint64_t, std::int64_t> streaks_;
 };
 
 }  // namespace effarchive

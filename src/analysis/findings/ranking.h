@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "analysis/findings/examiner.h"
 #include "query/group/grouping.h"
 

@@ -1,7 +1,5 @@
 #include "analysis/gate/checks.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 

@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "base/error.h"
-#include "base/quantity.h"
 #include "result/readable.h"
 
 namespace effarchive {

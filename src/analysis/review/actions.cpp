@@ -1,9 +1,8 @@
-#include "analysis/review/actions.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "analysis/review/sections.h"
 #include "analysis/review/tables.h"
 
 namespace effarchive {

@@ -6,7 +6,6 @@
 #include <ctime>
 #include <map>
 
-#include "base/calendar.h"
 #include "base/quantity.h"
 #include "base/strings.h"
 

@@ -1,7 +1,6 @@
-#include "analysis/review/caveats.h"
-
 #include <fmt/format.h>
 
+#include "analysis/review/sections.h"
 #include "analysis/review/tables.h"
 #include "base/calendar.h"
 #include "base/quantity.h"

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "analysis/review/sections.h"
-#include "analysis/review/tables.h"
 #include "archive/ledger.h"
 #include "query/scan/sorting.h"
 

@@ -104,6 +104,25 @@ Section PartitionsSection(const Review& review, const Figures& figures) {
   return section;
 }
 
+Section FindingsSection(const Review& review, const Figures& figures) {
+  constexpr std::size_t kMostFindings = 200;
+  if (figures.findings.rows.empty()) return {};
+  Table table = Columns(figures.findings, "user,workload,finding,jobs,cost_hours,hours,unit,worst_job,advice");
+  HeadingIn(table, "cost_hours").has_bar = true;
+  const Thresholds& weights = review.archive.examiner.thresholds();
+  std::string explanation = fmt::format(
+      "What is wrong with each workload, and what to change; the advice is about the worst job. In a cost, {} GiB "
+      "beyond the share of a job's own cores count as a core, and a GPU as {}. Costs can overlap, so there is no "
+      "total.",
+      weights.gib_per_core, weights.cores_per_gpu);
+  if (table.rows.size() > kMostFindings) {
+    explanation +=
+        fmt::format(" These are the {} costliest, of {}.", kMostFindings, FormatCount(std::ssize(table.rows)));
+    table.rows.resize(kMostFindings);
+  }
+  return {"findings", "Findings", {Note(std::move(explanation)), std::move(table)}};
+}
+
 Section LossesSection(const Review& review, const Figures& figures) {
   if (!figures.HasJobs()) return {};
   Table table = TableOf(SortedBy(&Group::LostCoreHours, review.is_per_account ? figures.users : figures.accounts),

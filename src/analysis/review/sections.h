@@ -10,6 +10,11 @@ namespace effarchive {
 
 // summary.cpp
 Section SummarySection(const Review& review, const Figures& figures);
+// Its parts, a file each: what its figures should not be trusted for; the few things for a committee to act on; and
+// when the hours were used, who has the most to give back, whether that is habit or size, and what kind of job it is.
+std::vector<std::string> Caveats(const Review& review, const Figures& figures);
+Facts ThingsToActOn(const Figures& figures);
+std::vector<Chart> SummaryCharts(const Review& review, const Figures& figures);
 // rankings.cpp
 Section AccountsSection(const Review& review, const Figures& figures);
 Section DepartmentsSection(const Review& review, const Figures& figures);
@@ -19,7 +24,6 @@ Section PartitionsSection(const Review& review, const Figures& figures);
 Section LossesSection(const Review& review, const Figures& figures);
 Section ArraysSection(const Review& review, const Figures& figures);
 Section GpusSection(const Review& review, const Figures& figures);
-// findings.cpp
 Section FindingsSection(const Review& review, const Figures& figures);
 // budgets.cpp
 Section BudgetsSection(const Review& review, const Figures& figures);

@@ -3,10 +3,7 @@
 #include <algorithm>
 
 #include "analysis/ranking/group_columns.h"
-#include "analysis/review/actions.h"
-#include "analysis/review/caveats.h"
 #include "analysis/review/sections.h"
-#include "analysis/review/summary_charts.h"
 #include "analysis/review/tables.h"
 #include "base/quantity.h"
 

@@ -9,7 +9,6 @@
 #include "cli/help.h"
 #include "cli/job_reader.h"
 #include "cli/options.h"
-#include "model/totals.h"
 
 namespace effarchive {
 namespace {

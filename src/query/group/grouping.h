@@ -26,6 +26,7 @@ class Grouping : public JobConsumer {
     }
   }
 
+  const Accumulator& empty() const { return empty_; }
   FieldSet fields() const override {
     FieldSet all = plan_.fields | kShareFields | (plan_.window.IsAllTime() ? FieldSet() : WindowFields());
     for (const GroupKey* key : plan_.keys) all |= key->column.needs;

@@ -3,68 +3,32 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 
-#include "base/error.h"
-#include "base/zone.h"
-
 namespace effarchive {
 
-struct WeightedValue {
-  double value;
-  Number weight_ms;
-};
-
-struct ColumnValues {
-  const JobColumn* column;
-  Weight weight;
-  Zone zone;
-  std::vector<WeightedValue> known;
-  Histogram::Bar unknown;
-
-  void Add(const Job& job, const Share& share) {
-    const Number weight_ms = weight == Weight::kGpuHours ? share.gpu_ms : share.core_ms;
-    if (weight == Weight::kGpuHours && job.gpus <= 0) return;
-    if (const Real value = AsReal(ReadCell(*column, job, zone))) {
-      known.push_back({*value, weight_ms});
-    } else {
-      ++unknown.jobs;
-      unknown.weight_ms += weight_ms;
-    }
-  }
-
-  ColumnValues& operator+=(const ColumnValues& other) {
-    known.insert(known.end(), other.known.begin(), other.known.end());
-    unknown.jobs += other.unknown.jobs;
-    unknown.weight_ms += other.unknown.weight_ms;
-    return *this;
-  }
-
-  // By jobs, interpolated as spreadsheets do. By hours, the first value at which that share of them is reached.
-  Real QuantileOfSorted(double fraction) const {
-    if (known.empty()) return std::nullopt;
-    if (weight == Weight::kJobs && column->heading.unit != Unit::kCode) {
-      const double rank = fraction * static_cast<double>(known.size() - 1);
-      const auto below = static_cast<std::size_t>(rank);
-      return std::lerp(known[below].value, known[std::min(below + 1, known.size() - 1)].value, rank - std::floor(rank));
-    }
-    const auto weight_of = [this](const WeightedValue& one) {
-      return weight == Weight::kJobs ? Number(1) : one.weight_ms;
-    };
-    Sum all;
-    for (const WeightedValue& one : known) all += weight_of(one);
-    Sum reached;
-    for (const WeightedValue& one : known) {
-      reached += weight_of(one);
-      if (reached.PercentOf(all) >= 100 * fraction - 1e-9) return one.value;
-    }
-    return std::nullopt;
-  }
-};
-
 namespace {
+
+// By jobs, interpolated as spreadsheets do. By hours, the first value at which that share of them is reached.
+Real QuantileOfSorted(const ColumnValues& values, double fraction) {
+  const auto& known = values.known;
+  if (known.empty()) return std::nullopt;
+  if (values.weight == Weight::kJobs && values.column->heading.unit != Unit::kCode) {
+    const double rank = fraction * static_cast<double>(known.size() - 1);
+    const auto below = static_cast<std::size_t>(rank);
+    return std::lerp(known[below].value, known[std::min(below + 1, known.size() - 1)].value, rank - std::floor(rank));
+  }
+  const auto weight_of = [&](const auto& one) { return values.weight == Weight::kJobs ? Number(1) : one.weight_ms; };
+  Sum all;
+  for (const auto& one : known) all += weight_of(one);
+  Sum reached;
+  for (const auto& one : known) {
+    reached += weight_of(one);
+    if (reached.PercentOf(all) >= 100 * fraction - 1e-9) return one.value;
+  }
+  return std::nullopt;
+}
 
 // A percentage keeps all its tens, so that its histograms all look alike.
 std::vector<Bin> FilledBins(Unit unit, const std::map<Row, ColumnValues>& groups) {
@@ -82,7 +46,7 @@ std::vector<Bin> FilledBins(Unit unit, const std::map<Row, ColumnValues>& groups
 
   std::map<std::size_t, Bin> filled;
   for (const auto& [key, values] : groups) {
-    for (const WeightedValue& one : values.known) {
+    for (const auto& one : values.known) {
       const std::size_t bin = FindBin(bins, one.value);
       filled.try_emplace(bin, bins[bin]);
     }
@@ -113,30 +77,23 @@ Real Histograms::AmountOf(const Histogram::Bar& bar) const {
 
 HistogramMaker::HistogramMaker(const JobSource& source, Window window, GroupKeys keys, const JobColumn& column,
                                Weight weight)
-    : column_(column), weight_(weight) {
+    : Grouping(source, {std::move(keys), window, column.needs | &Job::gpus}, {&column, weight, source.zone()}) {
   if (!column.IsNumeric()) {
     throw Error(fmt::format("{} is not a number, so it has no histogram", column.heading.name),
                 "to count jobs by a text, use `effarchive report --by`");
   }
-  values_ =
-      std::make_unique<Grouping<ColumnValues>>(source, GroupingPlan{std::move(keys), window, column.needs | &Job::gpus},
-                                               ColumnValues{&column, weight, source.zone()});
 }
 
-HistogramMaker::~HistogramMaker() = default;
-FieldSet HistogramMaker::fields() const { return values_->fields(); }
-JobVisitor HistogramMaker::StartSegment() { return values_->StartSegment(); }
-
 Histograms HistogramMaker::Finish() {
-  auto groups = values_->TakeAll();
+  auto groups = TakeAll();
   std::erase_if(groups, [](const auto& group) { return group.second.known.empty() && group.second.unknown.jobs == 0; });
-  for (auto& [key, values] : groups) std::ranges::sort(values.known, {}, &WeightedValue::value);
+  for (auto& [key, values] : groups) std::ranges::sort(values.known, {}, &ColumnValues::Weighted::value);
 
-  Histograms histograms{column_.heading, weight_, FilledBins(column_.heading.unit, groups)};
+  Histograms histograms{empty().column->heading, empty().weight, FilledBins(empty().column->heading.unit, groups)};
   for (const auto& [key, values] : groups) {
     Histogram histogram{std::vector<Histogram::Bar>(histograms.bins.size()), values.unknown,
-                        values.QuantileOfSorted(0.5), values.QuantileOfSorted(0.95)};
-    for (const WeightedValue& one : values.known) {
+                        QuantileOfSorted(values, 0.5), QuantileOfSorted(values, 0.95)};
+    for (const auto& one : values.known) {
       Histogram::Bar& bar = histogram.bars[FindBin(histograms.bins, one.value)];
       ++bar.jobs;
       bar.weight_ms += one.weight_ms;

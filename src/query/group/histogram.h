@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <map>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -41,21 +40,43 @@ struct Histograms {
   Real AmountOf(const Histogram::Bar& bar) const;
 };
 
+// An accumulator for a Grouping.
+struct ColumnValues {
+  struct Weighted {
+    double value;
+    Number weight_ms;
+  };
+
+  const JobColumn* column;
+  Weight weight;
+  Zone zone;
+  std::vector<Weighted> known;
+  Histogram::Bar unknown;
+
+  void Add(const Job& job, const Share& share) {
+    const Number weight_ms = weight == Weight::kGpuHours ? share.gpu_ms : share.core_ms;
+    if (weight == Weight::kGpuHours && job.gpus <= 0) return;
+    if (const Real value = AsReal(ReadCell(*column, job, zone))) {
+      known.push_back({*value, weight_ms});
+    } else {
+      ++unknown.jobs;
+      unknown.weight_ms += weight_ms;
+    }
+  }
+
+  void operator+=(const ColumnValues& other) {
+    known.insert(known.end(), other.known.begin(), other.known.end());
+    unknown.jobs += other.unknown.jobs;
+    unknown.weight_ms += other.unknown.weight_ms;
+  }
+};
+
 // Gathers a column's values during a scan.
-class HistogramMaker : public JobConsumer {
+class HistogramMaker : public Grouping<ColumnValues> {
  public:
   // Throws an Error if the column holds text.
   HistogramMaker(const JobSource& source, Window window, GroupKeys keys, const JobColumn& column, Weight weight);
-  ~HistogramMaker() override;
-
-  FieldSet fields() const override;
-  JobVisitor StartSegment() override;
   Histograms Finish();
-
- private:
-  const JobColumn& column_;
-  Weight weight_;
-  std::unique_ptr<Grouping<struct ColumnValues>> values_;
 };
 
 }  // namespace effarchive

@@ -1,7 +1,6 @@
 // What jobs can be grouped by.
 #pragma once
 
-#include <span>
 #include <string_view>
 #include <vector>
 

@@ -11,7 +11,7 @@ enum class Nesting {
   kKeyed,     // For programs: every row has job_id, node and gpu.
 };
 
-// As ListJobs. To sort, it holds all selected jobs in memory.
+// As ListJobs.
 std::int64_t ListJobsWithNodes(const JobSource& source, const NodeJoin& join, const Filter& filter, Listing listing,
                                Nesting nesting, TableSink& sink);
 

@@ -12,7 +12,12 @@ Row ReadRow(const Listing& listing, const Job& job, CellReader& cells) {
   Row row;
   row.reserve(listing.columns.size());
   for (const JobColumn* column : listing.columns) row.push_back(cells.Read(*column, job));
+  if (listing.add_rows) listing.add_rows(job, row);
   return row;
+}
+
+void WriteRows(const Listing& listing, std::span<const Cell> cells, TableSink& sink) {
+  for (; !cells.empty(); cells = cells.subspan(listing.columns.size())) sink.Add(cells.first(listing.columns.size()));
 }
 
 std::int64_t ListInOrderOfId(const JobSource& source, const Filter& filter, const Listing& listing, FieldSet fields,
@@ -31,7 +36,8 @@ std::int64_t ListInOrderOfId(const JobSource& source, const Filter& filter, cons
         part->rows.push_back(ReadRow(listing, *job, cells));
     };
     const auto finish = [&, part] {
-      for (std::size_t i = 0; i < part->rows.size() && selected + i < listing.top; ++i) sink.Add(part->rows[i]);
+      for (std::size_t i = 0; i < part->rows.size() && selected + i < listing.top; ++i)
+        WriteRows(listing, part->rows[i], sink);
       selected += part->selected;
     };
     return JobSource::OrderedVisitor{std::move(visit), finish};
@@ -60,7 +66,7 @@ std::int64_t ListSorted(const JobSource& source, const Filter& filter, const Lis
       }
     });
   });
-  rows.Drain([&](const Row& row) { sink.Add(row); });
+  rows.Drain([&](const Row& row) { WriteRows(listing, row, sink); });
   return selected;
 }
 
@@ -68,7 +74,7 @@ std::int64_t ListSorted(const JobSource& source, const Filter& filter, const Lis
 
 std::int64_t ListJobs(const JobSource& source, const Filter& filter, const Listing& listing, TableSink& sink) {
   std::vector<Heading> headings;
-  FieldSet fields;
+  FieldSet fields = listing.more_fields;
   for (const JobColumn* column : listing.columns) {
     headings.push_back(column->heading);
     fields |= column->needs;

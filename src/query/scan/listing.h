@@ -1,10 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <vector>
-
-#include "model/columns.h"
 #include "query/scan/scan.h"
 #include "query/scan/sorting.h"
 
@@ -14,6 +9,10 @@ struct Listing {
   std::vector<const JobColumn*> columns;
   std::optional<SortOrder> order;  // By any job column, listed or not. Ties, and an unsorted listing, go by id.
   std::size_t top = SIZE_MAX;
+  // For a listing with several rows for each job: appends the cells of those below the job's own. It may be called on
+  // any thread, and reads `more_fields`.
+  std::function<void(const Job& job, Row& cells)> add_rows;
+  FieldSet more_fields;
 };
 
 // One row for each selected job, whole, whatever share of it is in the window. Returns how many were selected.

@@ -130,19 +130,14 @@ std::vector<Enricher::Fill> JobSource::PrepareEnrichers(FieldSet& fields) const 
 void JobList::Add(const Job& job) { InternTexts(jobs.emplace_back(job), kForEachJobField, texts); }
 
 void CollectJobs(const JobSource& source, const Filter& filter, FieldSet fields, JobList& list) {
-  CollectJobsBySegment(source, filter, fields, [&](const JobList& part) {
-    for (const Job& job : part.jobs) list.Add(job);
-  });
-}
-
-void CollectJobsBySegment(const JobSource& source, const Filter& filter, FieldSet fields,
-                          const std::function<void(const JobList&)>& take) {
   source.ScanInOrder(filter, fields, [&] {
     const auto part = std::make_shared<JobList>();
     const auto visit = [part](std::span<const Job* const> jobs) {
       for (const Job* job : jobs) part->Add(*job);
     };
-    return JobSource::OrderedVisitor{visit, [part, &take] { take(*part); }};
+    return JobSource::OrderedVisitor{visit, [part, &list] {
+                                       for (const Job& job : part->jobs) list.Add(job);
+                                     }};
   });
 }
 

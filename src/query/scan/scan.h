@@ -90,8 +90,5 @@ struct JobList {
 
 // Appends the selected jobs in order of id. For selections that fit in memory, at half a kilobyte a job.
 void CollectJobs(const JobSource& source, const Filter& filter, FieldSet fields, JobList& list);
-// The same a segment at a time, for one thread at a time.
-void CollectJobsBySegment(const JobSource& source, const Filter& filter, FieldSet fields,
-                          const std::function<void(const JobList&)>& take);
 
 }  // namespace effarchive

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "model/columns.h"
+#include "query/scan/sorted_rows.h"
 
 namespace effarchive {
 
@@ -24,12 +25,6 @@ bool SortOrder::Descends(Unit unit) const {
   return descends.value_or(std::ranges::count(kAscending, unit) == 0);
 }
 
-bool ComesBefore(const Cell& a, const Cell& b, bool descends) {
-  if (!IsKnown(a) || !IsKnown(b)) return IsKnown(a);
-  if (a.index() != b.index()) return descends ? AsReal(a) > AsReal(b) : AsReal(a) < AsReal(b);
-  return descends ? a > b : a < b;
-}
-
 std::size_t FindHeading(std::span<const Heading> headings, std::string_view name) {
   std::vector<std::string_view> names;
   for (const Heading& heading : headings) {
@@ -42,8 +37,7 @@ std::size_t FindHeading(std::span<const Heading> headings, std::string_view name
 void SortTable(Table& table, const SortOrder& order) {
   const std::size_t column = FindHeading(table.headings, order.column);
   const bool descends = order.Descends(table.headings[column].unit);
-  std::ranges::stable_sort(table.rows,
-                           [&](const Row& a, const Row& b) { return ComesBefore(a[column], b[column], descends); });
+  std::ranges::stable_sort(table.rows, {}, [&](const Row& row) { return SortKey().Add(row[column], descends); });
 }
 
 void SelectColumns(Table& table, std::span<const std::string_view> names) {

@@ -20,9 +20,6 @@ struct SortOrder {
   std::optional<bool> descends;
 };
 
-// Unknown comes last either way.
-bool ComesBefore(const Cell& a, const Cell& b, bool descends);
-
 // The position of a column. An unknown name is an Error that suggests the nearest.
 std::size_t FindHeading(std::span<const Heading> headings, std::string_view name);
 
