@@ -32,6 +32,22 @@ TEST(Measures, NameEveryFieldThatTheyRead) {
   }
 }
 
+TEST(Measures, AddUpOverMonths) {
+  const auto grouped = [](const char* key) {
+    Filter dated;
+    dated.window.since = 0;
+    return GroupJobs(SampleSite().source, dated, FindGroupKeys(key), FieldSet::All(), Tally{{~MeasureSet{0}}});
+  };
+  const Totals whole = grouped("all").begin()->second.totals;
+  Totals months;
+  for (const auto& [month, tally] : grouped("month")) months += tally.totals;
+  for (std::size_t i = 0; i < kMeasures.size(); ++i) {
+    if (kMeasures[i].column.unit == Unit::kCount) continue;  // A job counts in each month that it touches.
+    const double expected = whole.AmountOf(MeasureId(i)).value_or(0);
+    EXPECT_NEAR(months.AmountOf(MeasureId(i)).value_or(0), expected, 1e-6 * expected) << kMeasures[i].name;
+  }
+}
+
 class AnyKey : public ::testing::Test {
  protected:
   static Table Ranked(const std::string& by, GroupColumns columns) {
