@@ -21,7 +21,7 @@ add_layer(ingest src/ingest USES parsers archive LIBRARIES TBB::tbb PkgConfig::x
 add_layer(query src/query USES archive TBB::tbb LIBRARIES Boost::regex SQLite::SQLite3)
 add_layer(analysis src/analysis USES query settings LIBRARIES Boost::regex simdjson::simdjson TBB::tbb)
 add_layer(housekeeping src/housekeeping USES query LIBRARIES TBB::tbb)
-add_layer(reports reports USES model system LIBRARIES PkgConfig::xlsxwriter SQLite::SQLite3 ZLIB::ZLIB)
+add_layer(reports reports USES model system LIBRARIES Boost::iostreams PkgConfig::xlsxwriter)
 embed_text(reports reports/html/page.css reports/html/page.js)
 add_layer(cli src/cli USES ingest analysis housekeeping reports
           LIBRARIES Boost::program_options TBB::tbb)

@@ -32,9 +32,8 @@ inline const std::string& KeyOf(const Table& table) { return table.name.empty() 
 inline constexpr std::string_view kNothingToDraw = "Nothing was measured.";
 
 inline bool HasNothingToDraw(const Chart& chart) {
-  const std::size_t first_value = chart.kind == Chart::Kind::kScatter ? 2 : 1;
-  return std::ranges::none_of(chart.data.rows, [first_value](const Row& row) {
-    return row.size() > first_value && std::ranges::any_of(std::span(row).subspan(first_value), IsKnown);
+  return std::ranges::none_of(chart.data.rows, [first = chart.FirstSeries()](const Row& row) {
+    return row.size() > first && std::ranges::any_of(std::span(row).subspan(first), IsKnown);
   });
 }
 

@@ -96,4 +96,11 @@ double LargestIn(std::span<const Row> rows, std::size_t column) {
   return largest;
 }
 
+double LargestValue(const Chart& chart) {
+  double largest = chart.ceiling.value_or(0);
+  for (std::size_t column = chart.FirstSeries(); column < chart.data.headings.size(); ++column)
+    largest = std::max(largest, LargestIn(chart.data.rows, column));
+  return largest;
+}
+
 }  // namespace effarchive

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "result/table.h"
+#include "result/chart.h"
 
 namespace effarchive {
 
@@ -31,5 +31,7 @@ Grade GradeOf(const Heading& heading, const Cell& cell);
 
 // Zero where no row has a positive value.
 double LargestIn(std::span<const Row> rows, std::size_t column);
+// Of all its series, and at least its ceiling.
+double LargestValue(const Chart& chart);
 
 }  // namespace effarchive

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "reports/cells.h"
 #include "reports/html/table.h"
@@ -51,15 +52,10 @@ void WriteContents(Output& output, const Document& document) {
 }
 
 void WriteHtmlBlock(Output& output, const Paragraph& paragraph) {
-  using Tone = Paragraph::Tone;
-  const std::string text = EscapeMarkup(paragraph.text);
-  if (paragraph.tone == Tone::kCode) {
-    output.Write(fmt::format("<pre>{}</pre>\n", text));
-  } else if (paragraph.tone == Tone::kPlain) {
-    output.Write(fmt::format("<p>{}</p>\n", text));
-  } else {
-    output.Write(fmt::format("<p class=\"{}\">{}</p>\n", paragraph.tone == Tone::kNote ? "note" : "warning", text));
-  }
+  constexpr std::array kElementOfTone{"<p>{}</p>\n", "<p class=\"note\">{}</p>\n", "<p class=\"warning\">{}</p>\n",
+                                      "<pre>{}</pre>\n"};
+  const char* element = kElementOfTone.at(static_cast<std::size_t>(paragraph.tone));
+  output.Write(fmt::format(fmt::runtime(element), EscapeMarkup(paragraph.text)));
 }
 
 void WriteHtmlBlock(Output& output, const Facts& facts) {
@@ -85,25 +81,20 @@ void WriteHtmlBlock(Output& output, const Table& table) { HtmlTable(output, tabl
 
 void WriteHtmlBlock(Output& output, const Chart& chart) { output.Write("<figure>" + SvgOfChart(chart) + "</figure>"); }
 
-class HtmlTablePage : public TableSink {
+class HtmlTablePage : public HtmlTable {
  public:
-  explicit HtmlTablePage(Output& output) : output_(output), table_(output) {}
+  using HtmlTable::HtmlTable;
 
   void Begin(std::string_view title, std::span<const Heading> headings) override {
-    BeginPage(output_, title, "");
-    output_.Write("<section>\n");
-    table_.Begin("", headings);
+    BeginPage(output(), title, "");
+    output().Write("<section>\n");
+    HtmlTable::Begin("", headings);
   }
-  void Add(std::span<const Cell> row) override { table_.Add(row); }
   void End(std::span<const Cell> total) override {
-    table_.End(total);
-    output_.Write("</section>\n");
-    EndPage(output_);
+    HtmlTable::End(total);
+    output().Write("</section>\n");
+    EndPage(output());
   }
-
- private:
-  Output& output_;
-  HtmlTable table_;
 };
 
 void WriteHtmlDocument(const Document& document, Output& output, const TerminalStyle& /*style*/) {

@@ -17,6 +17,9 @@ class HtmlTable : public TableSink {
   void Add(std::span<const Cell> row) override;
   void End(std::span<const Cell> total) override;
 
+ protected:
+  Output& output() { return output_; }
+
  private:
   void WriteCell(std::size_t column, const Cell& cell, bool is_total);
 

@@ -25,14 +25,6 @@ std::string TipOf(const Table& data, const Row& row, std::size_t column) {
                      Readable(data.headings[column], row[column]));
 }
 
-double LargestValue(const Chart& chart) {
-  double largest = chart.ceiling.value_or(0);
-  for (std::size_t column = 1; column < chart.data.headings.size(); ++column) {
-    largest = std::max(largest, LargestIn(chart.data.rows, column));
-  }
-  return largest;
-}
-
 Axis StackedAxis(const Chart& chart) {
   double tallest = chart.ceiling.value_or(0);
   for (const Row& row : chart.data.rows) {
@@ -100,7 +92,7 @@ void DrawCurves(const Chart& chart, std::size_t column, const Axis& across, cons
   std::vector<Point> run;
   const auto end_run = [&] {
     if (run.size() == 1) frame.canvas().Dot(run.front(), 2.5, colour, name);
-    if (run.size() > 1) frame.canvas().Curve(run, colour, IsLimit(chart, column - 1), name);
+    if (run.size() > 1) frame.canvas().Curve(run, colour, HueOf(chart, column - 1) == Hue::kLimit, name);
     run.clear();
   };
   for (const Row& row : chart.data.rows) {
@@ -147,7 +139,7 @@ Frame DrawScatter(const Chart& chart) {
     if (is_plottable(row)) smallest = std::min(smallest, FiniteValue(row[1]).value_or(0));
   }
   const Axis across = largest > 0 ? LogarithmicAxis(smallest, largest) : LogarithmicAxis(1, 10);
-  const Axis up = ValueAxis(data.headings[2].unit, std::max(chart.ceiling.value_or(0), LargestIn(data.rows, 2)));
+  const Axis up = ValueAxis(data.headings[2].unit, LargestValue(chart));
   Frame frame(chart, kPlotHeight + kRowHeight);
   frame.AddLeftTitle(TitleOf(data.headings[2]));
   frame.AddLeftAxis(up);

@@ -8,7 +8,6 @@
 #include "base/unicode.h"
 #include "reports/cells.h"
 #include "reports/terminal/ink.h"
-#include "reports/terminal/table.h"
 
 namespace effarchive {
 namespace {
@@ -31,13 +30,14 @@ std::string Sparkline(std::span<const Row> rows, std::size_t column, double top,
   return line;
 }
 
+}  // namespace
+
 void WriteSparklines(const Chart& chart, Output& output, const TerminalStyle& style) {
   constexpr int kWidest = 60, kNarrowest = 10;
   const Table& data = chart.data;
-  double top = chart.ceiling.value_or(0);
+  const double top = LargestValue(chart);
   int label_width = 0;
   for (std::size_t column = 1; column < data.headings.size(); ++column) {
-    top = std::max(top, LargestIn(data.rows, column));
     label_width = std::max(label_width, DisplayWidth(Printable(TitleOf(data.headings[column]))));
   }
   const int room = style.width ? std::clamp(*style.width - label_width - 2, kNarrowest, kWidest) : kWidest;
@@ -52,18 +52,6 @@ void WriteSparklines(const Chart& chart, Output& output, const TerminalStyle& st
     output.Write(label + Repeat(" ", label_width - DisplayWidth(label) + 2) +
                  Paint(style, Ink::kAccent, Sparkline(data.rows, column, top, width)) + '\n');
   }
-}
-
-}  // namespace
-
-void WriteTerminalChart(const Chart& chart, Output& output, const TerminalStyle& style) {
-  if (chart.kind == Chart::Kind::kLines && !chart.data.rows.empty() && chart.data.headings.size() > 1) {
-    WriteSparklines(chart, output, style);
-    return;
-  }
-  Table table = chart.data;
-  if (table.headings.size() == 2) table.headings.back().has_bar = true;
-  OpenTerminalTable(output, style)->Write(table);
 }
 
 }  // namespace effarchive

@@ -6,7 +6,7 @@
 
 namespace effarchive {
 
-// Lines become a sparkline a series; any other chart is its table, with bars where it has one series.
-void WriteTerminalChart(const Chart& chart, Output& output, const TerminalStyle& style);
+// A line of blocks for each series of a chart of lines, which must have a row.
+void WriteSparklines(const Chart& chart, Output& output, const TerminalStyle& style);
 
 }  // namespace effarchive

@@ -70,8 +70,13 @@ class TerminalDocument {
 
   void Write(const Chart& chart) {
     if (chart.is_illustration) return;
-    StartBlock();
-    WriteTerminalChart(chart, output_, style_);
+    if (chart.kind == Chart::Kind::kLines && !chart.data.rows.empty() && chart.data.headings.size() > 1) {
+      StartBlock();
+      return WriteSparklines(chart, output_, style_);
+    }
+    Table table = chart.data;
+    if (table.headings.size() == 2) table.headings.back().has_bar = true;
+    Write(table);
   }
 
   static std::string LabelOf(const Fact& fact) { return Printable(TitleOf(fact.heading)); }

@@ -108,16 +108,11 @@ class TerminalTable : public TableSink {
   }
 
   bool DropColumn(std::vector<TerminalColumn>& columns) {
-    auto least_needed = columns.end();
-    int highest = 1;
-    for (auto column = columns.begin(); column != columns.end(); ++column) {
-      if (column->heading.drop_order < highest) continue;
-      highest = column->heading.drop_order;
-      least_needed = column;
-    }
-    if (least_needed == columns.end()) return false;
+    const auto drop_order = [](const TerminalColumn& column) { return column.heading.drop_order; };
+    const auto least_needed = std::ranges::max_element(columns.rbegin(), columns.rend(), {}, drop_order);
+    if (least_needed == columns.rend() || drop_order(*least_needed) == 0) return false;
     dropped_.insert(dropped_.begin(), Printable(least_needed->heading.name));
-    columns.erase(least_needed);
+    columns.erase(std::prev(least_needed.base()));
     return true;
   }
 

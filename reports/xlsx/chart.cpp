@@ -76,7 +76,7 @@ class NativeChart {
       const Rgb colour = SeriesColour(chart_, column - 1);
       if (chart_.kind == Chart::Kind::kLines) {
         lxw_chart_line line{.color = colour, .width = 2};
-        if (IsLimit(chart_, column - 1)) line.dash_type = LXW_CHART_LINE_DASH_DASH;
+        if (HueOf(chart_, column - 1) == Hue::kLimit) line.dash_type = LXW_CHART_LINE_DASH_DASH;
         chart_series_set_line(series, &line);
         if (!HasValuesAcross(chart_)) SetMarker(series, colour, 5);
       } else {
@@ -133,13 +133,10 @@ class NativeChart {
   }
 
   void EndAtCeiling() {
-    const Table& data = chart_.data;
-    if (!chart_.ceiling || (chart_.kind != Chart::Kind::kLines && chart_.kind != Chart::Kind::kScatter)) return;
-    for (std::size_t column = chart_.kind == Chart::Kind::kScatter ? 2 : 1; column < data.headings.size(); ++column) {
-      if (LargestIn(data.rows, column) > *chart_.ceiling) return;
-    }
+    if (chart_.kind != Chart::Kind::kLines && chart_.kind != Chart::Kind::kScatter) return;
+    if (!chart_.ceiling || LargestValue(chart_) > *chart_.ceiling) return;
     chart_axis_set_min(native_->y_axis, 0);
-    chart_axis_set_max(native_->y_axis, ExcelValue(data.headings.back().unit, *chart_.ceiling));
+    chart_axis_set_max(native_->y_axis, ExcelValue(chart_.data.headings.back().unit, *chart_.ceiling));
   }
 
   static void SetMarker(lxw_chart_series* series, Rgb colour, std::uint8_t size) {
@@ -176,7 +173,7 @@ class NativeChart {
 }  // namespace
 
 lxw_chart* AddXlsxChart(const Chart& chart, Sheet& data_sheet) {
-  data_sheet.WriteText(0, chart.data.title, {CellStyle::Role::kSubtitle});
+  data_sheet.WriteText(0, chart.data.title, {&look::kSubtitle});
   data_sheet.Advance();
   const lxw_row_t header_row = data_sheet.row();
   WriteXlsxTable(data_sheet, chart.data);
@@ -187,8 +184,7 @@ lxw_chart* AddXlsxChart(const Chart& chart, Sheet& data_sheet) {
 void WriteXlsxHeatMap(const Chart& chart, Sheet& sheet) {
   const Table& table = chart.data;
   if (!chart.across_title.empty()) {
-    sheet.WriteProse(0, "Down: " + TitleOf(table.headings[0]) + ". Across: " + chart.across_title + ".",
-                     CellStyle::Role::kNote);
+    sheet.WriteProse(0, "Down: " + TitleOf(table.headings[0]) + ". Across: " + chart.across_title + ".", &look::kNote);
     sheet.Advance();
   }
   const lxw_row_t first_row = sheet.row() + 1;

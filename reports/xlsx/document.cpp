@@ -37,10 +37,10 @@ class SectionSheet {
   void Write(const Document& document) {
     worksheet_gridlines(sheet_.handle(), IsList() ? LXW_SHOW_SCREEN_GRIDLINES : LXW_HIDE_ALL_GRIDLINES);
     const bool has_both = !section_.title.empty() && !document.title.empty();
-    sheet_.WriteText(0, document.title + (has_both ? ": " : "") + section_.title, {Role::kTitle});
+    sheet_.WriteText(0, document.title + (has_both ? ": " : "") + section_.title, {&look::kTitle});
     CheckXlsx(worksheet_set_row(sheet_.handle(), 0, 24, nullptr));
     sheet_.Advance();
-    if (!document.subtitle.empty()) Write(Paragraph{document.subtitle, Paragraph::Tone::kNote});
+    if (!document.subtitle.empty()) Write(Note(document.subtitle));
     for (const Block& block : section_.blocks) {
       std::visit([this](const auto& part) { Write(part); }, block);
     }
@@ -51,8 +51,6 @@ class SectionSheet {
   }
 
  private:
-  using Role = CellStyle::Role;
-
   // One table, with a few words above it and perhaps charts below, so that its headings can stay in view.
   bool IsList() const {
     const auto is_prose = [](const Block& block) { return std::holds_alternative<Paragraph>(block); };
@@ -63,9 +61,9 @@ class SectionSheet {
   }
 
   void Write(const Paragraph& paragraph) {
-    constexpr std::array kRoleOfTone{Role::kWrapped, Role::kNote, Role::kWarning, Role::kCode};
+    constexpr std::array kLookOfTone{&look::kWrapped, &look::kNote, &look::kWarning, &look::kCode};
     if (!follows_prose_) StartBlock(1);
-    sheet_.WriteProse(0, paragraph.text, kRoleOfTone.at(static_cast<std::size_t>(paragraph.tone)));
+    sheet_.WriteProse(0, paragraph.text, kLookOfTone.at(static_cast<std::size_t>(paragraph.tone)));
     sheet_.Advance();
     follows_prose_ = true;
   }
@@ -74,13 +72,13 @@ class SectionSheet {
     StartBlock(facts.facts.size() + 1);
     WriteSubtitle(facts.title);
     for (const Fact& fact : facts.facts) {
-      sheet_.WriteText(0, TitleOf(fact.heading), {Role::kLabel});
+      sheet_.WriteText(0, TitleOf(fact.heading), {&look::kLabel});
       sheet_.Widen(0, DisplayWidth(Printable(TitleOf(fact.heading))) + 4);
       if (const auto* text = std::get_if<std::string>(&fact.value)) {
-        sheet_.WriteProse(1, fact.remark.empty() ? *text : *text + "  " + fact.remark, Role::kWrapped);
+        sheet_.WriteProse(1, fact.remark.empty() ? *text : *text + "  " + fact.remark, &look::kWrapped);
       } else {
-        sheet_.WriteValue(1, fact.heading, IsKnown(fact.value) ? fact.value : Cell("unknown"), Role::kBody);
-        if (!fact.remark.empty()) sheet_.WriteProse(2, fact.remark, Role::kNote);
+        sheet_.WriteValue(1, fact.heading, IsKnown(fact.value) ? fact.value : Cell("unknown"), &look::kBody);
+        if (!fact.remark.empty()) sheet_.WriteProse(2, fact.remark, &look::kNote);
       }
       sheet_.Advance();
     }
@@ -95,7 +93,7 @@ class SectionSheet {
 
   void Write(const Chart& chart) {
     if (HasNothingToDraw(chart)) {
-      Write(Paragraph{chart.data.title + ": " + std::string(kNothingToDraw), Paragraph::Tone::kNote});
+      Write(Note(chart.data.title + ": " + std::string(kNothingToDraw)));
     } else if (chart.kind == Chart::Kind::kHeatMap) {
       StartBlock(chart.data.rows.size() + 4);
       WriteSubtitle(chart.data.title);
@@ -116,7 +114,7 @@ class SectionSheet {
 
   void WriteSubtitle(const std::string& title) {
     if (title.empty()) return;
-    sheet_.WriteText(0, title, {Role::kSubtitle});
+    sheet_.WriteText(0, title, {&look::kSubtitle});
     sheet_.Advance();
   }
 

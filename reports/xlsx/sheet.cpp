@@ -69,23 +69,22 @@ std::string_view ExcelNumberFormat(const Heading& heading) {
 Sheet::Sheet(Workbook& book, std::string_view title, lxw_row_t row_limit)
     : book_(book), title_(title), row_limit_(row_limit), sheet_(book.AddSheet(title)) {}
 
-void Sheet::WriteValue(lxw_col_t column, const Heading& heading, const Cell& cell, CellStyle::Role role) {
-  using Role = CellStyle::Role;
+void Sheet::WriteValue(lxw_col_t column, const Heading& heading, const Cell& cell, const Look* look) {
   const int width = row_ < kRowsToFit ? DisplayWidth(Readable(heading, cell)) + kCellPadding : 0;
-  if (IsKnown(cell)) Widen(column, role == Role::kTotal ? width + 1 : width);
+  if (IsKnown(cell)) Widen(column, look == &look::kTotal ? width + 1 : width);
   if (const auto* text = std::get_if<std::string>(&cell)) {
-    if (role == Role::kBody && GradeOf(heading, cell) == Grade::kPoor) role = Role::kPoor;
-    if (role == Role::kBody && width > kWidestColumn) {
-      role = Role::kWrapped;
+    if (look == &look::kBody && GradeOf(heading, cell) == Grade::kPoor) look = &look::kPoor;
+    if (look == &look::kBody && width > kWidestColumn) {
+      look = &look::kWrapped;
       Heighten(Wrap(Readable(heading, cell), kWidestColumn - kCellPadding).size());
     }
-    WriteText(column, *text, {role, {}, IsQuantity(heading.unit)});
+    WriteText(column, *text, {look, {}, IsQuantity(heading.unit)});
     return;
   }
-  const CellStyle style{role, ExcelNumberFormat(heading), IsQuantity(heading.unit)};
+  const CellStyle style{look, ExcelNumberFormat(heading), IsQuantity(heading.unit)};
   if (const Real value = FiniteValue(cell)) {
     CheckXlsx(worksheet_write_number(sheet_, row_, column, ExcelValue(heading.unit, *value), book_.Format(style)));
-  } else if (role != Role::kBody) {
+  } else if (look != &look::kBody) {
     CheckXlsx(worksheet_write_blank(sheet_, row_, column, book_.Format(style)));
   }
 }
@@ -95,8 +94,8 @@ void Sheet::WriteText(lxw_col_t column, std::string_view text, const CellStyle& 
   CheckXlsx(worksheet_write_string(sheet_, row_, column, CellText(text).c_str(), book_.Format(style)));
 }
 
-void Sheet::WriteProse(lxw_col_t column, std::string text, CellStyle::Role role) {
-  prose_.push_back({row_, column, std::move(text), role});
+void Sheet::WriteProse(lxw_col_t column, std::string text, const Look* look) {
+  prose_.push_back({row_, column, std::move(text), look});
 }
 
 // LibreOffice does not fit a row's height to wrapped cells when it opens a workbook.
@@ -125,7 +124,7 @@ void Sheet::PlaceProse(const Prose& prose) {
   std::size_t lines = 0;
   for (std::string_view rest = text; !rest.empty();) lines += Wrap(TakeUntil(rest, '\n'), width).size();
   CheckXlsx(worksheet_merge_range(sheet_, prose.row, prose.column, prose.row, last, text.c_str(),
-                                  book_.Format({prose.role})));
+                                  book_.Format({prose.look})));
   if (lines > 1)
     CheckXlsx(worksheet_set_row(sheet_, prose.row, LXW_DEF_ROW_HEIGHT * static_cast<double>(lines), nullptr));
 }

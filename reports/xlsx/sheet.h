@@ -23,10 +23,10 @@ class Sheet {
   bool HasRoomFor(lxw_row_t rows) const { return row_ + rows <= row_limit_; }
 
   // These write in the current row. An unknown value is an empty cell.
-  void WriteValue(lxw_col_t column, const Heading& heading, const Cell& cell, CellStyle::Role role);
+  void WriteValue(lxw_col_t column, const Heading& heading, const Cell& cell, const Look* look);
   void WriteText(lxw_col_t column, std::string_view text, const CellStyle& style);
   // Runs across the columns to its right, on as many lines as it needs. Not for a streaming workbook.
-  void WriteProse(lxw_col_t column, std::string text, CellStyle::Role role);
+  void WriteProse(lxw_col_t column, std::string text, const Look* look);
   void Widen(lxw_col_t column, int letters);
   int WidthOf(lxw_col_t column) const { return column < widths_.size() ? widths_[column] : kDefaultWidth; }
 
@@ -42,7 +42,7 @@ class Sheet {
     lxw_row_t row;
     lxw_col_t column;
     std::string text;
-    CellStyle::Role role;
+    const Look* look;
   };
   static constexpr int kDefaultWidth = 9;
 

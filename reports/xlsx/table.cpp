@@ -45,7 +45,7 @@ class SheetTable : public TableSink {
   void Add(std::span<const Cell> row) override {
     if (!sheet_.HasRoomFor(1)) ContinueOnNewSheet();
     for (lxw_col_t column = 0; column < Columns(); ++column) {
-      sheet_.WriteValue(column, headings_[column], row[column], CellStyle::Role::kBody);
+      sheet_.WriteValue(column, headings_[column], row[column], &look::kBody);
       sums_[column] += FiniteValue(row[column]).value_or(0);
     }
     sheet_.Advance();
@@ -76,7 +76,7 @@ class SheetTable : public TableSink {
     CheckXlsx(worksheet_set_row(sheet_.handle(), header_row_, height, nullptr));
     for (lxw_col_t column = 0; column < Columns(); ++column) {
       const Heading& heading = headings_[column];
-      sheet_.WriteText(column, TitleOf(heading), {CellStyle::Role::kHeader, {}, IsQuantity(heading.unit)});
+      sheet_.WriteText(column, TitleOf(heading), {&look::kHeader, {}, IsQuantity(heading.unit)});
     }
     sheet_.Advance();
     if (!options_.is_frozen) return;
@@ -109,13 +109,13 @@ class SheetTable : public TableSink {
     sheet_.Advance();
     for (lxw_col_t column = 0; column < Columns(); ++column) {
       const Heading& heading = headings_[column];
-      sheet_.WriteValue(column, heading, total[column], CellStyle::Role::kTotal);
+      sheet_.WriteValue(column, heading, total[column], &look::kTotal);
       // Hours that are the sum of the rows shown say so, for readers who check or edit them.
       const double value = FiniteValue(total[column]).value_or(0);
       if (heading.unit != Unit::kHours || !(std::abs(sums_[column] - value) < 1e-12 * value)) continue;
       std::array<char, LXW_MAX_CELL_RANGE_LENGTH> range{};
       lxw_rowcol_to_range(range.data(), header_row_ + 1, column, last, column);
-      lxw_format* format = sheet_.book().Format({CellStyle::Role::kTotal, ExcelNumberFormat(heading), true});
+      lxw_format* format = sheet_.book().Format({&look::kTotal, ExcelNumberFormat(heading), true});
       CheckXlsx(worksheet_write_formula_num(sheet_.handle(), sheet_.row(), column,
                                             fmt::format("=SUM({})", range.data()).c_str(), format, value));
     }

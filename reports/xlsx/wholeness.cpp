@@ -1,12 +1,10 @@
 #include "reports/xlsx/wholeness.h"
 
-#include <zlib.h>
-
-#include <algorithm>
-#include <array>
+#include <boost/iostreams/filter/zlib.hpp>
+#include <boost/iostreams/filtering_stream.hpp>
+#include <boost/iostreams/restrict.hpp>
 #include <cstdint>
 #include <fstream>
-#include <memory>
 #include <string>
 
 #include "base/strings.h"
@@ -44,27 +42,12 @@ std::string TakeBytes(std::istream& file, std::size_t size) {
   return bytes;
 }
 
-bool IsWholePart(std::istream& file, std::size_t packed_size) {
-  z_stream stream{};
-  if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, decltype(&inflateEnd)> ending(&stream, inflateEnd);
+bool IsWholePart(std::istream& file, std::uint32_t packed_size) {
+  namespace io = boost::iostreams;
+  io::filtering_istream xml(io::zlib_decompressor(-io::zlib::default_window_bits) | io::restrict(file, 0, packed_size));
   XmlNesting nesting;
-  std::string packed;
-  std::array<char, 1 << 16> xml;
-  int status = Z_OK;
-  while (status == Z_OK) {
-    if (stream.avail_in == 0) {
-      packed = TakeBytes(file, std::min(packed_size, xml.size()));
-      packed_size -= packed.size();
-      stream.next_in = reinterpret_cast<Bytef*>(packed.data());
-      stream.avail_in = packed.size();
-    }
-    stream.next_out = reinterpret_cast<Bytef*>(xml.data());
-    stream.avail_out = xml.size();
-    status = inflate(&stream, Z_NO_FLUSH);
-    nesting.Add({xml.data(), xml.size() - stream.avail_out});
-  }
-  return status == Z_STREAM_END && nesting.IsWhole();
+  while (xml) nesting.Add(TakeBytes(xml, 64 * kKiB));
+  return !xml.bad() && nesting.IsWhole();
 }
 
 }  // namespace

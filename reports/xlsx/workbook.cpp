@@ -20,47 +20,15 @@ constexpr std::string_view kScratchHint = "a workbook is assembled in the folder
 
 Error CutShort() { return Error("cannot write the workbook: a part of it was cut short", std::string(kScratchHint)); }
 
-void ApplyRole(lxw_format* format, CellStyle::Role role) {
-  using Role = CellStyle::Role;
-  format_set_align(format, role == Role::kHeader ? LXW_ALIGN_VERTICAL_CENTER : LXW_ALIGN_VERTICAL_TOP);
-  if (role == Role::kHeader || role == Role::kTotal || role == Role::kTitle || role == Role::kSubtitle ||
-      role == Role::kLabel) {
-    format_set_bold(format);
-  }
-  if (role == Role::kHeader || role == Role::kWrapped || role == Role::kNote || role == Role::kWarning ||
-      role == Role::kCode) {
-    format_set_text_wrap(format);
-  }
-  switch (role) {
-    case Role::kHeader:
-      format_set_font_color(format, kWhite);
-      format_set_bg_color(format, 0x24476F);
-      break;
-    case Role::kTotal:
-      format_set_top(format, LXW_BORDER_THIN);
-      break;
-    case Role::kTitle:
-      format_set_font_size(format, 16);
-      break;
-    case Role::kSubtitle:
-      format_set_font_size(format, 12);
-      format_set_font_color(format, kBlue);
-      break;
-    case Role::kNote:
-      format_set_font_color(format, kFaintColour);
-      break;
-    case Role::kWarning:
-      format_set_bg_color(format, 0xFFEBD6);
-      break;
-    case Role::kCode:
-      format_set_font_name(format, "Consolas");
-      break;
-    case Role::kPoor:
-      format_set_font_color(format, kDarkRed);
-      break;
-    default:
-      break;
-  }
+void ApplyLook(lxw_format* format, const Look& look) {
+  format_set_align(format, look.is_centred ? LXW_ALIGN_VERTICAL_CENTER : LXW_ALIGN_VERTICAL_TOP);
+  if (look.is_bold) format_set_bold(format);
+  if (look.wraps) format_set_text_wrap(format);
+  if (look.has_rule_above) format_set_top(format, LXW_BORDER_THIN);
+  if (look.is_code) format_set_font_name(format, "Consolas");
+  if (look.size > 0) format_set_font_size(format, look.size);
+  if (look.colour != 0) format_set_font_color(format, look.colour);
+  if (look.fill != 0) format_set_bg_color(format, look.fill);
 }
 
 // Excel allows 31 UTF-16 units; this leaves room for a number.
@@ -113,7 +81,7 @@ lxw_format* Workbook::Format(const CellStyle& style) {
   lxw_format*& format = formats_[style];
   if (format) return format;
   format = workbook_add_format(book_);
-  ApplyRole(format, style.role);
+  ApplyLook(format, *style.look);
   if (!style.number_format.empty()) format_set_num_format(format, std::string(style.number_format).c_str());
   format_set_align(format, style.stands_right ? LXW_ALIGN_RIGHT : LXW_ALIGN_LEFT);
   if (!style.stands_right) format_set_indent(format, 1);  // Keeps text off the number to its left.

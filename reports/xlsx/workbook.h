@@ -14,22 +14,28 @@
 
 namespace effarchive {
 
-struct CellStyle {
-  enum class Role : std::uint8_t {
-    kBody,
-    kWrapped,
-    kHeader,
-    kTotal,
-    kTitle,
-    kSubtitle,
-    kLabel,
-    kNote,
-    kWarning,
-    kCode,
-    kPoor
-  };
+struct Look {
+  bool is_bold = false, wraps = false, is_centred = false, has_rule_above = false, is_code = false;
+  double size = 0;  // Zero, here and for a colour, leaves Excel's own.
+  Rgb colour = 0, fill = 0;
+};
 
-  Role role = Role::kBody;
+namespace look {
+inline constexpr Look kBody;
+inline constexpr Look kWrapped{.wraps = true};
+inline constexpr Look kHeader{.is_bold = true, .wraps = true, .is_centred = true, .colour = kWhite, .fill = 0x24476F};
+inline constexpr Look kTotal{.is_bold = true, .has_rule_above = true};
+inline constexpr Look kTitle{.is_bold = true, .size = 16};
+inline constexpr Look kSubtitle{.is_bold = true, .size = 12, .colour = kBlue};
+inline constexpr Look kLabel{.is_bold = true};
+inline constexpr Look kNote{.wraps = true, .colour = kFaintColour};
+inline constexpr Look kWarning{.wraps = true, .fill = 0xFFEBD6};
+inline constexpr Look kCode{.wraps = true, .is_code = true};
+inline constexpr Look kPoor{.colour = kDarkRed};
+}  // namespace look
+
+struct CellStyle {
+  const Look* look;
   std::string_view number_format;
   bool stands_right = false;
 

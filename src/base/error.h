@@ -18,6 +18,15 @@ class Error : public std::runtime_error {
   std::string hint_;
 };
 
+// Calls `work`, and puts `place`, such as a file's path, before the message of any Error that it throws.
+auto BlamingPlace(const std::string& place, const auto& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Error(place + ": " + error.what(), error.hint());
+  }
+}
+
 // "unknown KIND 'NAME'", with the nearest of `known` as the hint, or all of them where none is near.
 Error UnknownName(std::string_view kind, std::string_view name, std::span<const std::string_view> known);
 

@@ -160,6 +160,23 @@ inline std::vector<std::string_view> SplitList(std::string_view text, char separ
   return items;
 }
 
+struct Escape {
+  char byte;
+  std::string_view spelling;
+};
+inline std::string Escaped(std::string_view text, std::initializer_list<Escape> escapes) {
+  std::string escaped;
+  for (const char byte : text) {
+    const Escape* escape = std::ranges::find(escapes, byte, &Escape::byte);
+    if (escape == escapes.end()) {
+      escaped += byte;
+    } else {
+      escaped += escape->spelling;
+    }
+  }
+  return escaped;
+}
+
 // The name of each of a list's items, less those for which `name_of` gives none.
 std::vector<std::string_view> NamesIn(const auto& items, auto name_of) {
   std::vector<std::string_view> names;

@@ -41,20 +41,14 @@ void ReadFields(const std::string& fields, ParseOptions& options) {
 }
 
 void ReadSiteLayout(const SettingsFile& settings, ParseOptions& options) {
-  const auto in_settings = [&](const SettingsFile::Path& path, auto read) {
-    try {
-      read();
-    } catch (const Error& error) {
-      throw Error(fmt::format("{}: {}", settings.Place(path), error.what()), error.hint());
-    }
-  };
   for (const std::string& name : settings.Keys({"columns"})) {
     const std::string sacct_name = settings.GetText({"columns", name}).value_or("");
-    in_settings({"columns", name}, [&] { options.renamed_columns.push_back(Renamed(name, sacct_name)); });
+    BlamingPlace(settings.Place({"columns", name}),
+                 [&] { options.renamed_columns.push_back(Renamed(name, sacct_name)); });
   }
   settings.AllowOnly({"summary"}, std::to_array<std::string_view>({"lines"}));
   for (const std::string& line : settings.GetTexts({"summary", "lines"})) {
-    in_settings({"summary", "lines"}, [&] { options.summary_lines.emplace_back(line); });
+    BlamingPlace(settings.Place({"summary", "lines"}), [&] { options.summary_lines.emplace_back(line); });
   }
 }
 

@@ -23,11 +23,6 @@ void JobReader::WarnOfUnknownPartitions() const {
   }
 }
 
-std::string JobReader::NameOfWindow() const {
-  Zone zone = archive.zone();
-  return DescribeWindow(filter.window, zone);
-}
-
 std::string JobReader::TitleWithWindow(std::string_view title) const {
   return filter.window.IsAllTime() ? std::string(title) : fmt::format("{}, {}", title, NameOfWindow());
 }

@@ -13,7 +13,7 @@ struct JobReader : AnalysedArchive {
             const std::optional<ArchiveOptions>& other = {});
 
   // "2025-11", "since 2025-11-03"; empty for all time.
-  std::string NameOfWindow() const;
+  std::string NameOfWindow() const { return DescribeWindow(filter.window, archive.zone()); }
   // "Findings by cost, 2025-11".
   std::string TitleWithWindow(std::string_view title) const;
 

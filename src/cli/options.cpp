@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstdlib>
 
 #include "base/error.h"
 #include "base/strings.h"
@@ -28,12 +27,6 @@ constexpr auto kTextFilters = std::to_array<TextFilter>({
     {"cluster", "only these clusters", 'M', &Job::cluster},
     {"qos", "only these qualities of service", 0, &Job::qos},
 });
-
-std::string Joined(const Arguments& arguments, std::string_view option) {
-  std::string joined = fmt::to_string(fmt::join(arguments.All(option), ","));
-  if (SplitList(joined).empty()) throw Error(fmt::format("--{} names nothing", option));
-  return joined;
-}
 
 void NoteLoneM(std::string_view text) {
   if (EndsInLoneM(text))
@@ -90,7 +83,7 @@ OptionGroup FilterOptions() {
   return group;
 }
 
-Window WindowOf(const Arguments& arguments, Zone& zone) {
+Window WindowOf(const Arguments& arguments, Zone zone) {
   Window window;
   if (const auto since = arguments.Get("since")) window.since = ParseSpan(*since, zone).since;
   if (const auto until = arguments.Get("until")) window.until = ParseSpan(*until, zone).until;
@@ -104,18 +97,19 @@ Window WindowOf(const Arguments& arguments, Zone& zone) {
 
 std::vector<std::string> NamesOf(const Arguments& arguments, std::string_view option) {
   if (!arguments.Has(option)) return {};
-  const std::string joined = Joined(arguments, option);
+  const std::string joined = fmt::to_string(fmt::join(arguments.All(option), ","));
   const std::vector<std::string_view> names = SplitList(joined);
+  if (names.empty()) throw Error(fmt::format("--{} names nothing", option));
   return {names.begin(), names.end()};
 }
 
-Filter FilterOf(const Arguments& arguments, Zone zone) {
+Filter FilterOf(const Arguments& arguments, const Zone& zone) {
   Filter filter;
   filter.window = WindowOf(arguments, zone);
   for (const TextFilter& text : kTextFilters) {
     if (arguments.Has(text.name)) filter.RequireAnyOf(text.field, NamesOf(arguments, text.name));
   }
-  if (arguments.Has("state")) filter.RequireState(Joined(arguments, "state"));
+  if (arguments.Has("state")) filter.RequireState(NamesOf(arguments, "state"));
   if (const auto pattern = arguments.Get("name")) filter.RequireName(*pattern);
   if (const auto folder = arguments.Get("from")) filter.Require(LogFields(), HasLogIn(*folder));
   for (const std::string& condition : arguments.All("where")) {

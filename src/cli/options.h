@@ -14,8 +14,8 @@ std::string ArchiveFileOf(const Arguments& arguments);
 ArchiveOptions ArchiveOptionsOf(const Arguments& arguments, const SettingsFile& settings);
 
 OptionGroup FilterOptions();
-Filter FilterOf(const Arguments& arguments, Zone zone);
-Window WindowOf(const Arguments& arguments, Zone& zone);
+Filter FilterOf(const Arguments& arguments, const Zone& zone);
+Window WindowOf(const Arguments& arguments, Zone zone);
 // Of an option that may be repeated, and may list several between commas.
 std::vector<std::string> NamesOf(const Arguments& arguments, std::string_view option);
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/strings.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/help.h"
@@ -36,14 +37,10 @@ const Command* TakeCommand(std::vector<std::string>& words) {
   while (word != words.end() && word->starts_with('-')) word += takes_value(*word) && word + 1 != words.end() ? 2 : 1;
   if (word == words.end()) return nullptr;
 
-  std::vector<std::string_view> names;
-  for (const Command& command : Commands()) {
-    names.push_back(command.name);
-    if (command.name != *word) continue;
-    words.erase(word);
-    return &command;
-  }
-  throw UnknownName("command", *word, names);
+  const auto command = std::ranges::find(Commands(), *word, &Command::name);
+  if (command == Commands().end()) throw UnknownName("command", *word, NamesIn(Commands(), &Command::name));
+  words.erase(word);
+  return &*command;
 }
 
 ExitStatus Dispatch(std::vector<std::string> words) {
@@ -65,32 +62,27 @@ ExitStatus Dispatch(std::vector<std::string> words) {
   return tbb::task_arena(static_cast<int>(threads)).execute([&] { return command->run(arguments); });
 }
 
-// A failure that a signal brought about is not worth telling.
-ExitStatus DispatchUnlessInterrupted(std::vector<std::string> words) {
-  try {
-    const ExitStatus status = Dispatch(std::move(words));
-    EndIfInterrupted();
-    return status;
-  } catch (...) {
-    EndIfInterrupted();
-    throw;
-  }
+ExitStatus Fail(std::string_view message, std::string_view hint = {}) {
+  EndIfInterrupted();  // A failure that a signal brought about is not worth telling.
+  Tell("error", message);
+  if (!hint.empty()) Tell("hint", hint);
+  return kFailed;
 }
 
 }  // namespace
 
 ExitStatus RunProgram(std::vector<std::string> words) {
   try {
-    return DispatchUnlessInterrupted(std::move(words));
+    const ExitStatus status = Dispatch(std::move(words));
+    EndIfInterrupted();
+    return status;
   } catch (const Error& error) {
-    Tell("error", error.what());
-    if (!error.hint().empty()) Tell("hint", error.hint());
+    return Fail(error.what(), error.hint());
   } catch (const std::bad_alloc&) {
-    Tell("error", "out of memory");
+    return Fail("out of memory");
   } catch (const std::exception& failure) {
-    Tell("error", failure.what());
+    return Fail(failure.what());
   }
-  return kFailed;
 }
 
 }  // namespace effarchive

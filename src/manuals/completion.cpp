@@ -35,12 +35,7 @@ std::string BashCase(const Command& command) {
 
 // For a description between single quotes.
 std::string ZshText(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    if (Contains("[]:\\", {&c, 1})) escaped += '\\';
-    escaped += c == '\'' ? "'\\''" : std::string(1, c);
-  }
-  return escaped;
+  return Escaped(text, {{'[', "\\["}, {']', "\\]"}, {':', "\\:"}, {'\\', "\\\\"}, {'\'', "'\\''"}});
 }
 
 std::string ZshCase(const Command& command) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/strings.h"
 #include "cli/commands.h"
 #include "manuals.h"
 
@@ -49,29 +50,7 @@ and the manual in share/doc/effarchive.
 
 // Text that roff prints as it stands, so that it can be pasted into a shell.
 std::string Roff(std::string_view text) {
-  std::string escaped = "\\&";
-  for (const char c : text) {
-    switch (c) {
-      case '\\':
-        escaped += "\\e";
-        break;
-      case '-':
-        escaped += "\\-";
-        break;
-      case '\'':
-        escaped += "\\(aq";
-        break;
-      case '`':
-        escaped += "\\(ga";
-        break;
-      case '\n':
-        escaped += "\n\\&";
-        break;
-      default:
-        escaped += c;
-    }
-  }
-  return escaped;
+  return "\\&" + Escaped(text, {{'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}, {'`', "\\(ga"}, {'\n', "\n\\&"}});
 }
 
 std::string RoffDisplay(std::string_view lines) { return fmt::format(".PP\n.EX\n{}\n.EE\n", Roff(lines)); }
@@ -88,15 +67,14 @@ std::string RoffOptions(const OptionGroup& group) {
 
 // A group that several commands have alike is printed once, after them.
 bool IsShared(const OptionGroup& group) {
-  const auto is_alike = [&](const OptionGroup& other) {
-    return other.title == group.title && RoffOptions(other) == RoffOptions(group);
-  };
-  const auto has_it = [&](const Command& command) { return std::ranges::any_of(command.option_groups, is_alike); };
-  const auto has_namesake = [&](const Command& command) {
-    return std::ranges::count(command.option_groups, group.title, &OptionGroup::title) > 0;
-  };
-  const auto holders = std::ranges::count_if(Commands(), has_it);
-  return holders > 1 && holders == std::ranges::count_if(Commands(), has_namesake);
+  int holders = 0;
+  for (const Command& command : Commands()) {
+    const auto namesake = std::ranges::find(command.option_groups, group.title, &OptionGroup::title);
+    if (namesake == command.option_groups.end()) continue;
+    if (RoffOptions(*namesake) != RoffOptions(group)) return false;
+    ++holders;
+  }
+  return holders > 1;
 }
 
 }  // namespace

@@ -30,6 +30,8 @@ struct Chart {
   Real ceiling;              // The value axis reaches at least this far: 100 for a percentage, a node's cores.
   // It draws figures that a table or facts beside it hold, so formats without pictures leave it out.
   bool is_illustration = false;
+
+  std::size_t FirstSeries() const { return kind == Kind::kScatter ? 2 : 1; }  // A column of `data`.
 };
 
 }  // namespace effarchive

@@ -29,13 +29,16 @@ struct Paragraph {
   std::string text;
   Tone tone = Tone::kPlain;
 };
+inline Paragraph Note(std::string text) { return {std::move(text), Paragraph::Tone::kNote}; }
+inline Paragraph Warning(std::string text) { return {std::move(text), Paragraph::Tone::kWarning}; }
 
 using Block = std::variant<Paragraph, Facts, Table, Chart>;
+using Blocks = std::vector<Block>;
 
 struct Section {
   std::string name;   // For programs: its key in JSON.
   std::string title;  // For people; a workbook's sheet.
-  std::vector<Block> blocks;
+  Blocks blocks;
 };
 
 struct Document {

@@ -11,7 +11,7 @@ namespace effarchive {
 
 std::string ReadSmallFile(const std::string& path, std::size_t most_mebibytes, ReadFor purpose) {
   if (purpose == ReadFor::kUse) ProtectInput(path);
-  try {
+  return BlamingPlace(path, [&] {
     InputFile file(path);
     std::string text, piece(64 * kKiB, '\0');
     while (const std::size_t size = file.Read(piece)) {
@@ -19,9 +19,7 @@ std::string ReadSmallFile(const std::string& path, std::size_t most_mebibytes, R
       if (text.size() > most_mebibytes * kMiB) throw Error(fmt::format("it is larger than {} MiB", most_mebibytes));
     }
     return text;
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path, error.what()), error.hint());
-  }
+  });
 }
 
 }  // namespace effarchive

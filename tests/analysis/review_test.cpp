@@ -43,5 +43,13 @@ TEST(Pseudonyms, StandForEveryColumnThatHoldsALoginOrAJobsName) {
   }
 }
 
+TEST(Headlines, SpeakOfOneUserInTheSingular) {
+  ReviewRequest request = November(std::nullopt);
+  request.filter.RequireAnyOf(&Job::user, {"u014"});
+  const Blocks summary = ReviewOfSite(testing::SampleSite(), request).sections.front().blocks;
+  const auto headlines = std::ranges::find_if(summary, [](const Block& one) { return std::get_if<Facts>(&one); });
+  EXPECT_THAT(std::get<Facts>(*headlines).facts.front().remark, ::testing::EndsWith(" jobs of 1 user"));
+}
+
 }  // namespace
 }  // namespace effarchive

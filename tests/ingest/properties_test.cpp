@@ -134,7 +134,7 @@ TEST(AnyDump, SubtotalsGiveWhatTheJobsGive) {
       }
     }
     Filter some;
-    some.RequireState("FAILED");
+    some.RequireState({"FAILED"});
     RC_ASSERT(!GroupSubtotals(source, some, FindGroupKeys("account"), stored));
     RC_ASSERT(!GroupSubtotals(source, Filter(), FindGroupKeys("account,state"), stored));
     RC_ASSERT(!GroupSubtotals(source, Filter(), FindGroupKeys("account"), {SetOf({"failed_core_ms"})}));

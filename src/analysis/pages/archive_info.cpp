@@ -34,9 +34,7 @@ Section Contents(const Archive& archive, const std::vector<DaySpan>& days, std::
       }}}};
   std::vector<std::string> caveats = DescribeDoubts(manifest.SumDoubts());
   if (const auto nodes = NodesWithoutJobs(archive); !nodes.empty()) caveats.push_back(DescribeNodesWithoutJobs(nodes));
-  for (std::string& caveat : caveats) {
-    section.blocks.emplace_back(Paragraph{std::move(caveat), Paragraph::Tone::kWarning});
-  }
+  for (std::string& caveat : caveats) section.blocks.emplace_back(Warning(std::move(caveat)));
   return section;
 }
 
@@ -83,8 +81,7 @@ Document ArchiveInfo(const JobSource& source, std::size_t most_rows) {
     table.rows.erase(table.rows.begin(), table.rows.begin() + static_cast<std::ptrdiff_t>(hidden));
     Section& section = info.sections.emplace_back(Section{name, title, {std::move(table)}});
     if (hidden == 0) return;
-    section.blocks.emplace_back(
-        Paragraph{fmt::format("{} earlier rows are left out; --all shows them.", hidden), Paragraph::Tone::kNote});
+    section.blocks.emplace_back(Note(fmt::format("{} earlier rows are left out; --all shows them.", hidden)));
   };
   add("days_without_data", "Days without data", TableOfDays(GapsBetween(days)));
   add("inputs", "Inputs", Inputs(ledger, source.zone()));

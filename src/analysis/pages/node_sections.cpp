@@ -85,14 +85,11 @@ class NodeTables {
     TidyNodeTable(nodes_);
     TidyNodeTable(gpus_);
     if (nodes_.headings.size() > 1) {
-      Section& section = page.sections.emplace_back(Section{"nodes", "Nodes", {Summary(), std::move(nodes_)}});
-      if (std::get<Facts>(section.blocks.front()).facts.empty()) section.blocks.erase(section.blocks.begin());
-      if (std::string unseen = DescribeUnseenWork(); !unseen.empty()) {
-        section.blocks.emplace_back(Paragraph{std::move(unseen), Paragraph::Tone::kWarning});
-      }
-      for (const auto& [note, meaning] : meanings_) {
-        section.blocks.emplace_back(Paragraph{fmt::format("{}: {}", note, meaning), Paragraph::Tone::kNote});
-      }
+      Blocks& blocks = page.sections.emplace_back(Section{"nodes", "Nodes"}).blocks;
+      if (Facts summary = Summary(); !summary.facts.empty()) blocks.emplace_back(std::move(summary));
+      blocks.emplace_back(std::move(nodes_));
+      if (const std::string unseen = DescribeUnseenWork(); !unseen.empty()) blocks.emplace_back(Warning(unseen));
+      for (const auto& [note, meaning] : meanings_) blocks.emplace_back(Note(fmt::format("{}: {}", note, meaning)));
     }
     if (!gpus_.rows.empty()) page.sections.push_back({"gpus", "GPUs", {std::move(gpus_)}});
   }

@@ -115,7 +115,7 @@ SortKey& Group::AddOrder(bool is_fair, SortKey& key) const {
   return key.AddNames(id.cells);
 }
 
-Window PreviousWindow(Window window, Zone& zone) {
+Window PreviousWindow(Window window, Zone zone) {
   if (window.since == -Window::kOpen || window.until == Window::kOpen) {
     throw Error("there is no previous period to one without both ends",
                 "give --month, --quarter, or --since and --until");

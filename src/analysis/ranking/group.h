@@ -84,6 +84,6 @@ inline constexpr Needs kNeedsOfRank{SetOf({"core_ms", "idle_core_ms", "reclaimab
 
 // As many whole months before a window of whole months, and as long a time before any other. Throws an Error unless the
 // window has both ends.
-Window PreviousWindow(Window window, Zone& zone);
+Window PreviousWindow(Window window, Zone zone);
 
 }  // namespace effarchive

@@ -73,8 +73,7 @@ RankingRequest PlanRanking(const AnalysedArchive& archive, const Filter& filter,
 
   if (HasKey(asked.keys, GroupKey::Kind::kMonth))
     throw Error("a report by month has nothing to compare with the period before", "leave out --compare, or the month");
-  Zone zone = archive.archive.zone();
-  request.previous = PreviousWindow(filter.window, zone);
+  request.previous = PreviousWindow(filter.window, archive.archive.zone());
   return request;
 }
 

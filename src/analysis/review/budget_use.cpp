@@ -20,7 +20,7 @@ double DaysInMonthsWithData(const Review& review, Window passed, Zone& zone) {
   double days = 0;
   for (Window month{0, passed.since}; month.until < passed.until;) {
     month = MonthAround(zone.ToWall(month.until), zone).Within(passed);
-    if (review.CountDaysMissingIn(month) == DaysOf(month, zone).days()) continue;
+    if (!review.HasDataIn(month)) continue;
     days += static_cast<double>(zone.ToWall(month.until) - zone.ToWall(month.since)) / kDay;
   }
   return days;

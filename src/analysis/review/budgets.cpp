@@ -78,23 +78,19 @@ std::string DescribeUnbudgeted(const Figures& figures) {
 
 }  // namespace
 
-Section BudgetsSection(const Review& review, const Figures& figures) {
-  Section section{"budgets", "Budgets"};
-  if (figures.budgets.empty()) {
-    section.blocks.emplace_back(Note(review.is_per_account ? "No budget was given for this account."
-                                                           : "No budgets were given: see --budgets."));
-    return section;
-  }
-  section.blocks.emplace_back(Note(fmt::format(
+Blocks BudgetsSection(const Review& review, const Figures& figures) {
+  if (figures.budgets.empty())
+    return {Note(review.is_per_account ? "No budget was given for this account."
+                                       : "No budgets were given: see --budgets.")};
+  Blocks blocks{Note(fmt::format(
       "Use counts from a budget's start to the end of this period, and is projected at the same rate. Where days have "
       "no data, at least this much was used. Wasteful is {:g}% or more reclaimable.",
-      BudgetStatus::kWastefulPercent)));
-  if (std::string unbudgeted = DescribeUnbudgeted(figures); !unbudgeted.empty()) {
-    section.blocks.emplace_back(Note(std::move(unbudgeted)));
-  }
-  section.blocks.emplace_back(BudgetTable(figures.budgets));
-  if (!review.is_per_account) section.blocks.emplace_back(PaceAgainstWaste(figures.budgets));
-  return section;
+      BudgetStatus::kWastefulPercent))};
+  if (const std::string unbudgeted = DescribeUnbudgeted(figures); !unbudgeted.empty())
+    blocks.emplace_back(Note(unbudgeted));
+  blocks.emplace_back(BudgetTable(figures.budgets));
+  if (!review.is_per_account) blocks.emplace_back(PaceAgainstWaste(figures.budgets));
+  return blocks;
 }
 
 }  // namespace effarchive

@@ -18,16 +18,16 @@ std::string DescribeGaps(std::span<const DaySpan> gaps) {
 }
 
 void AddMissingDays(const Review& review, std::vector<std::string>& caveats) {
-  Zone zone = review.source.zone();
   const std::int64_t missing = review.CountDaysMissingIn(review.period);
   if (missing > 0) {
     caveats.push_back(fmt::format(
         "There is no data for {} of the {} ({}): no job was submitted, started or ended then. If a dump is missing, "
         "totals and changes are too low.",
-        missing, Plural(DaysOf(review.period, zone).days(), "day"), DescribeGaps(review.DaysMissingIn(review.period))));
+        missing, Plural(review.DaysIn(review.period).days(), "day"),
+        DescribeGaps(review.DaysMissingIn(review.period))));
   }
   const std::int64_t missing_before = review.CountDaysMissingIn(review.previous);
-  if (missing_before > 0 && review.HasPrevious()) {
+  if (missing_before > 0 && review.HasDataIn(review.previous)) {
     caveats.push_back(fmt::format("{} has {} without data, which the changes do not allow for.", review.previous_name,
                                   Plural(missing_before, "day")));
   }
@@ -61,12 +61,11 @@ std::vector<std::string> Caveats(const Review& review, const Figures& figures) {
     AddMissingDays(review, caveats);
     AddUnmeasured(figures.overall(), caveats);
   } else {
-    Zone zone = review.source.zone();
     const Window span = review.site.span();
-    const std::string held = span.since < span.until
-                                 ? fmt::format("Its jobs are from {} to {}.", FormatDay(zone.ToWall(span.since)),
-                                               FormatDay(zone.ToWall(span.until - 1)))
-                                 : "It has no dated jobs at all.";
+    const DaySpan days = review.DaysIn(span);
+    const std::string held = span.since < span.until ? fmt::format("Its jobs are from {} to {}.", FormatDay(days.first),
+                                                                   FormatDay(days.last))
+                                                     : "It has no dated jobs at all.";
     const std::string whose = review.is_per_account              ? "of this account "
                               : review.request.selection.empty() ? ""
                                                                  : "that are selected ";

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <set>
 
 #include "analysis/ranking/group.h"
-#include "analysis/review/figures.h"
 #include "base/calendar.h"
 #include "base/strings.h"
 #include "system/keyed_hash.h"
@@ -63,29 +61,9 @@ Filter Review::During(Window window) const {
   return filter;
 }
 
-std::vector<DaySpan> Review::DaysMissingIn(Window window) const {
+DaySpan Review::DaysIn(Window window) const {
   Zone zone = source.zone();
-  return DaysWithout(days_with_data, DaysOf(window, zone));
-}
-
-std::int64_t Review::CountDaysMissingIn(Window window) const { return CountDays(DaysMissingIn(window)); }
-
-bool Review::HasPrevious() const {
-  Zone zone = source.zone();
-  return CountDaysMissingIn(previous) < DaysOf(previous, zone).days();
-}
-
-std::string Review::DescribeScope(const Figures& figures) const {
-  std::set<std::string_view> clusters;
-  for (const PartitionProfile* partition : figures.overall().partitions) clusters.insert(partition->cluster);
-  clusters.erase("");
-  Zone zone = source.zone();
-  const DaySpan days = DaysOf(period, zone);
-  std::vector<std::string> parts;
-  if (!clusters.empty()) parts.push_back(fmt::to_string(fmt::join(clusters, ", ")));
-  parts.push_back(fmt::format("{} to {} ({})", FormatDay(days.first), FormatDay(days.last), zone.name()));
-  if (!request.selection.empty()) parts.push_back("only " + request.selection);
-  return fmt::to_string(fmt::join(parts, " · "));
+  return DaysOf(window, zone);
 }
 
 }  // namespace effarchive

@@ -9,8 +9,6 @@
 
 namespace effarchive {
 
-struct Figures;
-
 // What all the packs and sections of one review share.
 struct Review {
   static constexpr int kTrendMonths = 12;
@@ -19,12 +17,11 @@ struct Review {
 
   // The request's filter, over another time.
   Filter During(Window window) const;
-  std::vector<DaySpan> DaysMissingIn(Window window) const;
-  std::int64_t CountDaysMissingIn(Window window) const;
+  DaySpan DaysIn(Window window) const;
+  std::vector<DaySpan> DaysMissingIn(Window window) const { return DaysWithout(days_with_data, DaysIn(window)); }
+  std::int64_t CountDaysMissingIn(Window window) const { return CountDays(DaysMissingIn(window)); }
   // A period without a day of data has at most the ends of later jobs in it, and is nothing to compare with.
-  bool HasPrevious() const;
-  // The clusters, the dates, the zone and the filters.
-  std::string DescribeScope(const Figures& figures) const;
+  bool HasDataIn(Window window) const { return CountDaysMissingIn(window) < DaysIn(window).days(); }
 
   const AnalysedArchive& archive;
   JobSource source;  // In an anonymous review it gives pseudonyms, so that no name gets as far as a section.

@@ -89,7 +89,7 @@ class FigureGatherer {
   }
 
   void ScanPeriod() {
-    const std::optional<Window> previous = review_.HasPrevious() ? std::optional(review_.previous) : std::nullopt;
+    const auto previous = review_.HasDataIn(review_.previous) ? std::optional(review_.previous) : std::nullopt;
     Grouping finest(source_, {finest_keys_, review_.period, needs_.Fields(), previous}, Group{{needs_}});
     Grouping arrays(source_, {FindGroupKeys("account,array,user,workload"), review_.period, array_needs_.Fields()},
                     Group{{array_needs_}});
@@ -121,12 +121,11 @@ class FigureGatherer {
     array.id = id;
     array.Finish(review_.archive);
     InPack(id.cells[1], [&](Pack& pack) {
-      RankedGroups& arrays = pack.figures.arrays;
+      std::vector<Group>& arrays = pack.figures.arrays.groups;
       pack.all_arrays += array;
-      arrays.groups.push_back(std::move(array));
-      if (arrays.groups.size() < 2 * kMostArrays) return;
-      KeepFirst(kMostArrays, /*by_reclaimable=*/true, arrays.groups);
-      arrays.left_out += kMostArrays;
+      ++pack.figures.array_count;
+      arrays.push_back(std::move(array));
+      if (arrays.size() == 2 * kMostArrays) KeepFirst(kMostArrays, /*by_reclaimable=*/true, arrays);
     });
   }
 
@@ -203,7 +202,6 @@ class FigureGatherer {
     figures.months = {FindGroupKeys("month"), pack.months, TotalOf(pack.months)};
     figures.arrays.keys = FindGroupKeys("array,account,user,workload");
     figures.arrays.total = std::make_shared<Group>(std::move(pack.all_arrays));
-    figures.arrays.left_out += figures.arrays.groups.size() - std::min(figures.arrays.groups.size(), kMostArrays);
     KeepFirst(kMostArrays, /*by_reclaimable=*/true, figures.arrays.groups);
     figures.findings.headings = finding_headings_;
     return std::move(figures);

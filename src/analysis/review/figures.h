@@ -14,7 +14,6 @@ struct RankedGroups {
   GroupKeys keys;
   std::vector<Group> groups;  // In order of rank.
   std::shared_ptr<const Group> total;
-  std::size_t left_out = 0;  // Those that only the total counts.
 };
 
 // Of one pack.
@@ -22,7 +21,8 @@ struct Figures {
   std::string account;  // Empty for the site's pack.
 
   RankedGroups accounts, departments, users, members, partitions, gpu_users, months;
-  RankedGroups arrays;  // Only those with the most to reclaim, in that order.
+  RankedGroups arrays;  // Only those with the most to reclaim, in that order. The total is of all.
+  std::int64_t array_count = 0;
   std::vector<BudgetStatus> budgets;
   Table findings;
   std::vector<Chart> histograms;

@@ -6,43 +6,36 @@
 
 namespace effarchive {
 
-Section HistogramsSection(const Review& review, const Figures& figures) {
-  Section section{"histograms", "Histograms", {figures.histograms.begin(), figures.histograms.end()}};
-  if (!figures.HasJobs()) section.blocks = {Note(fmt::format("There are no jobs in {}.", review.period_name))};
-  return section;
+Blocks HistogramsSection(const Review& review, const Figures& figures) {
+  if (!figures.HasJobs()) return {Note(fmt::format("There are no jobs in {}.", review.period_name))};
+  return {figures.histograms.begin(), figures.histograms.end()};
 }
 
-Section WorstJobsSection(const Review& review, const Figures& figures) {
+Blocks WorstJobsSection(const Review& review, const Figures& figures) {
   // Every user has jobs to drill down to, and a large site's page stays light.
   constexpr std::size_t kManyUsers = 100;
   const std::size_t each = figures.jobs.CountUsersWithWaste() > kManyUsers ? 3 : JobSample::kWorstJobsKept;
   Table table = figures.jobs.WorstJobs(each);
-  if (table.rows.empty()) {
-    const std::string why = fmt::format("No job of {} is known to have a reclaimable core-hour.", review.period_name);
-    return {"worst_jobs", "Worst jobs", {Note(why)}};
-  }
+  if (table.rows.empty())
+    return {Note(fmt::format("No job of {} is known to have a reclaimable core-hour.", review.period_name))};
   HeadingIn(table, "reclaimable_core_hours").has_bar = true;
   return {
-      "worst_jobs",
-      "Worst jobs",
-      {Note(fmt::format("Each user's {} jobs with the most reclaimable core-hours. The figures are of whole jobs, also "
-                        "where a part ran outside the period.",
-                        each)),
-       Columns(table,
-               "job_id,account,user,name,partition,state,elapsed_s,nodes,cpus,gpus?,mem_alloc_bytes,core_hours,cpu_eff,"
-               "mem_eff,gpu_eff?,reclaimable_core_hours,note?")}};
+      Note(fmt::format("Each user's {} jobs with the most reclaimable core-hours. The figures are of whole jobs, also "
+                       "where a part ran outside the period.",
+                       each)),
+      Columns(table,
+              "job_id,account,user,name,partition,state,elapsed_s,nodes,cpus,gpus?,mem_alloc_bytes,core_hours,cpu_eff,"
+              "mem_eff,gpu_eff?,reclaimable_core_hours,note?")};
 }
 
-Section StuckJobsSection(const Review& /*review*/, const Figures& figures) {
+Blocks StuckJobsSection(const Review& /*review*/, const Figures& figures) {
   Table table = figures.jobs.StuckJobs();
   if (table.rows.empty()) return {};
   SortTable(table, SortOrder("core_hours"));
   return {
-      "stuck_jobs",
-      "Stuck jobs",
-      {Note("These are RUNNING in the archive more than a day after their time limit. Either the dump that holds their "
-            "end is missing, or the scheduler's database lost it (sacctmgr show runawayjobs)."),
-       Columns(table, "job_id,account,user,name,partition,start,elapsed_s,time_limit_s,nodes,cpus,gpus?,core_hours")}};
+      Note("These are RUNNING in the archive more than a day after their time limit. Either the dump that holds their "
+           "end is missing, or the scheduler's database lost it (sacctmgr show runawayjobs)."),
+      Columns(table, "job_id,account,user,name,partition,start,elapsed_s,time_limit_s,nodes,cpus,gpus?,core_hours")};
 }
 
 }  // namespace effarchive

@@ -13,13 +13,12 @@ namespace {
 
 Facts DataFacts(const Review& review, const Figures& figures) {
   using enum Unit;
-  Zone zone = review.source.zone();
-  const DaySpan days = DaysOf(review.period, zone);
+  const DaySpan days = review.DaysIn(review.period);
   const Group& all = figures.overall();
   return {.facts = {
               {{"first_day", "First day", kDate}, days.first},
               {{"last_day", "Last day", kDate}, days.last},
-              {{"zone", "Time zone"}, zone.name()},
+              {{"zone", "Time zone"}, review.source.zone().name()},
               {{"days_without_data", "Days without data", kCount},
                review.CountDaysMissingIn(review.period),
                "on which no job was submitted, started or ended"},
@@ -129,16 +128,16 @@ Facts Definitions(const RankingSettings& ranking) {
 
 }  // namespace
 
-Section MethodSection(const Review& review, const Figures& figures) {
-  Section section{"method", "Data and method", {DataFacts(review, figures)}};
+Blocks MethodSection(const Review& review, const Figures& figures) {
+  Blocks blocks{DataFacts(review, figures)};
   const auto add = [&](Table table) {
-    if (!table.rows.empty()) section.blocks.emplace_back(std::move(table));
+    if (!table.rows.empty()) blocks.emplace_back(std::move(table));
   };
   add(MissingDays(review));
   add(PartitionProfiles(review, figures));
   if (!review.is_per_account) add(InputsTable(review));
-  section.blocks.emplace_back(Definitions(review.site.settings().ranking));
-  return section;
+  blocks.emplace_back(Definitions(review.site.settings().ranking));
+  return blocks;
 }
 
 }  // namespace effarchive

@@ -14,18 +14,15 @@ constexpr std::string_view kRankedColumns =
     "reclaimable_core_hours,reclaimable_share,reclaimable_core_hours_change?,billing_hours?,cost?,coverage,note?";
 
 // A sentence in place of a table without rows.
-Section ListSection(const Review& review, std::string name, std::string title, std::string explanation, Table table,
-                    std::string_view what = "jobs") {
-  if (table.rows.empty()) {
-    return {std::move(name), std::move(title), {Note(fmt::format("There are no {} in {}.", what, review.period_name))}};
-  }
+Blocks ListSection(const Review& review, std::string explanation, Table table, std::string_view what = "jobs") {
+  if (table.rows.empty()) return {Note(fmt::format("There are no {} in {}.", what, review.period_name))};
   for (Heading& heading : table.headings) {
     heading.has_bar |= heading.name == "reclaimable_core_hours" || heading.name == "idle_gpu_hours";
     if (heading.name == "user") heading.details = "worst_jobs";
     const std::string& currency = review.site.settings().currency;
     if (heading.name == "cost" && !currency.empty()) heading.title = fmt::format("Cost ({})", currency);
   }
-  return {std::move(name), std::move(title), {Note(std::move(explanation)), std::move(table)}};
+  return {Note(std::move(explanation)), std::move(table)};
 }
 
 std::string RankingExplanation(const Review& review, const Figures& figures) {
@@ -38,38 +35,37 @@ std::string RankingExplanation(const Review& review, const Figures& figures) {
 
 }  // namespace
 
-Section AccountsSection(const Review& review, const Figures& figures) {
+Blocks AccountsSection(const Review& review, const Figures& figures) {
   if (review.is_per_account) return {};
   Table table = TableOf(figures.accounts, fmt::format("account,department?,{}", kRankedColumns));
   HeadingIn(table, "account").details = "members";
-  return ListSection(review, "accounts", "Accounts", RankingExplanation(review, figures), std::move(table));
+  return ListSection(review, RankingExplanation(review, figures), std::move(table));
 }
 
-Section DepartmentsSection(const Review& review, const Figures& figures) {
+Blocks DepartmentsSection(const Review& review, const Figures& figures) {
   if (figures.departments.groups.empty()) return {};
   Table table = TableOf(figures.departments, fmt::format("department,{}", kRankedColumns));
   HeadingIn(table, "department").details = "accounts";
   for (Row& row : table.rows) {
     if (!IsKnown(row.front())) row.front() = "(none)";
   }
-  return ListSection(review, "departments", "Departments", RankingExplanation(review, figures), std::move(table));
+  return ListSection(review, RankingExplanation(review, figures), std::move(table));
 }
 
-Section UsersSection(const Review& review, const Figures& figures) {
-  return ListSection(review, "users", "Users", RankingExplanation(review, figures),
+Blocks UsersSection(const Review& review, const Figures& figures) {
+  return ListSection(review, RankingExplanation(review, figures),
                      TableOf(figures.users, fmt::format("user,{}", kRankedColumns)));
 }
 
-Section MembersSection(const Review& review, const Figures& figures) {
+Blocks MembersSection(const Review& review, const Figures& figures) {
   if (figures.members.groups.empty()) return {};
-  return ListSection(review, "members", "Users by account",
-                     "Each user's part in each account. One who works in several has a row in each.",
+  return ListSection(review, "Each user's part in each account. One who works in several has a row in each.",
                      TableOf(figures.members,
                              "account,user,jobs,core_hours,gpu_hours?,cpu_eff,mem_eff,time_eff,idle_core_hours,"
                              "reclaimable_core_hours,reclaimable_share,lost_core_hours,cost?,coverage,note?"));
 }
 
-Section PartitionsSection(const Review& review, const Figures& figures) {
+Blocks PartitionsSection(const Review& review, const Figures& figures) {
   const RankedGroups ranked = SortedBy(&Group::CoreHours, figures.partitions);
   const std::vector<Group>& groups = ranked.groups;
   const bool has_several_clusters =
@@ -84,8 +80,8 @@ Section PartitionsSection(const Review& review, const Figures& figures) {
       std::ranges::any_of(groups, has_capacity)
           ? "Capacity is a partition's CPUs times the hours of the period, with no allowance for downtime."
           : "Their capacity is unknown: ingest a listing of the nodes, or give their CPUs in the settings.";
-  Section section = ListSection(review, "partitions", "Partitions", capacity, std::move(table));
-  if (groups.empty()) return section;
+  Blocks blocks = ListSection(review, capacity, std::move(table));
+  if (groups.empty()) return blocks;
 
   Chart use = UseChart(Chart::Kind::kBars, "Core-hours by partition", {"partition", "Partition"});
   Chart waits{.kind = Chart::Kind::kBars,
@@ -100,11 +96,11 @@ Section PartitionsSection(const Review& review, const Figures& figures) {
     AddUse(use, label, CoreUse::Of(group.totals));
     waits.data.rows.push_back({label, ToCell(group.LongWait())});
   }
-  section.blocks.insert(section.blocks.end(), {use, waits});
-  return section;
+  blocks.insert(blocks.end(), {use, waits});
+  return blocks;
 }
 
-Section FindingsSection(const Review& review, const Figures& figures) {
+Blocks FindingsSection(const Review& review, const Figures& figures) {
   constexpr std::size_t kMostFindings = 200;
   if (figures.findings.rows.empty()) return {};
   Table table = Columns(figures.findings, "user,workload,finding,jobs,cost_hours,hours,unit,worst_job,advice");
@@ -120,10 +116,10 @@ Section FindingsSection(const Review& review, const Figures& figures) {
         fmt::format(" These are the {} costliest, of {}.", kMostFindings, FormatCount(std::ssize(table.rows)));
     table.rows.resize(kMostFindings);
   }
-  return {"findings", "Findings", {Note(std::move(explanation)), std::move(table)}};
+  return {Note(std::move(explanation)), std::move(table)};
 }
 
-Section LossesSection(const Review& review, const Figures& figures) {
+Blocks LossesSection(const Review& review, const Figures& figures) {
   if (!figures.HasJobs()) return {};
   Table table = TableOf(SortedBy(&Group::LostCoreHours, review.is_per_account ? figures.users : figures.accounts),
                         fmt::format("{},core_hours,lost_core_hours,failed_core_hours,timeout_core_hours,oom_core_hours,"
@@ -131,31 +127,30 @@ Section LossesSection(const Review& review, const Figures& figures) {
                                     review.is_per_account ? "user" : "account"));
   HeadingIn(table, "lost_core_hours").has_bar = true;
   return ListSection(
-      review, "losses", "Losses and waits",
+      review,
       "Lost hours went to jobs that failed, timed out or ran out of memory; a job that saves its state "
       "may time out on purpose. Interrupted jobs were preempted or lost a node, and do not count as lost.",
       std::move(table));
 }
 
-Section ArraysSection(const Review& review, const Figures& figures) {
+Blocks ArraysSection(const Review& review, const Figures& figures) {
   Table table =
       TableOf(figures.arrays,
               "array,account,user,workload,tasks,failed_tasks,core_hours,cpu_eff,mem_eff,time_eff,"
               "reclaimable_core_hours,elapsed_median_s,elapsed_max_s,mem_peak_median_bytes,mem_peak_max_bytes");
   std::string explanation = "Job arrays, and how their tasks differ.";
-  if (figures.arrays.left_out > 0) {
-    explanation +=
-        fmt::format(" These are the {} with the most to reclaim, of {}; the total is of all.", table.rows.size(),
-                    FormatCount(static_cast<std::int64_t>(table.rows.size() + figures.arrays.left_out)));
+  if (figures.array_count > std::ssize(table.rows)) {
+    explanation += fmt::format(" These are the {} with the most to reclaim, of {}; the total is of all.",
+                               table.rows.size(), FormatCount(figures.array_count));
   }
-  return ListSection(review, "arrays", "Arrays", explanation, std::move(table), "job arrays");
+  return ListSection(review, explanation, std::move(table), "job arrays");
 }
 
-Section GpusSection(const Review& review, const Figures& figures) {
+Blocks GpusSection(const Review& review, const Figures& figures) {
   Table table =
       TableOf(SortedBy(&Group::IdleGpuHours, SortedBy(&Group::GpuHours, figures.gpu_users)),
               "account,user,jobs,gpu_hours,gpu_eff,idle_gpu_hours,gpu_coverage,cpu_eff,mem_eff,wait_median_s,cost?");
-  return ListSection(review, "gpus", "GPUs",
+  return ListSection(review,
                      "Jobs with GPUs, by the GPU-hours that they left idle. Efficiency and idle hours are of the share "
                      "that GPU coverage gives; the rest was not measured.",
                      std::move(table), "jobs that are known to have had GPUs");

@@ -24,9 +24,9 @@ Facts Headlines(const Review& review, const Figures& figures) {
     return fmt::format("measured on {} of the hours", Quoted(Unit::kPercent, share));
   };
 
+  const Number users = all.users.Count();
   add("core_hours", "Core-hours allocated",
-      fmt::format("to {} jobs of {} users", FormatCount(all.totals.jobs),
-                  Quoted(Unit::kCount, Divide(all.users.Count(), 1))));
+      fmt::format("to {} of {}", Plural(all.totals.jobs, "job"), users ? Plural(*users, "user") : "unknown users"));
   add("cpu_eff", "CPU efficiency", measured(all.CpuCoverage()));
   add("mem_eff", "Memory efficiency", measured(all.MemoryCoverage()));
   add("reclaimable_core_hours", "Reclaimable core-hours",
@@ -43,7 +43,7 @@ Facts Headlines(const Review& review, const Figures& figures) {
   return headlines;
 }
 
-void AddTopUsers(const Figures& figures, std::vector<Block>& blocks) {
+void AddTopUsers(const Figures& figures, Blocks& blocks) {
   RankedGroups top{figures.users.keys};
   std::ranges::copy_if(figures.users.groups, std::back_inserter(top.groups),
                        [](const Group& user) { return user.rank && user.rank <= kTopUsers; });
@@ -76,17 +76,17 @@ Block Changes(const Review& review, const Group& all) {
 
 }  // namespace
 
-Section SummarySection(const Review& review, const Figures& figures) {
-  Section section{"summary", "Summary"};
-  for (std::string& caveat : Caveats(review, figures)) section.blocks.emplace_back(Warning(std::move(caveat)));
-  if (!figures.HasJobs()) return section;
+Blocks SummarySection(const Review& review, const Figures& figures) {
+  Blocks blocks;
+  for (std::string& caveat : Caveats(review, figures)) blocks.emplace_back(Warning(std::move(caveat)));
+  if (!figures.HasJobs()) return blocks;
 
-  section.blocks.emplace_back(Headlines(review, figures));
-  section.blocks.push_back(Changes(review, figures.overall()));
-  if (Facts actions = ThingsToActOn(figures); !actions.facts.empty()) section.blocks.emplace_back(std::move(actions));
-  AddTopUsers(figures, section.blocks);
-  for (Chart& chart : SummaryCharts(review, figures)) section.blocks.emplace_back(std::move(chart));
-  return section;
+  blocks.emplace_back(Headlines(review, figures));
+  blocks.push_back(Changes(review, figures.overall()));
+  if (Facts actions = ThingsToActOn(figures); !actions.facts.empty()) blocks.emplace_back(std::move(actions));
+  AddTopUsers(figures, blocks);
+  for (Chart& chart : SummaryCharts(review, figures)) blocks.emplace_back(std::move(chart));
+  return blocks;
 }
 
 }  // namespace effarchive

@@ -9,13 +9,12 @@ namespace effarchive {
 namespace {
 
 Chart UseOverTime(const Review& review, const Figures& figures) {
-  Zone zone = review.source.zone();
   const std::vector<JobSample::Step>& steps = figures.jobs.steps();
-  const std::int64_t days = DaysOf(steps.front().window, zone).days();
+  const std::int64_t days = review.DaysIn(steps.front().window).days();
   Chart chart =
       UseChart(Chart::Kind::kColumns, days == 1 ? "Core-hours by day" : fmt::format("Core-hours every {} days", days),
                {"day", "Day", Unit::kDate});
-  for (const auto& [window, use] : steps) AddUse(chart, DaysOf(window, zone).first, use);
+  for (const auto& [window, use] : steps) AddUse(chart, review.DaysIn(window).first, use);
   return chart;
 }
 

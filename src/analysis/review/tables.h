@@ -19,8 +19,6 @@ RankedGroups SortedBy(Real (Group::*figure)() const, RankedGroups ranked);
 
 // As a table would show it, for a sentence.
 std::string Quoted(Unit unit, Real value);
-inline Paragraph Note(std::string text) { return {std::move(text), Paragraph::Tone::kNote}; }
-inline Paragraph Warning(std::string text) { return {std::move(text), Paragraph::Tone::kWarning}; }
 
 // Bars of core-hours that were used, idle and unmeasured, without rows yet.
 Chart UseChart(Chart::Kind kind, std::string title, Heading label);

@@ -7,7 +7,7 @@
 
 namespace effarchive {
 
-Section TrendSection(const Review& review, const Figures& figures) {
+Blocks TrendSection(const Review& review, const Figures& figures) {
   const GroupColumns columns = FindGroupColumns(
       "jobs,users,core_hours,gpu_hours,cpu_eff,mem_eff,gpu_eff,idle_core_hours,reclaimable_core_hours,lost_core_hours,"
       "wait_median_s,wait_p95_s,cost,coverage");
@@ -39,14 +39,12 @@ Section TrendSection(const Review& review, const Figures& figures) {
     months.total = labelled("Total", review.trend, TotalRowOf(columns, *figures.months.total, figures.months.keys));
 
   return {
-      "trend",
-      "Trend",
-      {Note("A job that crosses the edge of a month is split between them, so the months add up to the year. A month "
-            "without jobs in the archive is blank, and not zero."),
-       Columns(months,
-               "month,days_without_data,jobs,users,core_hours,gpu_hours?,cpu_eff,mem_eff,gpu_eff?,idle_core_hours,"
-               "reclaimable_core_hours,lost_core_hours,wait_median_s,wait_p95_s,cost?,coverage"),
-       use, efficiency}};
+      Note("A job that crosses the edge of a month is split between them, so the months add up to the year. A month "
+           "without jobs in the archive is blank, and not zero."),
+      Columns(months,
+              "month,days_without_data,jobs,users,core_hours,gpu_hours?,cpu_eff,mem_eff,gpu_eff?,idle_core_hours,"
+              "reclaimable_core_hours,lost_core_hours,wait_median_s,wait_p95_s,cost?,coverage"),
+      use, efficiency};
 }
 
 }  // namespace effarchive

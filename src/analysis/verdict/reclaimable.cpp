@@ -32,8 +32,8 @@ Real NeededByGpus(const Job& job) {
   return job.gpu_peak_milli == 0 && !job.gpu_eff_milli ? 0 : Divide(job.gpu_eff_milli, kMilli);
 }
 
-}  // namespace
-
+// The core-seconds that a job could have done without: the share of its allocation that none of its CPU use, its peak
+// memory and its GPU use needed. Unknown where a figure that could justify the allocation was not measured.
 Number ReclaimableCoreSeconds(const Job& job, const PartitionProfile& partition) {
   if (!job.core_s) return {};
   if (partition.is_exempt) return 0;
@@ -50,6 +50,8 @@ Number ReclaimableCoreSeconds(const Job& job, const PartitionProfile& partition)
   const Number spare = std::llround(static_cast<double>(*judged_core_s) * (1 - needed / 100));
   return MinKnown(spare, IdleCoreMs(job) / 1000);
 }
+
+}  // namespace
 
 Enricher ReclaimableEnricher(std::function<const Site&()> site) {
   const FieldSet needs{&Job::state,

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/quantity.h"
 #include "base/strings.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/run_options.h"
 #include "reports/output.h"

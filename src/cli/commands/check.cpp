@@ -2,7 +2,6 @@
 
 #include "analysis/gate/baseline_file.h"
 #include "analysis/gate/gate.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/run_options.h"

@@ -1,11 +1,8 @@
 #include <fmt/format.h>
 
-#include <array>
-
 #include "base/error.h"
 #include "base/strings.h"
 #include "base/unicode.h"
-#include "cli/commands.h"
 #include "cli/job_reader.h"
 #include "cli/options.h"
 #include "query/sql/sql.h"
@@ -35,12 +32,12 @@ const OutputFormat* ExportFormatOf(const Arguments& arguments, const fs::path& f
 
 // Both, unless some are named.
 std::vector<Relation> NamedRelations(const Arguments& arguments, const JobReader& reader) {
-  constexpr std::array<std::string_view, 2> kTables{"jobs", "steps"};
+  std::vector relations{JobsRelation(reader.source, reader.filter), StepsRelation(reader.source, reader.filter)};
+  const std::vector<std::string_view> tables = NamesIn(relations, &Relation::name);
   const std::vector<std::string>& names = arguments.operands();
   for (const std::string& name : names) {
-    if (std::ranges::count(kTables, name) == 0) throw UnknownName("table", name, kTables);
+    if (std::ranges::count(tables, name) == 0) throw UnknownName("table", name, tables);
   }
-  std::vector relations{JobsRelation(reader.source, reader.filter), StepsRelation(reader.source, reader.filter)};
   std::erase_if(relations,
                 [&](const Relation& one) { return !names.empty() && std::ranges::count(names, one.name) == 0; });
   return relations;

@@ -4,7 +4,6 @@
 #include "analysis/ranking/ranking.h"
 #include "base/quantity.h"
 #include "base/strings.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/job_reader.h"

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/quantity.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "query/filter/moments.h"
@@ -14,10 +13,9 @@ namespace {
 
 ForgetRequest ForgetRequestOf(const Arguments& arguments, const Archive& archive) {
   for (const char* option : {"since", "until"}) RefuseLoneM(arguments.Get(option).value_or(""));
-  Zone zone = archive.zone();
   ForgetRequest request{
       .names = {NamesOf(arguments, "user"), NamesOf(arguments, "account"), NamesOf(arguments, "cluster")},
-      .period = WindowOf(arguments, zone)};
+      .period = WindowOf(arguments, archive.zone())};
   const bool names_jobs = request.NamesPeople() || arguments.Has("cluster") || !request.period.IsAllTime();
   if (names_jobs == arguments.Has("input")) {
     throw Error(names_jobs ? "--input goes with no other choice of what to forget" : "forget needs to be told what",

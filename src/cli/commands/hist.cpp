@@ -2,7 +2,6 @@
 
 #include "analysis/pages/histogram_page.h"
 #include "base/quantity.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/job_reader.h"
 #include "cli/options.h"

@@ -1,5 +1,4 @@
 #include "analysis/pages/archive_info.h"
-#include "cli/commands.h"
 #include "cli/job_reader.h"
 #include "cli/options.h"
 

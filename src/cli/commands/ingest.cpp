@@ -7,7 +7,6 @@
 #include "analysis/pages/archive_info.h"
 #include "archive/series/series.h"
 #include "base/quantity.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
 #include "cli/options.h"

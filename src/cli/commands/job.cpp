@@ -4,7 +4,6 @@
 #include "analysis/pages/job_page.h"
 #include "analysis/pages/node_sections.h"
 #include "base/quantity.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/job_reader.h"
 #include "cli/options.h"

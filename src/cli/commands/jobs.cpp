@@ -1,5 +1,4 @@
 #include "base/strings.h"
-#include "cli/commands.h"
 #include "cli/help.h"
 #include "cli/job_reader.h"
 #include "cli/options.h"

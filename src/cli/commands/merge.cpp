@@ -4,7 +4,6 @@
 
 #include "analysis/pages/archive_info.h"
 #include "base/quantity.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/options.h"
 

@@ -4,7 +4,6 @@
 
 #include "base/quantity.h"
 #include "base/strings.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/job_reader.h"
@@ -37,8 +36,8 @@ ExitStatus RunReport(const Arguments& arguments) {
                               destination.format.IsPlainText()};
   const JobReader reader(arguments);
   Report report = MakeReport(reader, reader.filter, request);
-  if (Zone zone = reader.archive.zone(); request.compares) {
-    for (const Window window : {PreviousWindow(reader.filter.window, zone), reader.filter.window})
+  if (request.compares) {
+    for (const Window window : {PreviousWindow(reader.filter.window, reader.archive.zone()), reader.filter.window})
       WarnOfMissingDays(reader.source, window);
   }
   report.table.title = reader.TitleWithWindow(fmt::format("Efficiency by {}", fmt::join(SplitList(by), " and ")));

@@ -10,7 +10,6 @@
 #include "base/parallel.h"
 #include "base/quantity.h"
 #include "base/strings.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/job_reader.h"
 #include "cli/options.h"
@@ -24,11 +23,7 @@ namespace {
 
 std::vector<Budget> ReadBudgets(const std::string& path) {
   const std::string text = ReadSmallFile(path, /*most_mebibytes=*/8);
-  try {
-    return ParseBudgets(text);
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path, error.what()), error.hint());
-  }
+  return BlamingPlace(path, [&] { return ParseBudgets(text); });
 }
 
 // An open end is where the archive's jobs end.

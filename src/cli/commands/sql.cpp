@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "cli/commands.h"
 #include "cli/job_reader.h"
 #include "cli/options.h"
 #include "system/small_file.h"

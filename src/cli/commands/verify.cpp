@@ -7,7 +7,6 @@
 #include "archive/store/errors.h"
 #include "base/quantity.h"
 #include "base/unicode.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "reports/output.h"

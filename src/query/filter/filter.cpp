@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
-#include "base/strings.h"
 #include "query/filter/condition.h"
 
 namespace effarchive {
@@ -34,9 +33,9 @@ void Filter::RequireAnyOf(Text Job::*field, std::vector<std::string> values) {
   });
 }
 
-void Filter::RequireState(std::string_view names_or_codes) {
+void Filter::RequireState(const std::vector<std::string>& names_or_codes) {
   std::vector<State> states;
-  for (const std::string_view name : SplitList(names_or_codes)) {
+  for (const std::string& name : names_or_codes) {
     states.push_back(ParseState(name));
     if (states.back() == State::kUnknown) throw UnknownName("state", name, StateNames());
   }

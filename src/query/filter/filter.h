@@ -35,7 +35,7 @@ class Filter {
   // Each of these adds a test that a job must pass. They throw an Error for what they cannot read.
   void Require(FieldSet needs, std::function<bool(const Job&)> test);
   void RequireAnyOf(Text Job::*field, std::vector<std::string> values);
-  void RequireState(std::string_view names_or_codes);
+  void RequireState(const std::vector<std::string>& names_or_codes);
   void RequireName(const std::string& regular_expression);
   // See ParseCondition. Returns the column that it tests.
   const JobColumn& RequireCondition(std::string_view condition, const Zone& zone);

@@ -49,7 +49,7 @@ Window MonthAround(std::int64_t wall, Zone& zone) {
   return {zone.ToEpoch(StartOfMonth(wall)), zone.ToEpoch(StartOfMonth(wall, 1))};
 }
 
-std::string DescribeWindow(Window window, Zone& zone) {
+std::string DescribeWindow(Window window, Zone zone) {
   const auto describe = [&](std::int64_t edge, std::int64_t day_offset) {
     const std::int64_t wall = zone.ToWall(edge);
     return wall % kDay == 0 ? FormatDay(wall + day_offset) : FormatStamp(wall);

@@ -26,7 +26,7 @@ struct Window {
 // The month that holds a wall time.
 Window MonthAround(std::int64_t wall, Zone& zone);
 // "2025-11", "2025-11-03 to 2025-11-09", "since 2025-11-03"; empty for all time.
-std::string DescribeWindow(Window window, Zone& zone);
+std::string DescribeWindow(Window window, Zone zone);
 
 // Nothing if the job does not touch the window. One that never started is at its submit time, and an undated one is
 // in no window but all time.

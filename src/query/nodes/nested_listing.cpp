@@ -37,21 +37,15 @@ NestedFigures FiguresOfNode(const JobNode& node, std::span<const GpuUsage> gpus)
           {"gpu_mem_eff", MeanOverGpus(gpus, "gpu_mem_eff")}};
 }
 
-void AddNestedRow(const NestedFigures& figures, const Listing& listing, Nesting nesting, Row& cells) {
+void AddNestedRows(const NodeJoin& join, const Listing& listing, Nesting nesting, const Job& job, Row& cells) {
   // People see a blank, not the mark for unknown, where a column does not apply.
   const Cell blank = nesting == Nesting::kIndented ? Cell("") : Cell();
-  for (const JobColumn* column : listing.columns) {
-    const auto found = figures.find(column->heading.name);
-    cells.push_back(found == figures.end() ? blank : found->second);
-  }
-}
-
-void AddNestedRows(const NodeJoin& join, const Listing& listing, Nesting nesting, const Job& job, Row& cells) {
   const auto add = [&](NestedFigures figures, const std::string& host, const std::string& gpu) {
     const std::string indented = gpu.empty() ? "  " + host : "    GPU " + gpu;
     const bool shows_id = nesting == Nesting::kKeyed || (host.empty() && gpu.empty());
     figures.insert({{"job_id", shows_id ? job.id.ToString() : indented}, {"node", ToCell(host)}, {"gpu", ToCell(gpu)}});
-    AddNestedRow(figures, listing, nesting, cells);
+    for (const JobColumn* column : listing.columns)
+      cells.push_back(figures.try_emplace(column->heading.name, blank).first->second);
   };
   for (const JobNode& node : NodesOfJob(job, join)) {
     const std::vector<GpuUsage> gpus = node.Gpus();
