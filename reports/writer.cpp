@@ -11,15 +11,62 @@
 namespace effarchive {
 namespace {
 
+// A table that is piped may be on its way to grep, so that one is whole.
+std::size_t MostRowsIn(const Destination& destination) {
+  const OutputFormat& format = destination.format;
+  return format.is_for_reading && (!format.is_for_terminal || destination.style.width) ? kMostRowsForPeople : SIZE_MAX;
+}
+
+std::string NoteOnRest(std::size_t rows) {
+  return fmt::format("These are the first {} of {} rows. A workbook, CSV and JSON have them all.",
+                     FormatCount(kMostRowsForPeople), FormatCount(static_cast<std::int64_t>(rows)));
+}
+
+// Nothing if no table is too long.
+std::optional<Document> Shortened(const Document& document, std::size_t most_rows) {
+  const auto is_long = [&](const Block& block) {
+    return std::holds_alternative<Table>(block) && std::get<Table>(block).rows.size() > most_rows;
+  };
+  if (std::ranges::none_of(document.sections,
+                           [&](const Section& one) { return std::ranges::any_of(one.blocks, is_long); }))
+    return std::nullopt;
+  Document shortened{document.title, {}, document.subtitle};
+  for (const Section& section : document.sections) {
+    std::vector<Block>& blocks = shortened.sections.emplace_back(Section{section.name, section.title}).blocks;
+    for (const Block& block : section.blocks) {
+      if (!is_long(block)) {
+        blocks.push_back(block);
+        continue;
+      }
+      const auto& table = std::get<Table>(block);
+      blocks.emplace_back(Table{table.title,
+                                table.headings,
+                                {table.rows.begin(), table.rows.begin() + kMostRowsForPeople},
+                                table.total,
+                                table.name});
+      blocks.emplace_back(Paragraph{NoteOnRest(table.rows.size()), Paragraph::Tone::kNote});
+    }
+  }
+  return shortened;
+}
+
 // Publishes the output once its renderer has ended.
 class PublishedTable : public TableSink {
  public:
   explicit PublishedTable(const Destination& destination)
-      : output_(destination.file), renderer_(destination.format.open_table(output_, destination.style)) {}
+      : output_(destination.file),
+        renderer_(destination.format.open_table(output_, destination.style)),
+        most_rows_(MostRowsIn(destination)) {}
 
   void Begin(std::string_view title, std::span<const Heading> headings) override { renderer_->Begin(title, headings); }
-  void Add(std::span<const Cell> row) override { renderer_->Add(row); }
+  void Add(std::span<const Cell> row) override {
+    if (++rows_ <= most_rows_) renderer_->Add(row);
+  }
+  std::unique_ptr<Batch> NewBatch() override {
+    return most_rows_ == SIZE_MAX ? renderer_->NewBatch() : TableSink::NewBatch();
+  }
   void End(std::span<const Cell> total) override {
+    if (rows_ > most_rows_) renderer_->Note(NoteOnRest(rows_));
     renderer_->End(total);
     output_.Commit();
   }
@@ -27,6 +74,7 @@ class PublishedTable : public TableSink {
  private:
   Output output_;
   std::unique_ptr<TableSink> renderer_;
+  std::size_t most_rows_, rows_ = 0;
 };
 
 }  // namespace
@@ -66,7 +114,8 @@ std::unique_ptr<TableSink> OpenTable(const Destination& destination) {
 
 void WriteDocument(const Document& document, const Destination& destination) {
   Output output(destination.file);
-  destination.format.write_document(document, output, destination.style);
+  const std::optional<Document> shortened = Shortened(document, MostRowsIn(destination));
+  destination.format.write_document(shortened ? *shortened : document, output, destination.style);
   output.Commit();
 }
 

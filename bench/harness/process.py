@@ -21,18 +21,19 @@ class Measurement:
 
 
 def run(*command: Argument, stdin: Path | None = None, environment: Mapping[str, str] | None = None,
-        statuses: Sequence[int] = (0,)) -> Measurement:
+        statuses: Sequence[int] = (0,), keeps_output: bool = True) -> Measurement:
     """Measures one process from start to exit. An exit status outside `statuses` ends the benchmark."""
     words = [str(argument) for argument in command]
     # Linux counts a parent's memory in its child's peak, so the small `time` stands between Python and the command.
     with tempfile.NamedTemporaryFile("r") as peak_kib, open(stdin or os.devnull) as source:
         started = time.perf_counter()
         process = subprocess.run(["time", "--quiet", "--format=%M", f"--output={peak_kib.name}", *words], stdin=source,
-                                 capture_output=True, text=True, env={**os.environ, "TZ": "UTC", **(environment or {})})
+                                 stdout=subprocess.PIPE if keeps_output else subprocess.DEVNULL, stderr=subprocess.PIPE,
+                                 text=True, env={**os.environ, "TZ": "UTC", **(environment or {})})
         seconds = time.perf_counter() - started
         if process.returncode not in statuses:
             sys.exit(f"{shlex.join(words)} ended with status {process.returncode}:\n{process.stderr}")
-        return Measurement(seconds, int(peak_kib.read()) * 1024, process.stdout)
+        return Measurement(seconds, int(peak_kib.read()) * 1024, process.stdout or "")
 
 
 def compare(repeats: int, *trials: Callable[[], Measurement]) -> list[Measurement]:

@@ -90,11 +90,16 @@ class HtmlTablePage : public HtmlTable {
     output().Write("<section>\n");
     HtmlTable::Begin("", headings);
   }
+  void Note(std::string_view text) override { note_ = text; }
   void End(std::span<const Cell> total) override {
     HtmlTable::End(total);
+    if (!note_.empty()) WriteHtmlBlock(output(), Paragraph{note_, Paragraph::Tone::kNote});
     output().Write("</section>\n");
     EndPage(output());
   }
+
+ private:
+  std::string note_;
 };
 
 void WriteHtmlDocument(const Document& document, Output& output, const TerminalStyle& /*style*/) {

@@ -17,6 +17,8 @@ constexpr int kColumnGap = 2;
 // Text gives way in two stages: to this width before any column is dropped, and to the next after.
 constexpr int kComfortableText = 24, kNarrowestText = 8;
 constexpr int kWidestBar = 40, kNarrowestBar = 10;
+// Where nothing is cut, a wider value pushes on the rest of its own row, and pads no other.
+constexpr int kWidestPadded = 200;
 // The first rows settle the layout, so that a million need not be held. A wider value further down widens its column.
 constexpr std::size_t kRowsToMeasure = 10'000;
 
@@ -51,12 +53,15 @@ class TerminalTable : public TableSink {
     if (held_.size() == kRowsToMeasure) WriteHeld({});
   }
 
+  void Note(std::string_view text) override { note_ = text; }
+
   void End(std::span<const Cell> total) override {
     if (!is_laid_out_) WriteHeld(total);
     if (!total.empty()) {
       WriteRule();
       WriteRow(total, /*is_total=*/true);
     }
+    if (!note_.empty()) WriteWrapped(Ink::kFaint, note_);
     if (dropped_.empty()) return;
     WriteWrapped(Ink::kFaint, fmt::format("No room for: {}", fmt::join(dropped_, ", ")));
   }
@@ -77,7 +82,8 @@ class TerminalTable : public TableSink {
   void Measure(std::span<const Cell> total) {
     for (TerminalColumn& column : columns_) {
       const auto make_room = [&](const std::string& text) {
-        column.width = std::max(column.width, DisplayWidth(text));
+        const int width = DisplayWidth(text);
+        if (style_.width || width <= kWidestPadded) column.width = std::max(column.width, width);
       };
       make_room(Printable(TitleOf(column.heading)));
       for (const Row& row : held_) make_room(Readable(column.heading, row[column.index]));
@@ -133,11 +139,12 @@ class TerminalTable : public TableSink {
   void AppendCell(std::string& line, TerminalColumn& column, std::string text, Ink ink, double value = 0) {
     if (column.is_cut) text = Shorten(text, column.width);
     const int width = DisplayWidth(text);
-    column.width = std::max(column.width, width);
+    if (width <= kWidestPadded) column.width = std::max(column.width, width);
+    const int padding = std::max(0, column.width - width);
     const bool stands_right = IsQuantity(column.heading.unit);
-    if (stands_right) line.append(column.width - width, ' ');
+    if (stands_right) line.append(padding, ' ');
     line += Paint(style_, ink, text);
-    if (!stands_right) line.append(column.width - width, ' ');
+    if (!stands_right) line.append(padding, ' ');
     if (column.bar_width > 0) {
       const std::string bar = BlockBar(value / column.largest, column.bar_width);
       line += ' ' + Paint(style_, Ink::kAccent, bar) + Repeat(" ", column.bar_width - DisplayWidth(bar));
@@ -176,7 +183,7 @@ class TerminalTable : public TableSink {
 
   Output& output_;
   TerminalStyle style_;
-  std::string title_;
+  std::string title_, note_;
   std::vector<TerminalColumn> columns_;
   std::vector<std::string> dropped_;
   std::vector<Row> held_;

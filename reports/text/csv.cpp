@@ -5,6 +5,7 @@
 #include "base/unicode.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
+#include "reports/text/text_table.h"
 #include "reports/writer.h"
 
 namespace effarchive {
@@ -40,9 +41,9 @@ void AppendCsvCell(std::string& out, Unit unit, const Cell& cell) {
   }
 }
 
-class CsvTable : public TableSink {
+class CsvTable : public TextTable {
  public:
-  explicit CsvTable(Output& output) : output_(output) {}
+  using TextTable::TextTable;
 
   void Begin(std::string_view /*title*/, std::span<const Heading> headings) override {
     Row names;
@@ -53,8 +54,10 @@ class CsvTable : public TableSink {
     Add(names);
   }
 
-  void Add(std::span<const Cell> row) override {
-    std::string& out = output_.buffer();
+  void End(std::span<const Cell> /*total*/) override {}
+
+ private:
+  void AppendRow(std::string& out, std::span<const Cell> row) const override {
     const std::size_t start = out.size();
     for (std::size_t i = 0; i < row.size(); ++i) {
       if (i > 0) out += ',';
@@ -62,13 +65,8 @@ class CsvTable : public TableSink {
     }
     if (out.size() == start) out += "\"\"";  // Readers skip an empty line.
     out += '\n';
-    output_.FlushIfFull();
   }
 
-  void End(std::span<const Cell> /*total*/) override {}
-
- private:
-  Output& output_;
   std::vector<Unit> units_;
 };
 

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include <utility>
 #include <vector>
 
 #include "base/unicode.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
+#include "reports/text/text_table.h"
 #include "reports/writer.h"
 
 namespace effarchive {
@@ -50,36 +50,36 @@ class JsonRows {
   std::vector<Member> members_;
 };
 
-class JsonTable : public TableSink {
+class JsonTable : public TextTable {
  public:
-  explicit JsonTable(Output& output) : output_(output) {}
+  using TextTable::TextTable;
 
-  void Begin(std::string_view /*title*/, std::span<const Heading> headings) override { rows_ = JsonRows(headings); }
-  void Add(std::span<const Cell> row) override {
-    output_.Write(std::exchange(is_empty_, false) ? "[\n  " : ",\n  ");
-    rows_.Append(output_.buffer(), row);
+  void Begin(std::string_view /*title*/, std::span<const Heading> headings) override {
+    rows_ = JsonRows(headings);
+    output_.Write("[");
   }
-  void End(std::span<const Cell> /*total*/) override { output_.Write(is_empty_ ? "[]\n" : "\n]\n"); }
+  void End(std::span<const Cell> /*total*/) override { output_.Write(has_rows_ ? "\n]\n" : "]\n"); }
 
  private:
-  Output& output_;
+  void AppendRow(std::string& out, std::span<const Cell> row) const override { rows_.Append(out += "\n  ", row); }
+  std::string_view Separator() const override { return ","; }
+
   JsonRows rows_;
-  bool is_empty_ = true;
 };
 
-class JsonLinesTable : public TableSink {
+class JsonLinesTable : public TextTable {
  public:
-  explicit JsonLinesTable(Output& output) : output_(output) {}
+  using TextTable::TextTable;
 
   void Begin(std::string_view /*title*/, std::span<const Heading> headings) override { rows_ = JsonRows(headings); }
-  void Add(std::span<const Cell> row) override {
-    rows_.Append(output_.buffer(), row);
-    output_.Write("\n");
-  }
   void End(std::span<const Cell> /*total*/) override {}
 
  private:
-  Output& output_;
+  void AppendRow(std::string& out, std::span<const Cell> row) const override {
+    rows_.Append(out, row);
+    out += '\n';
+  }
+
   JsonRows rows_;
 };
 

@@ -52,7 +52,9 @@ class MarkdownTable : public TableSink {
       output_.Write(IsKnown(total[i]) ? fmt::format("| **{}** ", Show(i, total[i])) : "| ");
     }
     if (!total.empty()) output_.Write("|\n");
+    if (!note_.empty()) output_.Write(fmt::format("\n{}\n", EscapeMarkdown(note_)));
   }
+  void Note(std::string_view text) override { note_ = text; }
 
  private:
   std::string Show(std::size_t column, const Cell& cell) const {
@@ -61,6 +63,7 @@ class MarkdownTable : public TableSink {
 
   Output& output_;
   std::vector<Heading> headings_;
+  std::string note_;
 };
 
 std::string MarkdownOfParagraph(const Paragraph& paragraph) {

@@ -7,6 +7,10 @@ namespace effarchive {
 
 AnalysedArchive::AnalysedArchive(const ArchiveOptions& options, SettingsFile settings_file)
     : settings(std::move(settings_file)), archive(options, Access::kRead) {
+  if (const Real mebibytes = settings.GetNumber({"work_memory_mib"})) {
+    if (!(*mebibytes > 0 && *mebibytes < 1e9)) throw settings.Wrong({"work_memory_mib"}, "a number above 0");
+    for (JobSource* one : {&source, &context}) one->set_work_memory(static_cast<std::size_t>(*mebibytes * kMiB));
+  }
   AddNodeEnrichers(nodes, source);
   source.Add(DepartmentEnricher(site_settings));
   source.Add(ReclaimableEnricher([this]() -> const Site& { return site(); }));

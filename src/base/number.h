@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 namespace effarchive {
@@ -53,6 +54,10 @@ using Real = std::optional<double>;
 constexpr Real Divide(Number value, double divisor) {
   return value ? Real(static_cast<double>(*value) / divisor) : std::nullopt;
 }
+
+// For loops over many figures. NaN fails every comparison.
+constexpr double OrNan(Real value) { return value.value_or(std::numeric_limits<double>::quiet_NaN()); }
+constexpr double OrNan(Number value, double divisor = 1) { return OrNan(Divide(value, divisor)); }
 
 // Unknown over zero, and never clamped.
 constexpr Real Percent(Number part, Number whole) {

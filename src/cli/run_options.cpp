@@ -38,18 +38,18 @@ std::vector<OptionGroup> WithRunOptions(OptionGroup own) {
 }
 
 PipelineRun RunOf(const Arguments& arguments, const SettingsFile& settings, const std::optional<std::string>& input,
-                  FieldSet fields) {
+                  FootprintPlan plan) {
   ArchiveOptions options = ArchiveOptionsOf(arguments, settings);
-  PipelineRun run{.name = input.value_or(fmt::format("the selection from {}", options.file.string())),
-                  .allows_failures = arguments.Has("allow-failed")};
+  PipelineRun run{.name = input.value_or(fmt::format("the selection from {}", options.file.string()))};
+  plan.allows_failures = arguments.Has("allow-failed");
   std::optional<TemporaryFolder> folder;
   if (input) {
     options.file = folder.emplace().path() / "run.db";
     run.rejected_lines = IngestRun(arguments, settings, *input, options);
   }
   const JobReader reader(arguments, settings, options);
-  CollectJobs(reader.source, reader.filter, fields, *run.list);
-  if (!input) reader.TellCaveats(run.list->jobs.empty());
+  run.footprint = MeasureFootprint(reader.source, reader.filter, plan);
+  if (!input) reader.TellCaveats(run.footprint.total.jobs.empty());
   return run;
 }
 

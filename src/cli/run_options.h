@@ -12,6 +12,6 @@ std::vector<OptionGroup> WithRunOptions(OptionGroup own);
 
 // The jobs that the filters select, from a file or folder, or else from the archive.
 PipelineRun RunOf(const Arguments& arguments, const SettingsFile& settings, const std::optional<std::string>& input,
-                  FieldSet fields);
+                  FootprintPlan plan);
 
 }  // namespace effarchive

@@ -18,7 +18,7 @@ constexpr std::string_view kColumnOrder =
 
 template <Number Job::*kMember, std::int64_t kDivisor>
 JobColumn Scaled(Heading heading, std::string_view help) {
-  return {std::move(heading), help, kMember, [](const Job& job) { return ToCell(Divide(job.*kMember, kDivisor)); }};
+  return {std::move(heading), help, kMember, [](const Job& job) { return Divide(job.*kMember, kDivisor); }};
 }
 
 // The columns that are more than one field as it stands.
@@ -44,15 +44,15 @@ std::vector<JobColumn> ComputedColumns() {
       {{"cpu_eff", "CPU eff", kPercent, Ideal::kHigh},
        "CPU time over elapsed x CPUs",
        {&Job::cpu_ms, &Job::measured_core_s, &Job::printed_cpu_eff_milli},
-       [](const Job& job) { return ToCell(CpuEfficiency(job)); }},
+       [](const Job& job) { return CpuEfficiency(job); }},
       {{"mem_eff", "Mem eff", kPercent, Ideal::kHeadroom},
        "peak over allocated memory",
        {&Job::mem_peak_bytes, &Job::mem_alloc_bytes, &Job::printed_mem_eff_milli},
-       [](const Job& job) { return ToCell(MemoryEfficiency(job)); }},
+       [](const Job& job) { return MemoryEfficiency(job); }},
       {{"time_eff", "Time eff", kPercent, Ideal::kHeadroom},
        "elapsed over the time limit",
        {&Job::start, &Job::elapsed_s, &Job::time_limit_s, &Job::printed_time_eff_milli},
-       [](const Job& job) { return ToCell(TimeEfficiency(job)); }},
+       [](const Job& job) { return TimeEfficiency(job); }},
       Scaled<&Job::gpu_eff_milli, kMilli>({"gpu_eff", "GPU eff", kPercent, Ideal::kHigh},
                                           "GPU use, averaged over time"),
       Scaled<&Job::gpu_mem_eff_milli, kMilli>({"gpu_mem_eff", "GPU mem", kPercent}, "peak GPU memory over its size"),
@@ -61,14 +61,14 @@ std::vector<JobColumn> ComputedColumns() {
       {{"idle_core_hours", "Idle core-h", kHours},
        "core-hours allocated and not used",
        {&Job::cpu_ms, &Job::measured_core_s},
-       [](const Job& job) { return ToCell(Divide(IdleCoreMs(job), 1000 * kHour)); }},
+       [](const Job& job) { return Divide(IdleCoreMs(job), 1000 * kHour); }},
       Scaled<&Job::reclaimable_core_s, kHour>(
           {"reclaimable_core_hours", "Reclaimable core-h", kHours},
           "idle core-hours less those that the job's memory would have blocked anyway"),
       {{"doubtful", "Doubtful", kCode},
        "1 for one node's worth of CPU time on several nodes: the rest may have run unseen",
        kDoubtFields,
-       [](const Job& job) { return Cell(std::int64_t{IsDoubtful(job)}); }},
+       [](const Job& job) { return Number(IsDoubtful(job)); }},
       Scaled<&Job::avg_node_load_milli, kMilli>({"avg_node_load", "Node load", kNumber},
                                                 "mean load per node over the run"),
       Scaled<&Job::node_coverage_milli, kMilli>({"node_coverage", "Node coverage", kPercent},
@@ -82,7 +82,7 @@ std::vector<JobColumn> DeclareJobColumns() {
     if (row.title.empty()) return;
     const Heading heading{
         .name = std::string(row.name), .title = std::string(row.title), .unit = row.unit, .privacy = row.privacy};
-    columns.push_back({heading, row.help, member, [member](const Job& job) { return ToCell(job.*member); }});
+    columns.push_back({heading, row.help, member, member});
   });
   const std::vector<std::string_view> order = SplitList(kColumnOrder);
   std::ranges::stable_sort(columns, {},

@@ -13,10 +13,26 @@
 namespace effarchive {
 
 struct JobColumn {
+  // `figure` takes a job, and gives a Cell or what ToCell takes.
+  JobColumn(Heading named, std::string_view about, FieldSet fields, auto figure)
+      : heading(std::move(named)),
+        help(about),
+        needs(fields),
+        read([figure](const Job& job) { return ToCell(std::invoke(figure, job)); }) {
+    using Figure = std::remove_cvref_t<std::invoke_result_t<decltype(figure), const Job&>>;
+    if constexpr (std::is_same_v<Figure, Number> || std::is_same_v<Figure, Real>) {
+      read_numbers = [figure](std::span<const Job* const> jobs, double* numbers) {
+        for (const Job* job : jobs) *numbers++ = OrNan(std::invoke(figure, *job));
+      };
+    }
+  }
+
   Heading heading;
   std::string_view help;
   FieldSet needs;
   std::function<Cell(const Job&)> read;  // A stamp is in seconds since the epoch: see ReadCell for a table's.
+  // The same for many jobs at once, with NaN for unknown. Every numeric column has it.
+  std::function<void(std::span<const Job* const> jobs, double* numbers)> read_numbers;
 
   bool IsNumeric() const { return heading.unit != Unit::kText && heading.unit != Unit::kState; }
 };

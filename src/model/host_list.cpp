@@ -7,7 +7,7 @@
 namespace effarchive {
 namespace {
 
-using HostNames = std::vector<std::string>;
+using HostVisitor = std::function<void(std::string_view)>;
 constexpr std::size_t kMaxHostNameSize = 255;
 
 // `01-03` or `07`. Its numbers are padded as its first is.
@@ -50,18 +50,29 @@ Number TakeHostCount(std::string_view& list) {
   return name_size == 0 ? count * 0 : count;
 }
 
-// Each of `stems`, followed by each number of `01-03,07` and then by `letters`.
-HostNames AppendRanges(const HostNames& stems, std::string_view ranges, std::string_view letters) {
-  HostNames names;
-  for (const std::string& stem : stems) {
-    for (const std::string_view text : SplitList(ranges)) {
-      const HostRange range(text);
-      for (std::int64_t n = *range.first; n < *range.first + *range.count; ++n) {
-        names.push_back(fmt::format("{}{:0{}}{}", stem, n, range.width, letters));
-      }
+// Visits `name` followed by each ending that the rest of an item, such as `[1-2]n[1-4]`, stands for.
+void ForEachEnding(std::string& name, std::string_view item, const HostVisitor& visit) {
+  name += TakeHostLetters(item);
+  if (!Consume(item, "[")) return name.empty() ? void() : visit(name);
+  const std::size_t stem = name.size();
+  for (const std::string_view text : SplitList(TakeUntil(item, ']'))) {
+    const HostRange range(text);
+    for (std::int64_t n = *range.first; n < *range.first + *range.count; ++n) {
+      const fmt::format_int digits(n);
+      name.resize(stem);
+      name.append(range.width - std::min(range.width, digits.size()), '0').append(digits.data(), digits.size());
+      ForEachEnding(name, item, visit);
     }
   }
-  return names;
+}
+
+void ForEachHost(std::string_view list, const HostVisitor& visit) {
+  std::string name;
+  do {
+    name.clear();
+    ForEachEnding(name, list, visit);
+    TakeHostCount(list);
+  } while (Consume(list, ","));
 }
 
 }  // namespace
@@ -74,18 +85,22 @@ Number CountHosts(std::string_view list) {
   return count;
 }
 
-std::optional<HostNames> ExpandHostList(std::string_view list) {
+std::optional<std::vector<std::string>> ExpandHostList(std::string_view list) {
   if (const Number count = CountHosts(list); !count || count > kMaxHostsInList) return std::nullopt;
-  HostNames hosts;
-  do {
-    HostNames names{std::string(TakeHostLetters(list))};
-    while (Consume(list, "[")) {
-      const std::string_view ranges = TakeUntil(list, ']');
-      names = AppendRanges(names, ranges, TakeHostLetters(list));
-    }
-    if (!names.front().empty()) std::ranges::move(names, std::back_inserter(hosts));
-  } while (Consume(list, ","));
+  std::vector<std::string> hosts;
+  ForEachHost(list, [&](std::string_view host) { hosts.emplace_back(host); });
   return hosts;
+}
+
+std::int64_t CountExpandableHosts(std::string_view list) {
+  const Number count = CountHosts(list);
+  return count > kMaxHostsInList ? 0 : count.OrZero();
+}
+
+void ForEachBareHost(std::string_view list, const HostVisitor& visit) {
+  if (CountExpandableHosts(list) == 0) return;
+  if (std::ranges::none_of(list, [](char c) { return c == '.' || ToLower(c) != c; })) return ForEachHost(list, visit);
+  ForEachHost(list, [&](std::string_view host) { visit(BareHost(host)); });
 }
 
 std::string BareHost(std::string_view host) {

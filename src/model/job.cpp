@@ -14,22 +14,7 @@ namespace {
 constexpr std::array kRunNumbers{&RunShare::start,  &RunShare::end,   &RunShare::elapsed_s,
                                  &RunShare::core_s, &RunShare::gpu_s, &RunShare::cpu_ms};
 
-Real OrPrinted(Real computed, Number printed_milli) { return computed ? computed : Divide(printed_milli, kMilli); }
-
 }  // namespace
-
-Real CpuEfficiency(const Job& job) {
-  return OrPrinted(Percent(job.cpu_ms, job.measured_core_s * 1000), job.printed_cpu_eff_milli);
-}
-
-Real MemoryEfficiency(const Job& job) {
-  return OrPrinted(Percent(job.mem_peak_bytes, job.mem_alloc_bytes), job.printed_mem_eff_milli);
-}
-
-Real TimeEfficiency(const Job& job) {
-  if (job.elapsed_s == 0 && !job.start) return std::nullopt;  // It has had no chance to use any.
-  return OrPrinted(Percent(job.elapsed_s, job.time_limit_s), job.printed_time_eff_milli);
-}
 
 bool IsDoubtful(const Job& job) {
   if (job.nodes < 2 || job.idle_nodes) return false;

@@ -90,10 +90,23 @@ inline constexpr auto kForEachJobField = [](auto field) {
 // The id, the word of small enumerations and the profile are the rest.
 static_assert(BytesDeclaredBy(kForEachJobField) + sizeof(JobId) + 16 == sizeof(Job), "each member needs its row");
 
-// Percentages, never clamped, and unknown where a figure is or the divisor is zero.
-Real CpuEfficiency(const Job& job);
-Real MemoryEfficiency(const Job& job);
-Real TimeEfficiency(const Job& job);
+inline Real OrPrinted(Real computed, Number printed_milli) {
+  return computed ? computed : Divide(printed_milli, kMilli);
+}
+
+// These three are percentages, never clamped, and unknown where a figure is or the divisor is zero.
+inline Real CpuEfficiency(const Job& job) {
+  return OrPrinted(Percent(job.cpu_ms, job.measured_core_s * 1000), job.printed_cpu_eff_milli);
+}
+
+inline Real MemoryEfficiency(const Job& job) {
+  return OrPrinted(Percent(job.mem_peak_bytes, job.mem_alloc_bytes), job.printed_mem_eff_milli);
+}
+
+inline Real TimeEfficiency(const Job& job) {
+  if (job.elapsed_s == 0 && !job.start) return std::nullopt;  // It has had no chance to use any.
+  return OrPrinted(Percent(job.elapsed_s, job.time_limit_s), job.printed_time_eff_milli);
+}
 
 // Allocated and not used, and not below zero.
 inline Number IdleCoreMs(const Job& job) {
@@ -140,7 +153,12 @@ class FieldSet {
     return *this;
   }
   constexpr bool HasByte(std::size_t offset) const { return (words_ >> offset / kWord & 1) != 0; }
-  constexpr bool IsStored() const { return words_ >> kStoredBytesOfJob / kWord == 0; }
+  constexpr bool IsStored() const { return words_ == StoredPart().words_; }
+  constexpr FieldSet StoredPart() const {
+    FieldSet stored = FieldSet().AddBytes(0, kStoredBytesOfJob);
+    stored.words_ &= words_;
+    return stored;
+  }
 
   constexpr bool Overlaps(FieldSet other) const { return (words_ & other.words_) != 0; }
   constexpr FieldSet& operator|=(FieldSet other) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "base/number.h"
 
 namespace effarchive {
@@ -32,5 +34,10 @@ class Sum {
   __int128 sum_ = 0;
   bool is_known_ = false;
 };
+
+// Hours that were worked out as a fraction, in a form that adds up alike in any order.
+inline Number MillisecondsIn(double hours) {
+  return std::isfinite(hours) ? Number(std::llround(hours * kHour * 1000)) : Number();
+}
 
 }  // namespace effarchive

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <variant>
@@ -46,6 +47,10 @@ inline Cell ToCell(Number number) { return number ? Cell(*number) : Cell(); }
 inline Cell ToCell(Real real) { return real ? Cell(*real) : Cell(); }
 inline Cell ToCell(std::string_view text) { return text.empty() ? Cell() : Cell(std::string(text)); }
 inline Cell ToCell(Text text) { return ToCell(text.view()); }
+template <std::same_as<Cell> Same>
+Cell ToCell(Same cell) {
+  return cell;
+}
 inline bool IsKnown(const Cell& cell) { return cell.index() != 0; }
 
 // Unknown for a text.
@@ -83,6 +88,9 @@ struct Table {
   std::string name;  // Its key in JSON, needed only where its section holds other tables or facts.
 };
 
+// No one reads further, and browsers stall.
+inline constexpr std::size_t kMostRowsForPeople = 10'000;
+
 // Takes a table row by row, so that a million jobs need not be in memory at once.
 class TableSink {
  public:
@@ -90,12 +98,35 @@ class TableSink {
   virtual void Begin(std::string_view title, std::span<const Heading> headings) = 0;
   virtual void Add(std::span<const Cell> row) = 0;
   virtual void End(std::span<const Cell> total) = 0;
+  // Before End: a sentence to stand below the table, where the format has room for one.
+  virtual void Note(std::string_view /*text*/) {}
+
+  // Rows that one thread prepares while other threads prepare theirs. A format that can, renders them meanwhile.
+  class Batch {
+   public:
+    virtual ~Batch() = default;
+    virtual void Add(std::span<const Cell> row) = 0;
+    // In place of the sink's Add, on one thread at a time.
+    virtual void Flush() = 0;
+  };
+  // After Begin, on any thread.
+  virtual std::unique_ptr<Batch> NewBatch();
 
   void Write(const Table& table) {
     Begin(table.title, table.headings);
     for (const Row& row : table.rows) Add(row);
     End(table.total);
   }
+};
+
+struct TableCollector : TableSink {
+  Table table;
+
+  void Begin(std::string_view title, std::span<const Heading> headings) override {
+    table = {std::string(title), {headings.begin(), headings.end()}};
+  }
+  void Add(std::span<const Cell> row) override { table.rows.emplace_back(row.begin(), row.end()); }
+  void End(std::span<const Cell> total) override { table.total.assign(total.begin(), total.end()); }
 };
 
 }  // namespace effarchive

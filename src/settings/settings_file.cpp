@@ -13,7 +13,7 @@ namespace {
 
 constexpr auto kTopLevelSettings =
     std::to_array<std::string_view>({"check", "columns", "departments", "findings", "partitions", "pseudonym_key",
-                                     "ranking", "rates", "summary", "timezone"});
+                                     "ranking", "rates", "summary", "timezone", "work_memory_mib"});
 
 }  // namespace
 

@@ -17,7 +17,9 @@ class Advice : public ::testing::Test {
     std::vector<SacctJob> jobs(count, usual);
     jobs.insert(jobs.end(), last.begin(), last.end());
     const testing::AnalysedDump dump(SacctDump(jobs));
-    return testing::NamedRows(AdviceTable(Advise(dump->source, {}, /*least_runs=*/3, /*gib_per_core=*/4))).at(0);
+    TableCollector advice;
+    WriteAdviceTable({dump->source, {}, /*least_runs=*/3, /*gib_per_core=*/4}, SIZE_MAX, advice);
+    return testing::NamedRows(advice.table).at(0);
   }
   static double Gibibytes(const NamedRow& advice) { return std::stod(advice.at("mem_bytes")) / kGiB; }
 };

@@ -35,8 +35,10 @@ class Findings : public ::testing::Test {
   }
 
   std::vector<testing::NamedRow> Ranking(const Filter& filter = {}) const {
-    return testing::NamedRows(
-        RankFindings((*dump_)->source, filter, (*dump_)->examiner, FindGroupKeys("user,workload")));
+    TableCollector rows;
+    RankFindings((*dump_)->source, filter, (*dump_)->examiner, FindGroupKeys("user,workload"), ~RuleSet(), SIZE_MAX, "",
+                 rows);
+    return testing::NamedRows(rows.table);
   }
 
   static void AddArray(std::vector<SacctJob>& jobs, int number, const std::vector<int>& seconds) {

@@ -24,10 +24,8 @@ class Judging : public ::testing::Test {
     return {Usual()[0], second, Usual()[2]};
   }
 
-  static PipelineRun RunOf(const std::string& dump, FieldSet fields = FootprintFields()) {
-    PipelineRun run{.name = "run"};
-    CollectJobs(testing::AnalysedDump(dump)->source, {}, fields, *run.list);
-    return run;
+  static PipelineRun RunOf(const std::string& dump, const FootprintPlan& plan = {}) {
+    return {"run", MeasureFootprint(testing::AnalysedDump(dump)->source, {}, plan)};
   }
 
   // Through its file, as a user's is.
@@ -47,7 +45,7 @@ class Judging : public ::testing::Test {
   static Gate AtMost(const std::string& limit) { return {.maximums = {Maximum(limit)}}; }
 
   static std::vector<Check> Checks(const Gate& gate, const Jobs& jobs) {
-    return gate.Judge(RunOf(SacctDump(jobs), gate.Fields())).checks;
+    return gate.Judge(RunOf(SacctDump(jobs), gate.Plan())).checks;
   }
   static Outcome Worst(const Gate& gate, const Jobs& jobs) { return WorstOutcome(Checks(gate, jobs)); }
   // A line for each check with that outcome.
@@ -59,9 +57,9 @@ class Judging : public ::testing::Test {
     return lines;
   }
   static std::string StagesOf(const std::string& dump, const std::string& pattern = "") {
-    const PipelineRun run = RunOf(dump);
+    const PipelineRun run = RunOf(dump, {pattern});
     std::string stages;
-    for (const auto& [name, stage] : MeasureFootprint(run, pattern).stages) stages += name + " ";
+    for (const auto& [name, stage] : run.footprint.stages) stages += name + " ";
     return stages;
   }
 };

@@ -54,9 +54,11 @@ class AnyKey : public ::testing::Test {
     Filter november;
     november.window = {1'761'955'200, 1'762'300'800};  // Its first four days.
     Zone zone;
-    RankingRequest request{FindGroupKeys(by), std::move(columns)};
+    RankingRequest request{"", FindGroupKeys(by), std::move(columns)};
     if (!HasKey(request.keys, GroupKey::Kind::kMonth)) request.previous = PreviousWindow(november.window, zone);
-    return Rank(SampleSite(), november, request).table;
+    TableCollector ranking;
+    Rank(SampleSite(), november, request, ranking);
+    return ranking.table;
   }
   static GroupColumns AllColumns() { return {AllGroupColumns().begin(), AllGroupColumns().end()}; }
 };
@@ -87,9 +89,10 @@ TEST_F(AnyKey, SharesOutTheSameHours) {
 
 TEST(Reports, TakeAColumnInAnySpellingAndFromAnyPreset) {
   const auto names_of = [](const ReportRequest& request) {
+    TableCollector report;
+    WriteReport(SampleSite(), Filter(), request, report);
     std::vector<std::string> names;
-    for (const Heading& heading : MakeReport(SampleSite(), Filter(), request).table.headings)
-      names.push_back(heading.name);
+    for (const Heading& heading : report.table.headings) names.push_back(heading.name);
     return names;
   };
   const GroupKeys by_user = FindGroupKeys("user");

@@ -22,6 +22,10 @@ run report --by node --month 2025-11
 run jobs --columns all --sort core_hours --top 10
 run jobs --gpu --month 2025-11
 run hist cpu_eff --by partition
+echo "work_memory_mib = 0.01" >little.toml
+run report --by name,month --config little.toml
+run report --by array --fair
+run check --allow-failed --max core_hours=1e12 --month 2025-10
 run findings
 run advise
 run review --month 2025-11 --per-account --account physics,chemistry,proj303

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/parallel.h"
 #include "query/group/grouping.h"
 
 namespace effarchive {
@@ -31,24 +30,25 @@ bool WorkloadAdvice::ChangesRequest() const {
          differs(request.time_limit_s, latest.time_limit_s);
 }
 
-std::vector<WorkloadAdvice> Advise(const JobSource& source, const Filter& filter, std::size_t least_runs,
-                                   double gib_per_core) {
-  auto histories =
-      GroupJobs<WorkloadHistory>(source, filter, FindGroupKeys("user,workload,partition"), WorkloadHistory::Fields());
-  std::vector<std::pair<const Row, WorkloadHistory>*> workloads;
-  workloads.reserve(histories.size());
-  for (auto& workload : histories) workloads.push_back(&workload);
-  std::vector<WorkloadAdvice> advice(workloads.size());
-  ForEachIndexInParallel(advice.size(), [&](std::size_t i) {
-    advice[i] = AdviseWorkload(workloads[i]->first, std::move(workloads[i]->second), least_runs);
-  });
-
-  std::ranges::stable_sort(advice, std::greater(), [&](const WorkloadAdvice& one) {
+bool Advise(const AdviceRequest& request, const std::function<void(const WorkloadAdvice&, const SortKey&)>& take) {
+  Grouping<WorkloadHistory> histories(request.source, {.keys = FindGroupKeys("user,workload,partition"),
+                                                       .window = request.filter.window,
+                                                       .fields = WorkloadHistory::Fields(),
+                                                       .bytes_per_job = 3 * sizeof(PastRun) / 2});
+  request.source.Feed(request.filter, {&histories});
+  std::atomic<bool> has_any = false;
+  histories.ForEach([&](GroupId&& id, WorkloadHistory&& history) {
+    has_any = true;
+    const WorkloadAdvice advice = AdviseWorkload(id.cells, std::move(history), request.least_runs);
     const double freed =
-        one.savings.freed_core_hours.value_or(0) + one.savings.freed_gib_hours.value_or(0) / gib_per_core;
-    return std::tuple(one.Exists(), one.ChangesRequest(), freed);
+        advice.savings.freed_core_hours.value_or(0) + advice.savings.freed_gib_hours.value_or(0) / request.gib_per_core;
+    take(advice, SortKey()
+                     .Add(std::int64_t{!advice.Exists()})
+                     .Add(std::int64_t{!advice.ChangesRequest()})
+                     .Add(freed, /*descends=*/true)
+                     .AddNames(id.cells));
   });
-  return advice;
+  return has_any;
 }
 
 }  // namespace effarchive

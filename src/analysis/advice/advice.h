@@ -1,10 +1,8 @@
 #pragma once
 
-#include <vector>
-
 #include "analysis/advice/replay.h"
 #include "query/scan/scan.h"
-#include "result/table.h"
+#include "query/scan/sorted_rows.h"
 
 namespace effarchive {
 
@@ -20,9 +18,15 @@ struct WorkloadAdvice {
   bool ChangesRequest() const;
 };
 
-// One for each workload: first those with the most to free, where `gib_per_core` weighs memory against cores, and last
-// those without advice.
-std::vector<WorkloadAdvice> Advise(const JobSource& source, const Filter& filter, std::size_t least_runs,
-                                   double gib_per_core);
+struct AdviceRequest {
+  const JobSource& source;
+  const Filter& filter;
+  std::size_t least_runs;
+  double gib_per_core;  // Weighs memory against cores.
+};
+
+// Gives `take` each workload's advice, on several threads. By their keys, those with the most to free come first, and
+// those without advice last. Returns whether there was any workload.
+bool Advise(const AdviceRequest& request, const std::function<void(const WorkloadAdvice&, const SortKey&)>& take);
 
 }  // namespace effarchive

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/quantity.h"
+#include "model/sum.h"
 #include "result/readable.h"
 
 namespace effarchive {
@@ -82,80 +83,111 @@ std::string DescribeBackTest(const Replay& test) {
                      ReadableNumber(Unit::kPercent, Percent(test.killed, test.runs).value_or(0)));
 }
 
-Section WorkloadSection(const WorkloadAdvice& advice) {
+// Its title, its words and its lines to paste.
+Row TextsOf(const WorkloadAdvice& advice) {
   const auto part = [&](std::size_t i) { return IsKnown(advice.key[i]) ? TextOf(advice.key[i]) : "---"; };
   const std::string title = fmt::format("{}: {} on {} ({})", part(0), part(1), part(2), Plural(advice.jobs, "job"));
   std::string words =
       DescribeChanges(advice) + DescribeSavings(advice.savings) + "\n" + DescribeBackTest(advice.back_test);
   if (const std::string caveats = NoteOnAdvice(advice); !caveats.empty()) words += " " + caveats;
-  return {
-      title, title, {Paragraph{words}, Paragraph{Directives(advice.request, advice.latest), Paragraph::Tone::kCode}}};
+  return {title, words, Directives(advice.request, advice.latest)};
 }
 
-std::string Summarise(std::span<const WorkloadAdvice> advice, std::int64_t changed) {
-  Replay savings{.freed_core_hours = 0, .freed_gib_hours = 0}, test;
-  for (const WorkloadAdvice& one : advice) {
-    savings.freed_core_hours = savings.freed_core_hours.value_or(0) + one.savings.freed_core_hours.value_or(0);
-    savings.freed_gib_hours = savings.freed_gib_hours.value_or(0) + one.savings.freed_gib_hours.value_or(0);
-    test.runs += one.back_test.runs;
-    test.killed += one.back_test.killed;
+class AdviceSummary {
+ public:
+  void Add(const WorkloadAdvice& one) {
+    const std::lock_guard lock(mutex_);
+    ++workloads_;
+    advised_ += one.Exists();
+    changed_ += one.ChangesRequest();
+    freed_core_ms_ += MillisecondsIn(one.savings.freed_core_hours.value_or(0));
+    freed_gib_ms_ += MillisecondsIn(one.savings.freed_gib_hours.value_or(0));
+    test_.runs += one.back_test.runs;
+    test_.killed += one.back_test.killed;
   }
-  const std::int64_t advised = std::ranges::count_if(advice, &WorkloadAdvice::Exists);
-  return fmt::format("{}: {} to change, {} right as they are, {} with too few runs to advise.{}\n{}",
-                     Plural(std::ssize(advice), "workload"), FormatCount(changed), FormatCount(advised - changed),
-                     FormatCount(std::ssize(advice) - advised), DescribeSavings(savings), DescribeBackTest(test));
+
+  std::size_t changed() const { return static_cast<std::size_t>(changed_); }
+  std::string InWords() const {
+    return fmt::format(
+        "{}: {} to change, {} right as they are, {} with too few runs to advise.{}\n{}", Plural(workloads_, "workload"),
+        FormatCount(changed_), FormatCount(advised_ - changed_), FormatCount(workloads_ - advised_),
+        DescribeSavings({.freed_core_hours = freed_core_ms_.Hours(), .freed_gib_hours = freed_gib_ms_.Hours()}),
+        DescribeBackTest(test_));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::int64_t workloads_ = 0, advised_ = 0, changed_ = 0;
+  Sum freed_core_ms_, freed_gib_ms_;
+  Replay test_;
+};
+
+Row RowOf(const WorkloadAdvice& one) {
+  std::string directives = Directives(one.request, one.latest);
+  std::ranges::replace(directives, '\n', ';');
+  Row row = one.key;
+  row.insert(
+      row.end(),
+      {one.jobs, ToCell(one.request.cpus), ToCell(one.request.mem_bytes), ToCell(one.request.time_limit_s),
+       ToCell(one.latest.shape.nodes), ToCell(one.latest.shape.cpus), ToCell(one.latest.mem_alloc_bytes),
+       ToCell(one.latest.time_limit_s), one.runs, ToCell(one.savings.freed_core_hours),
+       ToCell(one.savings.freed_gib_hours), one.back_test.runs,
+       ToCell(Percent(one.back_test.killed, one.back_test.runs)), ToCell(directives), ToCell(NoteOnAdvice(one))});
+  return row;
 }
 
 }  // namespace
 
-Table AdviceTable(std::span<const WorkloadAdvice> advice) {
+bool WriteAdviceTable(const AdviceRequest& request, std::size_t top, TableSink& sink) {
   using enum Unit;
-  Table table{.title = "Advice",
-              .headings = {{"user", "User"},
-                           {"workload", "Workload"},
-                           {"partition", "Partition"},
-                           {"jobs", "Jobs", kCount},
-                           {"cpus", "CPUs", kCount},
-                           {"mem_bytes", "Memory", kBytes},
-                           {"time_limit_s", "Time limit", kSeconds},
-                           {"nodes", "Nodes", kCount},
-                           {"current_cpus", "CPUs now", kCount},
-                           {"current_mem_bytes", "Memory now", kBytes},
-                           {"current_time_limit_s", "Time limit now", kSeconds},
-                           {"runs", "Runs learnt from", kCount},
-                           {"freed_core_hours", "Freed core-h", kHours},
-                           {"freed_mem_gib_hours", "Freed GiB-h", kHours},
-                           {"tested_runs", "Runs tested", kCount},
-                           {"killed_percent", "Killed", kPercent},
-                           {"directives", "Directives"},
-                           {"note", "Note"}}};
-  for (const WorkloadAdvice& one : advice) {
-    std::string directives = Directives(one.request, one.latest);
-    std::ranges::replace(directives, '\n', ';');
-    Row& row = table.rows.emplace_back(one.key);
-    row.insert(
-        row.end(),
-        {one.jobs, ToCell(one.request.cpus), ToCell(one.request.mem_bytes), ToCell(one.request.time_limit_s),
-         ToCell(one.latest.shape.nodes), ToCell(one.latest.shape.cpus), ToCell(one.latest.mem_alloc_bytes),
-         ToCell(one.latest.time_limit_s), one.runs, ToCell(one.savings.freed_core_hours),
-         ToCell(one.savings.freed_gib_hours), one.back_test.runs,
-         ToCell(Percent(one.back_test.killed, one.back_test.runs)), ToCell(directives), ToCell(NoteOnAdvice(one))});
-  }
-  return table;
+  const std::vector<Heading> headings{{"user", "User"},
+                                      {"workload", "Workload"},
+                                      {"partition", "Partition"},
+                                      {"jobs", "Jobs", kCount},
+                                      {"cpus", "CPUs", kCount},
+                                      {"mem_bytes", "Memory", kBytes},
+                                      {"time_limit_s", "Time limit", kSeconds},
+                                      {"nodes", "Nodes", kCount},
+                                      {"current_cpus", "CPUs now", kCount},
+                                      {"current_mem_bytes", "Memory now", kBytes},
+                                      {"current_time_limit_s", "Time limit now", kSeconds},
+                                      {"runs", "Runs learnt from", kCount},
+                                      {"freed_core_hours", "Freed core-h", kHours},
+                                      {"freed_mem_gib_hours", "Freed GiB-h", kHours},
+                                      {"tested_runs", "Runs tested", kCount},
+                                      {"killed_percent", "Killed", kPercent},
+                                      {"directives", "Directives"},
+                                      {"note", "Note"}};
+  SortedRows rows(top, request.source.work_memory());
+  const bool has_any = Advise(
+      request, [&](const WorkloadAdvice& one, const SortKey& order) { rows.Add(order, [&] { return RowOf(one); }); });
+  sink.Begin("Advice", headings);
+  rows.Drain([&](const Row& row) { sink.Add(row); });
+  sink.End({});
+  return has_any;
 }
 
-Document AdvicePage(std::span<const WorkloadAdvice> advice, std::size_t top) {
-  const auto changed = static_cast<std::size_t>(std::ranges::count_if(advice, &WorkloadAdvice::ChangesRequest));
-  Document page{.title = "Advice", .subtitle = Summarise(advice, static_cast<std::int64_t>(changed))};
-  for (const WorkloadAdvice& one : advice) {
-    if (one.ChangesRequest() && page.sections.size() < top) page.sections.push_back(WorkloadSection(one));
-  }
-  if (changed > top) {
+bool MakeAdvicePage(const AdviceRequest& request, std::size_t top, Document& page) {
+  SortedRows rows(top, request.source.work_memory());
+  AdviceSummary summary;
+  const bool has_any = Advise(request, [&](const WorkloadAdvice& one, const SortKey& order) {
+    summary.Add(one);
+    if (one.ChangesRequest()) rows.Add(order, [&] { return TextsOf(one); });
+  });
+  page = {.title = "Advice", .subtitle = summary.InWords()};
+  rows.Drain([&](const Row& row) {
+    const std::string title(TextOf(row[0]));
+    page.sections.push_back(
+        {title,
+         title,
+         {Paragraph{std::string(TextOf(row[1]))}, Paragraph{std::string(TextOf(row[2])), Paragraph::Tone::kCode}}});
+  });
+  if (const std::size_t changed = summary.changed(); changed > top) {
     const std::string rest = Plural(static_cast<std::int64_t>(changed - top), "more workload");
     page.sections.push_back(
         {"rest", "", {Paragraph{rest + " to change; --top N or --format csv shows them.", Paragraph::Tone::kNote}}});
   }
-  return page;
+  return has_any;
 }
 
 }  // namespace effarchive

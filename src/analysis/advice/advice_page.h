@@ -1,16 +1,16 @@
 #pragma once
 
-#include <span>
-
 #include "analysis/advice/advice.h"
 #include "result/document.h"
 
 namespace effarchive {
 
-// For programs: a row for each workload.
-Table AdviceTable(std::span<const WorkloadAdvice> advice);
+// Both return whether there was any workload.
+
+// For programs: a row for each of the first `top` workloads.
+bool WriteAdviceTable(const AdviceRequest& request, std::size_t top, TableSink& sink);
 
 // For people: what all the advice adds up to, and the lines to paste for the first `top` workloads that should change.
-Document AdvicePage(std::span<const WorkloadAdvice> advice, std::size_t top);
+bool MakeAdvicePage(const AdviceRequest& request, std::size_t top, Document& page);
 
 }  // namespace effarchive

@@ -9,9 +9,6 @@ namespace {
 
 constexpr double kNoEvidence = std::numeric_limits<double>::quiet_NaN();
 
-double OrNan(Real value) { return value.value_or(kNoEvidence); }
-double OrNan(Number value, double divisor = 1) { return OrNan(Divide(value, divisor)); }
-
 // Ranks that were started over ssh are not in the CPU time. The nodes' load shows them, if it was measured.
 double CpuPercent(const Job& job, double load_percent) {
   const bool has_counted_ranks = bool{job.task_balance_milli};

@@ -52,11 +52,10 @@ struct Ending {
 class StreakFinder {
  public:
   void Add(const Ending& ending) {
-    std::vector<PeerKey>& streak = open_[ending.workload];
-    if (ending.failed_job) {
-      streak.push_back(*ending.failed_job);
-    } else {
-      Close(streak);
+    if (ending.failed_job) return open_[ending.workload].push_back(*ending.failed_job);
+    if (const auto streak = open_.find(ending.workload); streak != open_.end()) {
+      Close(streak->second);
+      open_.erase(streak);
     }
   }
 
@@ -67,14 +66,13 @@ class StreakFinder {
   }
 
  private:
-  void Close(std::vector<PeerKey>& streak) {
+  void Close(const std::vector<PeerKey>& streak) {
     if (streak.size() > 1) {
       for (const PeerKey job : streak) lengths_[job] = std::ssize(streak);
     }
-    streak.clear();
   }
 
-  std::unordered_map<PeerKey, std::vector<PeerKey>> open_;
+  std::unordered_map<PeerKey, std::vector<PeerKey>> open_;  // Only the workloads whose last job failed.
   std::unordered_map<PeerKey, std::int64_t> lengths_;
 };
 

@@ -2,18 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <utility>
 
 #include "model/sum.h"
+#include "query/group/grouping.h"
 #include "query/scan/sorting.h"
 
 namespace effarchive {
 namespace {
-
-Number MillisecondsIn(double hours) {
-  return std::isfinite(hours) ? Number(std::llround(hours * kHour * 1000)) : Number();
-}
 
 // The job in which a finding cost the most; of equals, the latest.
 struct WorstCase {
@@ -73,13 +69,21 @@ class FindingTallies {
     return *this;
   }
 
-  void AppendRows(const Row& keys, std::vector<Row>& rows) const {
+  void Offer(const Row& keys, const FindingTaker& take) const {
     for (const FindingTally& tally : tallies_) {
-      const FindingRule& rule = FindingRules()[tally.rule];
-      Row& row = rows.emplace_back(keys);
-      row.insert(row.end(),
-                 {ToCell(rule.id), tally.jobs, ToCell(tally.cost_ms.Hours()), ToCell(tally.ms.Hours()),
-                  ToCell(NameOfHours(rule.cost.kind)), tally.worst.id.ToString(), rule.advice(tally.worst.evidence)});
+      const Cell cost = ToCell(tally.cost_ms.Hours()), hours = ToCell(tally.ms.Hours());
+      SortKey order;
+      order.Add(cost, /*descends=*/true)
+          .Add(hours, /*descends=*/true)
+          .AddNames(keys)
+          .Add(static_cast<std::int64_t>(tally.rule));
+      take(keys, order, [&] {
+        const FindingRule& rule = FindingRules()[tally.rule];
+        Row row = keys;
+        row.insert(row.end(), {ToCell(rule.id), tally.jobs, cost, hours, ToCell(NameOfHours(rule.cost.kind)),
+                               tally.worst.id.ToString(), rule.advice(tally.worst.evidence)});
+        return row;
+      });
     }
   }
 
@@ -96,24 +100,48 @@ class FindingTallies {
 
 }  // namespace
 
-Table RankFindings(const JobSource& source, const Filter& filter, const Examiner& examiner, const GroupKeys& keys,
-                   RuleSet wanted) {
-  Table table{.name = "findings"};
-  for (const GroupKey* key : keys) table.headings.push_back(key->heading());
-  table.headings.insert(table.headings.end(), {{"finding", "Finding"},
-                                               {"jobs", "Jobs", Unit::kCount},
-                                               {"cost_hours", "Cost, core-h", Unit::kHours},
-                                               {"hours", "Hours", Unit::kHours, Ideal::kNone, 2},
-                                               {"unit", "Unit", Unit::kText, Ideal::kNone, 2},
-                                               {"worst_job", "Worst job", Unit::kText, Ideal::kNone, 1},
-                                               {"advice", "Advice"}});
-  for (const auto& [cells, tallies] :
-       GroupJobs(source, filter, keys, EvidenceFields(), FindingTallies(examiner, wanted))) {
-    tallies.AppendRows(cells, table.rows);
-  }
-  SortTable(table, SortOrder("hours"));  // For those that cost nothing.
-  SortTable(table, SortOrder("cost_hours"));
-  return table;
+std::vector<Heading> FindingHeadings(const GroupKeys& keys) {
+  std::vector<Heading> headings;
+  for (const GroupKey* key : keys) headings.push_back(key->heading());
+  headings.insert(headings.end(), {{"finding", "Finding"},
+                                   {"jobs", "Jobs", Unit::kCount},
+                                   {"cost_hours", "Cost, core-h", Unit::kHours},
+                                   {"hours", "Hours", Unit::kHours, Ideal::kNone, 2},
+                                   {"unit", "Unit", Unit::kText, Ideal::kNone, 2},
+                                   {"worst_job", "Worst job", Unit::kText, Ideal::kNone, 1},
+                                   {"advice", "Advice"}});
+  return headings;
+}
+
+bool FindFindings(const JobSource& source, const Filter& filter, const Examiner& examiner, const GroupKeys& keys,
+                  RuleSet wanted, const FindingTaker& take) {
+  Grouping groups(source, {keys, filter.window, EvidenceFields(), 3 * sizeof(FindingTally)},
+                  FindingTallies(examiner, wanted));
+  std::atomic<bool> has_jobs = false;
+  const auto offer = [&](GroupId&& id, FindingTallies&& tallies) {
+    has_jobs = true;
+    tallies.Offer(id.cells, take);
+  };
+  groups.HandOverEarly(offer);
+  source.Feed(filter, {&groups});
+  groups.ForEach(offer);
+  return has_jobs;
+}
+
+FindingCounts RankFindings(const JobSource& source, const Filter& filter, const Examiner& examiner,
+                           const GroupKeys& keys, RuleSet wanted, std::size_t top, std::string_view title,
+                           TableSink& sink) {
+  SortedRows rows(top, source.work_memory());
+  std::atomic<std::size_t> findings = 0;
+  const bool has_jobs =
+      FindFindings(source, filter, examiner, keys, wanted, [&](const Row&, const SortKey& order, const auto& make_row) {
+        ++findings;
+        rows.Add(order, make_row);
+      });
+  sink.Begin(title, FindingHeadings(keys));
+  rows.Drain([&](const Row& row) { sink.Add(row); });
+  sink.End({});
+  return {findings, has_jobs};
 }
 
 Document FindingsPage(Table ranking) {
@@ -130,6 +158,7 @@ Document FindingsPage(Table ranking) {
   }
   ranking.headings.pop_back();
   ranking.headings.insert(ranking.headings.begin(), {"rank", "#", Unit::kCount});
+  ranking.name = "findings";
   Document page{.sections = {{"findings", "", {std::move(ranking)}}}};
   if (!advice.facts.empty()) page.sections.push_back({"advice", "What to change", {std::move(advice)}});
   return page;

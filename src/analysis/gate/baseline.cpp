@@ -45,7 +45,7 @@ void RequireFitForBaseline(const PipelineRun& run, const StageFootprint& total, 
 }  // namespace
 
 void Baseline::Add(const PipelineRun& run) {
-  const Footprint footprint = MeasureFootprint(run, stage_pattern);
+  const Footprint& footprint = run.footprint;
   RequireFitForBaseline(run, footprint.total, metrics);
   ++runs;
   AddToBaseline(footprint.total, metrics, total);

@@ -48,8 +48,8 @@ class BaselineComparer {
     }
     for (const auto& [name, stage] : run_.stages) {
       if (baseline_.stages.contains(name)) continue;
-      verdicts_.push_back({name, "stage", Outcome::kNew,
-                           fmt::format("is new, with {}; the total counts it", NameSomeJobs(stage.jobs))});
+      verdicts_.push_back(
+          {name, "stage", Outcome::kNew, fmt::format("is new, with {}; the total counts it", stage.jobs.InWords())});
     }
     // Without a stage the total would look like an improvement.
     const bool is_partial = std::ranges::count(verdicts_, Outcome::kCannotTell, &Check::outcome) > 0;
@@ -105,12 +105,12 @@ class BaselineComparer {
     Check check{stage, std::string(metric.name), Outcome::kPassed, readable(value), expected.mean, value, limit};
     if (expected.mean > 0) check.detail += fmt::format(" ({:+.1f}%)", 100 * (value / expected.mean - 1));
     check.detail += fmt::format(" against {} in the baseline", readable(expected.mean));
-    if (measurement.worst_job) check.worst_job = measurement.worst_job->id.ToString();
+    check.worst_job = measurement.users.id();
     if (value > limit) {
       check.outcome = Outcome::kRegressed;
       check.detail +=
           fmt::format(", over the limit of {}", readable(metric.unit == Unit::kCount ? std::floor(limit) : limit));
-      if (measurement.worst_job) check.detail += "; the worst job is " + check.worst_job;
+      if (!check.worst_job.empty()) check.detail += "; the worst job is " + check.worst_job;
     } else if (value < expected.mean - tolerance) {
       const bool lacks_jobs = metric.kind == GateMetric::Kind::kJobCount;
       check.outcome = lacks_jobs ? Outcome::kCannotTell : Outcome::kImproved;

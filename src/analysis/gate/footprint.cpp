@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "analysis/gate/stages.h"
 #include "base/quantity.h"
 #include "base/strings.h"
+#include "query/group/grouping.h"
 
 namespace effarchive {
 namespace {
@@ -16,64 +18,134 @@ bool MayLack(const Job& job, const GateMetric& metric) {
   return metric.kind == GateMetric::Kind::kSampledPeak && job.elapsed_s && job.elapsed_s < kSurelySampledSeconds;
 }
 
+// Every metric is a whole number of these: milliseconds, in seconds and in hours alike.
+constexpr double kPartsOfUnit = 1000.0 * kHour;
+
+void SetValue(const GateMetric& metric, Measurement& measurement) {
+  measurement.value = measurement.exact.In(kPartsOfUnit);
+  if (metric.kind == GateMetric::Kind::kSampledPeak && !measurement.users.empty())
+    measurement.value = measurement.users.score();
+}
+
 void AddToMeasurement(const Job& job, const GateMetric& metric, Measurement& measurement) {
   const Real value = metric.read(job);
   if (!value) {
-    if (!MayLack(job, metric)) measurement.lacking_jobs.push_back(&job);
+    if (!MayLack(job, metric)) measurement.lacking_jobs.Add(job);
     return;
   }
-  const double so_far = measurement.value.value_or(0);
-  measurement.value = metric.kind == GateMetric::Kind::kSampledPeak ? std::max(so_far, *value) : so_far + *value;
-  const Real worst = measurement.worst_job ? metric.read(*measurement.worst_job) : 0;
-  if (value > worst && metric.kind != GateMetric::Kind::kJobCount) measurement.worst_job = &job;
+  measurement.exact += Sum::Of(static_cast<__int128>(std::round(*value * kPartsOfUnit)));
+  if (value > 0 && metric.kind != GateMetric::Kind::kJobCount) measurement.users.Add(job, *value);
 }
 
-void AddToStage(const Job& job, bool allows_failures, StageFootprint& stage) {
-  stage.jobs.push_back(&job);
-  if (IsLive(job.state) || job.state == State::kRequeued || job.state == State::kResizing ||
-      job.state == State::kUnknown) {
-    stage.unfinished_jobs.push_back(&job);
-  } else if (job.state != State::kCompleted && !allows_failures) {
-    stage.failed_jobs.push_back(&job);
+void AddToCompliance(const Job& job, const Requirement& requirement, Compliance& compliance) {
+  const JobColumn& column = *requirement.condition.column;
+  if (IsLive(job.state) || (column.heading.name.starts_with("gpu_") && job.gpus == 0)) return;
+  ++compliance.judged;
+  if (requirement.condition.holds(job)) return;
+  const Cell value = column.read(job);
+  const double sign = Contains(requirement.text, ">") ? -1 : 1;
+  if (!IsKnown(value)) {
+    compliance.unmeasured.Add(job);
+  } else if (compliance.failing.Add(job, sign * AsReal(value).value_or(0))) {
+    compliance.worst_value = value;
   }
-  for (std::size_t i = 0; i < kGateMetrics.size(); ++i) AddToMeasurement(job, kGateMetrics[i], stage.metrics[i]);
 }
 
 }  // namespace
 
+bool SomeJobs::IsBeatenBy(const Rank& other) const {
+  return empty() || (std::get<0>(other) != score() ? std::get<0>(other) > score() : other < rank_);
+}
+
+bool SomeJobs::Add(const Job& job, double score) {
+  const Rank rank{score, job.id.number, job.id.form, job.id.index, job.submit};
+  const bool stands_for_all = IsBeatenBy(rank);
+  ++count_;
+  if (stands_for_all) std::tie(rank_, id_, state_) = std::tuple(rank, job.id.ToString(), job.state);
+  return stands_for_all;
+}
+
+bool SomeJobs::Add(const SomeJobs& other) {
+  const bool stands_for_all = !other.empty() && IsBeatenBy(other.rank_);
+  count_ += other.count_;
+  if (stands_for_all) std::tie(rank_, id_, state_) = std::tie(other.rank_, other.id_, other.state_);
+  return stands_for_all;
+}
+
+std::string SomeJobs::InWords() const {
+  std::string example = id_;
+  if (state_ == State::kUnknown) example += ", of unknown state";
+  if (state_ != State::kUnknown && state_ != State::kCompleted) example.append(" ").append(StateName(state_));
+  return fmt::format("{} ({}{})", Plural(count_, "job"), example, count_ > 1 ? ", ..." : "");
+}
+
+void StageFootprint::Add(const Job& job, const Share& /*share*/) {
+  jobs.Add(job);
+  if (IsLive(job.state) || job.state == State::kRequeued || job.state == State::kResizing ||
+      job.state == State::kUnknown) {
+    unfinished_jobs.Add(job);
+  } else if (job.state != State::kCompleted && !plan->allows_failures) {
+    failed_jobs.Add(job);
+  }
+  for (std::size_t i = 0; i < kGateMetrics.size(); ++i) AddToMeasurement(job, kGateMetrics[i], metrics[i]);
+  for (std::size_t i = 0; i < requirements.size(); ++i) AddToCompliance(job, plan->requirements[i], requirements[i]);
+}
+
+void StageFootprint::operator+=(const StageFootprint& other) {
+  jobs.Add(other.jobs);
+  unfinished_jobs.Add(other.unfinished_jobs);
+  failed_jobs.Add(other.failed_jobs);
+  for (std::size_t i = 0; i < kGateMetrics.size(); ++i) {
+    metrics[i].exact += other.metrics[i].exact;
+    metrics[i].users.Add(other.metrics[i].users);
+    metrics[i].lacking_jobs.Add(other.metrics[i].lacking_jobs);
+  }
+  for (std::size_t i = 0; i < requirements.size(); ++i) {
+    const Compliance& theirs = other.requirements[i];
+    requirements[i].judged += theirs.judged;
+    requirements[i].unmeasured.Add(theirs.unmeasured);
+    if (requirements[i].failing.Add(theirs.failing)) requirements[i].worst_value = theirs.worst_value;
+  }
+}
+
 std::string StageFootprint::Obstacle() const {
-  if (!failed_jobs.empty()) return NameSomeJobs(failed_jobs) + " did not complete";
-  return unfinished_jobs.empty() ? "" : NameSomeJobs(unfinished_jobs) + " had not ended";
+  if (!failed_jobs.empty()) return failed_jobs.InWords() + " did not complete";
+  return unfinished_jobs.empty() ? "" : unfinished_jobs.InWords() + " had not ended";
 }
 
 std::string StageFootprint::Obstacle(std::size_t metric) const {
-  const std::vector<const Job*>& lacking = metrics[metric].lacking_jobs;
+  const SomeJobs& lacking = metrics[metric].lacking_jobs;
   if (std::string obstacle = Obstacle(); !obstacle.empty() || lacking.empty()) return obstacle;
-  return "not measured for " + NameSomeJobs(lacking);
+  return "not measured for " + lacking.InWords();
 }
 
-Footprint MeasureFootprint(const PipelineRun& run, const std::string& stage_pattern) {
-  const StageNamer stage_of = MakeStageNamer(stage_pattern);
-  Footprint footprint;
-  for (const Job& job : run.list->jobs) {
-    AddToStage(job, run.allows_failures, footprint.stages[stage_of(job)]);
-    AddToStage(job, run.allows_failures, footprint.total);
-  }
+Footprint MeasureFootprint(const JobSource& source, const Filter& filter, const FootprintPlan& plan) {
+  const StageNamer stage_of = MakeStageNamer(plan.stage_pattern);
+  const GroupKey stage_key{
+      {{}, "", {&Job::name, &Job::output}, stage_of}, nullptr, [&](const Job& job) { return Hash(stage_of(job)); }};
+  FieldSet fields{&Job::id, &Job::submit, &Job::state, &Job::gpus, &Job::mem_peak_bytes};
+  for (const Requirement& requirement : plan.requirements) fields |= requirement.condition.column->needs;
+  const StageFootprint empty{.plan = &plan, .requirements = std::vector<Compliance>(plan.requirements.size())};
+  // Jobs count whole, whatever share of them is in the filter's window.
+  Grouping stages(source, {{&stage_key}, {}, fields}, empty);
+  source.Feed(filter, {&stages});
+
+  Footprint footprint{.total = empty};
+  const auto finish = [](StageFootprint& stage) {
+    stage.plan = nullptr;
+    for (std::size_t i = 0; i < kGateMetrics.size(); ++i) SetValue(kGateMetrics[i], stage.metrics[i]);
+  };
+  std::mutex mutex;
+  stages.ForEach([&](GroupId&& id, StageFootprint&& stage) {
+    const std::string name(TextOf(id.cells.front()));
+    const std::lock_guard lock(mutex);
+    ++footprint.stage_count;
+    footprint.total += stage;
+    if (!plan.wanted_stages || plan.wanted_stages->contains(name) || !stage.Obstacle().empty())
+      finish(footprint.stages[name] = std::move(stage));
+  });
+  finish(footprint.total);
   return footprint;
-}
-
-FieldSet FootprintFields() {
-  return {&Job::id,     &Job::name,      &Job::output, &Job::state,         &Job::cpu_ms,
-          &Job::core_s, &Job::elapsed_s, &Job::gpu_s,  &Job::mem_peak_bytes};
-}
-
-std::string NameSomeJobs(std::span<const Job* const> jobs) {
-  const Job& first = *jobs.front();
-  std::string example = first.id.ToString();
-  if (first.state == State::kUnknown) example += ", of unknown state";
-  if (first.state != State::kUnknown && first.state != State::kCompleted)
-    example.append(" ").append(StateName(first.state));
-  return fmt::format("{} ({}{})", Plural(std::ssize(jobs), "job"), example, jobs.size() > 1 ? ", ..." : "");
 }
 
 }  // namespace effarchive

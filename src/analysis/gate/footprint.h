@@ -2,32 +2,78 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "analysis/gate/metrics.h"
-#include "analysis/gate/stages.h"
+#include "model/share.h"
+#include "model/sum.h"
+#include "query/filter/condition.h"
 #include "query/scan/scan.h"
 
 namespace effarchive {
 
-struct PipelineRun {
-  std::string name;
-  std::unique_ptr<JobList> list = std::make_unique<JobList>();
-  std::int64_t rejected_lines = 0;  // Each may have been a job of the run.
-  bool allows_failures = false;     // Then a job that failed or was cancelled counts like any other.
+// Some jobs, and the one that stands for them: that with the highest score, and of equals the first by id.
+class SomeJobs {
+ public:
+  // Both say whether another job now stands for all.
+  bool Add(const Job& job, double score = 0);
+  bool Add(const SomeJobs& other);
+
+  std::int64_t count() const { return count_; }
+  bool empty() const { return count_ == 0; }
+  const std::string& id() const { return id_; }
+  double score() const { return std::get<0>(rank_); }
+  // "1 job (17 TIMEOUT)", "3 jobs (17 TIMEOUT, ...)".
+  std::string InWords() const;
+
+ private:
+  using Rank = std::tuple<double, Number, IdForm, Number, Number>;
+  bool IsBeatenBy(const Rank& other) const;
+
+  std::int64_t count_ = 0;
+  Rank rank_;
+  std::string id_;
+  State state_ = State::kUnknown;
+};
+
+// A test that every job must pass: see ParseCondition.
+struct Requirement {
+  std::string text;
+  Condition condition;
+};
+
+// How a run is to be measured.
+struct FootprintPlan {
+  std::string stage_pattern;  // See MakeStageNamer.
+  std::vector<Requirement> requirements;
+  // Of the other stages, only those with an obstacle are kept. Without a list, all are.
+  std::optional<std::set<std::string>> wanted_stages;
+  bool allows_failures = false;  // Then a job that failed or was cancelled counts like any other.
 };
 
 struct Measurement {
-  Real value;                            // Over the jobs that have it.
-  const Job* worst_job = nullptr;        // The one that used the most.
-  std::vector<const Job*> lacking_jobs;  // They should have it, and do not.
+  Real value;             // Over the jobs that have it.
+  SomeJobs users;         // Those that used any, scored by how much.
+  SomeJobs lacking_jobs;  // They should have it, and do not.
+  Sum exact;              // What `value` is made of, so that the order of adding leaves no trace.
+};
+
+// How the jobs of one stage meet a requirement. One about GPUs leaves out the jobs that have none.
+struct Compliance {
+  std::int64_t judged = 0;
+  SomeJobs failing, unmeasured;
+  Cell worst_value;
 };
 
 struct StageFootprint {
-  std::vector<const Job*> jobs, unfinished_jobs, failed_jobs;
+  const FootprintPlan* plan = nullptr;
+  SomeJobs jobs, unfinished_jobs, failed_jobs;
   PerMetric<Measurement> metrics;
+  std::vector<Compliance> requirements;
+
+  void Add(const Job& job, const Share& share);
+  void operator+=(const StageFootprint& other);
 
   // Why its figures are not those of a whole run; empty if they are.
   std::string Obstacle() const;
@@ -35,18 +81,18 @@ struct StageFootprint {
   std::string Obstacle(std::size_t metric) const;
 };
 
-// It points into the jobs that it was measured from.
 struct Footprint {
   std::map<std::string, StageFootprint> stages;
+  std::int64_t stage_count = 0;  // With those that were not kept.
   StageFootprint total;
 };
 
-// See MakeStageNamer.
-Footprint MeasureFootprint(const PipelineRun& run, const std::string& stage_pattern);
-// What that reads.
-FieldSet FootprintFields();
+Footprint MeasureFootprint(const JobSource& source, const Filter& filter, const FootprintPlan& plan);
 
-// "1 job (17 TIMEOUT)", "3 jobs (17 TIMEOUT, ...)".
-std::string NameSomeJobs(std::span<const Job* const> jobs);
+struct PipelineRun {
+  std::string name;
+  Footprint footprint;
+  std::int64_t rejected_lines = 0;  // Each may have been a job of the run.
+};
 
 }  // namespace effarchive

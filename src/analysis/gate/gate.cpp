@@ -6,55 +6,36 @@
 
 #include "analysis/gate/comparison.h"
 #include "base/quantity.h"
-#include "base/strings.h"
 #include "result/readable.h"
 
 namespace effarchive {
 namespace {
 
-std::string DescribeBreach(std::span<const Job* const> failing, const Requirement& requirement, Check& check) {
-  const JobColumn& column = *requirement.condition.column;
-  const double sign = Contains(requirement.text, ">") ? -1 : 1;
-  const Job& worst =
-      *std::ranges::max(failing, {}, [&](const Job* job) { return sign * AsReal(column.read(*job)).value_or(0); });
-  const Cell cell = column.read(worst);
-  check.value = AsReal(cell);
-  check.worst_job = worst.id.ToString();
-  return fmt::format("the worst job is {}, with {}", check.worst_job,
-                     check.value ? ReadableNumber(column.heading.unit, *check.value) : std::string(TextOf(cell)));
-}
-
-std::optional<Check> CheckStage(const std::string& name, const StageFootprint& stage, const Requirement& requirement) {
-  const JobColumn& column = *requirement.condition.column;
-  const bool is_about_gpus = column.heading.name.starts_with("gpu_");
-  std::vector<const Job*> failing, unmeasured;
-  std::int64_t judged = 0;
-  for (const Job* job : stage.jobs) {
-    if (IsLive(job->state) || (is_about_gpus && job->gpus == 0)) continue;
-    ++judged;
-    if (!requirement.condition.holds(*job)) (IsKnown(column.read(*job)) ? failing : unmeasured).push_back(job);
-  }
-  if (judged == 0) return std::nullopt;
-
-  Check check{name, requirement.text, Outcome::kPassed, "holds for " + Plural(judged, "job")};
-  if (!failing.empty()) {
+Check CheckStage(const std::string& name, const Compliance& stage, const Requirement& requirement) {
+  Check check{name, requirement.text, Outcome::kPassed, "holds for " + Plural(stage.judged, "job")};
+  if (!stage.failing.empty()) {
     check.outcome = Outcome::kRegressed;
-    const std::string breach = DescribeBreach(failing, requirement, check);
-    check.detail = fmt::format("fails for {} of {}; {}", failing.size(), Plural(judged, "job"), breach);
-  } else if (!unmeasured.empty()) {
+    check.value = AsReal(stage.worst_value);
+    check.worst_job = stage.failing.id();
+    check.detail = fmt::format("fails for {} of {}; the worst job is {}, with {}", stage.failing.count(),
+                               Plural(stage.judged, "job"), check.worst_job,
+                               check.value ? ReadableNumber(requirement.condition.column->heading.unit, *check.value)
+                                           : std::string(TextOf(stage.worst_value)));
+  } else if (!stage.unmeasured.empty()) {
     check.outcome = Outcome::kCannotTell;
-    check.detail = "not measured for " + NameSomeJobs(unmeasured);
+    check.detail = "not measured for " + stage.unmeasured.InWords();
   }
   return check;
 }
 
-// A check for each stage. A requirement about GPUs leaves out the jobs that have none.
-void CheckRequirement(const Footprint& run, const Requirement& requirement, std::vector<Check>& checks) {
-  const std::size_t before = checks.size();
+// A check for each stage.
+void CheckRequirement(const Footprint& run, std::size_t place, const Requirement& requirement,
+                      std::vector<Check>& checks) {
   for (const auto& [name, stage] : run.stages) {
-    if (auto check = CheckStage(name, stage, requirement)) checks.push_back(std::move(*check));
+    if (stage.requirements[place].judged > 0)
+      checks.push_back(CheckStage(name, stage.requirements[place], requirement));
   }
-  if (checks.size() == before)
+  if (run.total.requirements[place].judged == 0)
     checks.push_back({std::string(kWholeRun), requirement.text, Outcome::kCannotTell, "applies to no job"});
 }
 
@@ -70,7 +51,7 @@ Check CheckMaximum(const Footprint& run, const Maximum& maximum) {
   const StageFootprint& stage = maximum.stage == kWholeRun ? run.total : found->second;
   const Measurement& measurement = stage.metrics[maximum.metric];
   check.value = measurement.value;
-  if (measurement.worst_job) check.worst_job = measurement.worst_job->id.ToString();
+  check.worst_job = measurement.users.id();
 
   // What is missing could only add to the figure, so an excess is certain.
   const bool is_exceeded = measurement.value > maximum.value;
@@ -81,27 +62,29 @@ Check CheckMaximum(const Footprint& run, const Maximum& maximum) {
   check.outcome = is_exceeded ? Outcome::kRegressed : Outcome::kPassed;
   check.detail = fmt::format("{} is {} the maximum of {}", ReadableNumber(metric.unit, measurement.value.value_or(0)),
                              is_exceeded ? "over" : "within", ReadableNumber(metric.unit, maximum.value));
-  if (is_exceeded && measurement.worst_job) check.detail += "; the worst job is " + check.worst_job;
+  if (is_exceeded && !check.worst_job.empty()) check.detail += "; the worst job is " + check.worst_job;
   return check;
 }
 
 }  // namespace
 
-FieldSet Gate::Fields() const {
-  FieldSet fields = FootprintFields() | &Job::gpus;
-  for (const Requirement& requirement : requirements) fields |= requirement.condition.column->needs;
-  return fields;
+FootprintPlan Gate::Plan() const {
+  FootprintPlan plan{stage_pattern, requirements};
+  if (baseline || !requirements.empty()) return plan;
+  std::set<std::string>& wanted = plan.wanted_stages.emplace();
+  for (const Maximum& maximum : maximums) wanted.insert(maximum.stage);
+  return plan;
 }
 
 Gate::Judgement Gate::Judge(const PipelineRun& run) const {
-  const Footprint footprint = MeasureFootprint(run, stage_pattern);
-  std::string subject = fmt::format("{} in {}, from {}", Plural(std::ssize(run.list->jobs), "job"),
-                                    Plural(std::ssize(footprint.stages), "stage"), run.name);
+  const Footprint& footprint = run.footprint;
+  std::string subject = fmt::format("{} in {}, from {}", Plural(footprint.total.jobs.count(), "job"),
+                                    Plural(footprint.stage_count, "stage"), run.name);
   if (baseline) subject += ", against a baseline of " + Plural(static_cast<std::int64_t>(baseline->runs), "run");
   const auto doubt = [](const std::string& detail) {
     return Check{std::string(kWholeRun), "run", Outcome::kCannotTell, detail};
   };
-  if (run.list->jobs.empty()) return {{doubt("has no jobs; check the filters, and the export")}, subject};
+  if (footprint.total.jobs.empty()) return {{doubt("has no jobs; check the filters, and the export")}, subject};
 
   std::vector<Check> checks;
   for (const auto& [name, stage] : footprint.stages) {
@@ -110,7 +93,7 @@ Gate::Judgement Gate::Judge(const PipelineRun& run) const {
   if (run.rejected_lines > 0)
     checks.push_back(doubt(fmt::format("has {} that could not be read", Plural(run.rejected_lines, "line"))));
   if (baseline) std::ranges::move(CompareWithBaseline(footprint, *baseline, floors), std::back_inserter(checks));
-  for (const Requirement& requirement : requirements) CheckRequirement(footprint, requirement, checks);
+  for (std::size_t i = 0; i < requirements.size(); ++i) CheckRequirement(footprint, i, requirements[i], checks);
   for (const Maximum& maximum : maximums) checks.push_back(CheckMaximum(footprint, maximum));
   return {checks, subject};
 }

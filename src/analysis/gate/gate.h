@@ -7,15 +7,8 @@
 #include "analysis/gate/baseline.h"
 #include "analysis/gate/checks.h"
 #include "analysis/gate/limits.h"
-#include "query/filter/condition.h"
 
 namespace effarchive {
-
-// A test that every job must pass: see ParseCondition.
-struct Requirement {
-  std::string text;
-  Condition condition;
-};
 
 // What a run is held to.
 struct Gate {
@@ -25,8 +18,8 @@ struct Gate {
   std::vector<Requirement> requirements;
   std::vector<Maximum> maximums;
 
-  // What the run's jobs must have.
-  FieldSet Fields() const;
+  // How the run must have been measured.
+  FootprintPlan Plan() const;
 
   struct Judgement {
     std::vector<Check> checks;

@@ -42,37 +42,27 @@ std::string HistogramTitle(const Histograms& histograms, const Histogram& histog
 
 }  // namespace
 
-std::vector<Row> LargestGroups(const Histograms& histograms, std::size_t top) {
-  std::vector<std::pair<double, Row>> by_size;
-  by_size.reserve(histograms.groups.size());
-  for (const auto& [key, histogram] : histograms.groups) by_size.emplace_back(-WholeAmount(histograms, histogram), key);
-  std::ranges::sort(by_size);
-  std::vector<Row> groups;
-  for (auto& [size, key] : std::span(by_size).first(std::min(top, by_size.size()))) groups.push_back(std::move(key));
-  return groups;
+std::vector<Heading> HistogramHeadings(const Histograms& histograms, const GroupKeys& keys) {
+  const Unit unit = histograms.metric.unit;
+  std::vector<Heading> headings;
+  for (const GroupKey* key : keys) headings.push_back(key->heading());
+  headings.insert(headings.end(), {{"bin", "Bin"}, {"from", "From", unit}, {"to", "To", unit}});
+  AppendAmountHeadings(histograms.weight, headings);
+  headings.insert(headings.end(), {{"median", "Median", unit}, {"p95", "p95", unit}});
+  return headings;
 }
 
-Table HistogramRows(const Histograms& histograms, std::span<const GroupKey* const> keys, std::span<const Row> groups) {
-  const Unit unit = histograms.metric.unit;
-  Table table;
-  for (const GroupKey* key : keys) table.headings.push_back(key->heading());
-  table.headings.insert(table.headings.end(), {{"bin", "Bin"}, {"from", "From", unit}, {"to", "To", unit}});
-  AppendAmountHeadings(histograms.weight, table.headings);
-  table.headings.insert(table.headings.end(), {{"median", "Median", unit}, {"p95", "p95", unit}});
-
-  for (const Row& group : groups) {
-    const Histogram& histogram = histograms.groups.at(group);
-    const double whole = WholeAmount(histograms, histogram);
-    const auto add_row = [&](const Bin& bin, const Histogram::Bar& bar) {
-      Row& row = table.rows.emplace_back(group.begin(), group.begin() + keys.size());
-      row.insert(row.end(), {bin.label, ToCell(bin.from), ToCell(bin.to)});
-      AppendAmounts(histograms, bar, whole, row);
-      row.insert(row.end(), {ToCell(histogram.median), ToCell(histogram.p95)});
-    };
-    for (std::size_t i = 0; i < histograms.bins.size(); ++i) add_row(histograms.bins[i], histogram.bars[i]);
-    add_row({"unknown"}, histogram.unknown);
-  }
-  return table;
+void AddHistogramRows(const Histograms& histograms, const Histogram& histogram, TableSink& sink) {
+  const double whole = WholeAmount(histograms, histogram);
+  const auto add_row = [&](const Bin& bin, const Histogram::Bar& bar) {
+    Row row = histogram.key;
+    row.insert(row.end(), {bin.label, ToCell(bin.from), ToCell(bin.to)});
+    AppendAmounts(histograms, bar, whole, row);
+    row.insert(row.end(), {ToCell(histogram.median), ToCell(histogram.p95)});
+    sink.Add(row);
+  };
+  for (std::size_t i = 0; i < histograms.bins.size(); ++i) add_row(histograms.bins[i], histogram.bars[i]);
+  add_row({"unknown"}, histogram.unknown);
 }
 
 Table HistogramTable(const Histograms& histograms, const Histogram& histogram, std::string_view name) {

@@ -6,7 +6,6 @@
 
 #include "base/calendar.h"
 #include "base/error.h"
-#include "query/nodes/stays.h"
 
 namespace effarchive {
 namespace {
@@ -29,31 +28,6 @@ Window CountedPart(Window window, Window archived) {
   return window;
 }
 
-NodeUse UseOfNodes(const Group& group, const NodeJoin& join) {
-  // Clusters that share a host's name may share its series.
-  std::map<std::pair<std::string_view, std::optional<std::size_t>>, std::vector<Window>> by_node;
-  for (const auto& [node, stays] : group.stays) {
-    std::vector<Window>& within = by_node[{node.first, join.catalogue().Find(node.first, node.second)}];
-    for (const Window stay : stays) {
-      if (stay.Within(group.id.window).Seconds() > 0) within.push_back(stay.Within(group.id.window));
-    }
-  }
-  std::int64_t held_s = 0;
-  Activity activity;
-  for (const auto& [node, stays] : by_node) {
-    held_s += SecondsOf(SpansOfOnly(stays, stays));
-    if (node.second) activity += join.ActivityOfOnly(*node.second, stays);
-  }
-  const auto mean = [&](const SampleSum& samples) { return samples.SpeaksFor(held_s) ? samples.Mean() : std::nullopt; };
-  const Real busy = mean(activity.busy), cpus = activity.cpus.Mean();
-  SampleSum gpu_use;
-  for (const GpuActivity& gpu : activity.gpus) gpu_use += gpu.use;
-  return {held_s > 0 ? group.totals["core_ms"].In(1000 * static_cast<double>(held_s)) : Real(),
-          busy && cpus ? *busy / 100 * *cpus : Real(), mean(activity.load),
-          gpu_use.SpeaksFor(held_s * std::ssize(activity.gpus)) ? gpu_use.Mean() : Real(),
-          Percent(Number(activity.CoveredSeconds()).IfPositive(), held_s)};
-}
-
 }  // namespace
 
 Group& Group::Previous() { return *(previous ? previous : previous = std::make_shared<Group>(Group{{needs}})); }
@@ -73,7 +47,6 @@ void Group::Finish(const AnalysedArchive& archive, const GroupKeys& keys, Window
   if (!partitions.empty() && is_of_partition && !HasKey(keys, GroupKey::Kind::kNode))
     window_hours =
         Divide(Number(CountedPart(period, archive.site().span()).Within(id.window).Seconds()).IfPositive(), kHour);
-  if (needs.Has(Needs::kStays)) nodes = UseOfNodes(*this, archive.nodes);
 }
 
 Real Group::LostCoreHours() const {

@@ -6,14 +6,10 @@
 #include "analysis/analysed_archive.h"
 #include "query/group/group_finder.h"
 #include "query/group/tally.h"
+#include "query/nodes/node_use.h"
 #include "query/scan/sorted_rows.h"
 
 namespace effarchive {
-
-// Means over the time in which a node ran any of the group's jobs.
-struct NodeUse {
-  Real held_cpus, busy_cpus, load, gpu_use, coverage;
-};
 
 struct Group : Tally {
   enum class Standing : std::uint8_t { kRanked, kUnjudged, kExempt, kLittleUse, kEfficient };
@@ -23,11 +19,12 @@ struct Group : Tally {
   std::shared_ptr<Group> previous;
   const Group* all_previous = nullptr;
 
+  NodeUse nodes;
+
   // Finish sets these.
   Standing standing = Standing::kUnjudged;
   Number rank;        // 1 for every group that deserves one, until they are put in order.
   Real window_hours;  // Unknown unless the group is of whole partitions, so that it has a capacity.
-  NodeUse nodes;
 
   [[gnu::always_inline]] void Add(const Job& job, const Share& share) {
     (share.is_previous ? Previous() : *this).Tally::Add(job, share);

@@ -25,7 +25,7 @@ GroupColumns ComputedGroupColumns() {
   using enum Ideal;
   const auto of_nodes = [](Heading heading, std::string_view help, Real NodeUse::*figure) {
     const auto read = [figure](const Group& group) { return group.nodes.*figure; };
-    return ColumnOf(std::move(heading), help, Sums({"core_ms"}, Needs::kStays), read, Kind::kNoTotal);
+    return ColumnOf(std::move(heading), help, {.sums = SetOf({"core_ms"}), .node_use = true}, read, Kind::kNoTotal);
   };
   return {
       ColumnOf(

@@ -11,6 +11,7 @@ struct RankingRequest {
     bool descends;
   };
 
+  std::string title;
   GroupKeys keys;
   GroupColumns columns;
   bool is_fair = false;        // Which usual order it has: see Group::AddOrder.
@@ -20,11 +21,10 @@ struct RankingRequest {
 };
 
 struct Ranking {
-  Table table;
   Group total;                   // Of all groups, whatever `top` is.
   std::vector<bool> known_keys;  // For each key, whether any group has it.
 };
 
-Ranking Rank(const AnalysedArchive& archive, const Filter& filter, const RankingRequest& request);
+Ranking Rank(const AnalysedArchive& archive, const Filter& filter, const RankingRequest& request, TableSink& sink);
 
 }  // namespace effarchive

@@ -44,16 +44,16 @@ GroupColumns PresetColumns(const ReportRequest& asked, bool is_fair) {
 void SetDropOrders(const AnalysedArchive& archive, const GroupKeys& keys, GroupColumns& columns) {
   for (GroupColumn& column : columns) {
     const bool is_usual = IsAmong(column, kUsualColumns.names) || IsAmong(column, kFairColumns.names);
-    const bool yields = is_usual ? HasKey(keys, GroupKey::Kind::kArray)
-                                 : column.needs.Has(Needs::kStays) && !IsAmong(column, "held_cpus") &&
-                                       archive.nodes.catalogue().size() == 0;
+    const bool yields =
+        is_usual ? HasKey(keys, GroupKey::Kind::kArray)
+                 : column.needs.node_use && !IsAmong(column, "held_cpus") && archive.nodes.catalogue().size() == 0;
     if (yields && column.heading.drop_order > 0) column.heading.drop_order += 10;
   }
 }
 
 RankingRequest PlanRanking(const AnalysedArchive& archive, const Filter& filter, const ReportRequest& asked) {
-  RankingRequest request{
-      asked.keys, FindGroupColumns(asked.columns.value_or(""), asked.keys), asked.is_fair, {}, asked.top};
+  RankingRequest request{asked.title,   asked.keys, FindGroupColumns(asked.columns.value_or(""), asked.keys),
+                         asked.is_fair, {},         asked.top};
   GroupColumns named = request.columns;
   if (asked.sort) {
     const SortOrder order(*asked.sort);
@@ -77,24 +77,48 @@ RankingRequest PlanRanking(const AnalysedArchive& archive, const Filter& filter,
   return request;
 }
 
-void DropBlankColumns(const GroupColumns& columns, Table& table) {
-  std::vector<std::string_view> kept;
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    const bool is_optional = columns[i].heading.drop_order > 0 || columns[i].kind == GroupColumn::Kind::kNoTotal;
-    const auto is_filled = [i](const Row& row) { return IsKnown(row[i]) && row[i] != Cell(""); };
-    if (!is_optional || std::ranges::any_of(table.rows, is_filled)) kept.emplace_back(columns[i].heading.name);
+// Leaves out the optional columns that no row fills, in a table that is short enough to look through first.
+class WithoutBlankColumns : public TableCollector {
+ public:
+  WithoutBlankColumns(const GroupColumns& columns, TableSink& sink) : columns_(columns), sink_(sink) {}
+
+  void Add(std::span<const Cell> row) override {
+    if (is_long_) return sink_.Add(row);
+    TableCollector::Add(row);
+    is_long_ = table.rows.size() > kMostRowsForPeople;
+    if (!is_long_) return;
+    sink_.Begin(table.title, table.headings);
+    for (const Row& held : table.rows) sink_.Add(held);
   }
-  SelectColumns(table, kept);
-}
+
+  void End(std::span<const Cell> total) override {
+    if (is_long_) return sink_.End(total);
+    TableCollector::End(total);
+    std::vector<std::string_view> kept;
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const bool is_optional = columns_[i].heading.drop_order > 0 || columns_[i].kind == GroupColumn::Kind::kNoTotal;
+      const auto is_filled = [i](const Row& row) { return IsKnown(row[i]) && row[i] != Cell(""); };
+      if (!is_optional || std::ranges::any_of(table.rows, is_filled)) kept.emplace_back(columns_[i].heading.name);
+    }
+    SelectColumns(table, kept);
+    sink_.Write(table);
+  }
+
+ private:
+  const GroupColumns& columns_;
+  TableSink& sink_;
+  bool is_long_ = false;
+};
 
 }  // namespace
 
-Report MakeReport(const AnalysedArchive& archive, const Filter& filter, const ReportRequest& asked) {
+Report WriteReport(const AnalysedArchive& archive, const Filter& filter, const ReportRequest& asked, TableSink& sink) {
   const RankingRequest request = PlanRanking(archive, filter, asked);
-  Ranking ranking = Rank(archive, filter, request);
+  WithoutBlankColumns tidied(request.columns, sink);
+  const Ranking ranking =
+      Rank(archive, filter, request, request.is_fair && asked.is_for_reading && !asked.columns ? tidied : sink);
   const Group& total = ranking.total;
-  Report report{std::move(ranking.table), request.is_fair, total.RestsOnEstimate(), total.HasJobs()};
-  if (request.is_fair && asked.is_for_reading && !asked.columns) DropBlankColumns(request.columns, report.table);
+  Report report{request.is_fair, total.RestsOnEstimate(), total.HasJobs()};
   if (!report.has_jobs) return report;
 
   for (const GroupColumn& column : FindGroupColumns("core_hours,cpu_eff,mem_eff")) {

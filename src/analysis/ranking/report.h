@@ -27,6 +27,7 @@ inline constexpr ColumnPreset kNodeColumns{"Columns of --by node",
 
 // As the user asked for it.
 struct ReportRequest {
+  std::string title;
   GroupKeys keys;
   std::optional<std::string> columns, sort;
   std::size_t top = SIZE_MAX;
@@ -36,12 +37,11 @@ struct ReportRequest {
 };
 
 struct Report {
-  Table table;
   bool is_fair = false, rests_on_estimate = false, has_jobs = false;
   // Those that no selected job has, which is the sign of a dump that lacks their columns.
   std::vector<std::string> unknown_figures;
 };
 
-Report MakeReport(const AnalysedArchive& archive, const Filter& filter, const ReportRequest& asked);
+Report WriteReport(const AnalysedArchive& archive, const Filter& filter, const ReportRequest& asked, TableSink& sink);
 
 }  // namespace effarchive

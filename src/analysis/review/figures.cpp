@@ -21,7 +21,7 @@ constexpr auto kReviewHistograms = std::to_array<std::pair<std::string_view, Wei
     {"cpus", Weight::kCoreHours},
     {"gpu_eff", Weight::kGpuHours},
 });
-constexpr std::size_t kMostArrays = 200;
+constexpr std::size_t kMostArrays = 200, kMostFindings = 200;
 
 // Its cell is known for the jobs that have GPUs.
 const GroupKey kGpuKey{{{}, "", &Job::gpus, [](const Job& job) { return ToCell(job.gpus.IfPositive()); }},
@@ -77,6 +77,7 @@ class FigureGatherer {
     std::vector<Group> finest;
     std::vector<Group> months;
     Group all_arrays;
+    std::unique_ptr<SortedRows> findings = std::make_unique<SortedRows>(kMostFindings, SIZE_MAX);
   };
 
   GroupKeys KeysInScope(const std::string& names) const {
@@ -90,16 +91,21 @@ class FigureGatherer {
 
   void ScanPeriod() {
     const auto previous = review_.HasDataIn(review_.previous) ? std::optional(review_.previous) : std::nullopt;
-    Grouping finest(source_, {finest_keys_, review_.period, needs_.Fields(), previous}, Group{{needs_}});
-    Grouping arrays(source_, {FindGroupKeys("account,array,user,workload"), review_.period, array_needs_.Fields()},
+    GroupingPlan finest_plan = needs_.Plan(finest_keys_, review_.period);
+    finest_plan.previous = previous;
+    Grouping finest(source_, finest_plan, Group{{needs_}});
+    Grouping arrays(source_, array_needs_.Plan(FindGroupKeys("account,array,user,workload"), review_.period),
                     Group{{array_needs_}});
+    const auto add_array = std::bind_front(&FigureGatherer::AddArray, this);
+    arrays.HandOverEarly(add_array);
     Grouping samples(source_, {{&review_.scope}, review_.period, JobSample::Fields()},
                      JobSample(review_.period, source_.cells()));
     std::deque<HistogramMaker> histograms;
     std::vector<JobConsumer*> consumers{&finest, &arrays, &samples};
     for (const auto& [column, weight] : kReviewHistograms)
       consumers.push_back(
-          &histograms.emplace_back(source_, review_.period, GroupKeys{&review_.scope}, FindJobColumn(column), weight));
+          histograms.emplace_back(source_, review_.period, GroupKeys{&review_.scope}, FindJobColumn(column), weight)
+              .consumer());
     source_.Feed(review_.During({previous.value_or(review_.period).since, review_.period.until}), consumers);
 
     finest.ForEach([&](GroupId&& id, Group&& group) {
@@ -109,11 +115,11 @@ class FigureGatherer {
       group.id = id;
       InPack(id.cells.front(), [&](Pack& pack) { pack.finest.push_back(std::move(group)); });
     });
-    arrays.ForEach([&](GroupId&& id, Group&& group) { AddArray(std::move(id), std::move(group)); });
+    arrays.ForEach(add_array);
     samples.ForEach([&](GroupId&& id, JobSample&& sample) {
       InPack(id.cells.front(), [&](Pack& pack) { pack.figures.jobs = std::move(sample); });
     });
-    for (HistogramMaker& maker : histograms) AddHistograms(maker.Finish());
+    for (HistogramMaker& maker : histograms) AddHistograms(maker);
   }
 
   void AddArray(GroupId id, Group array) {
@@ -129,16 +135,17 @@ class FigureGatherer {
     });
   }
 
-  void AddHistograms(const Histograms& histograms) {
-    for (const auto& [scope, histogram] : histograms.groups) {
+  void AddHistograms(HistogramMaker& maker) {
+    const Histograms& histograms = maker.Finish(SIZE_MAX);
+    maker.Drain([&](const Histogram& histogram) {
       Chart chart = HistogramChart(histograms, histogram, "");
       if (histograms.metric.unit != Unit::kPercent) TrimEmptyBins(histogram, chart.data.rows);
-      InPack(scope.front(), [&](Pack& pack) { pack.figures.histograms.push_back(std::move(chart)); });
-    }
+      InPack(histogram.key.front(), [&](Pack& pack) { pack.figures.histograms.push_back(std::move(chart)); });
+    });
   }
 
   void ScanHistory() {
-    Grouping months(source_, {KeysInScope("month"), review_.trend, needs_.Fields()}, Group{{needs_}});
+    Grouping months(source_, needs_.Plan(KeysInScope("month"), review_.trend), Group{{needs_}});
     BudgetCounter budgets(review_);
     source_.Feed(review_.During(review_.history), {&months, budgets.consumer()});
     months.ForEach([&](GroupId&& id, Group&& month) {
@@ -150,10 +157,13 @@ class FigureGatherer {
   }
 
   void ScanFindings() {
-    Table all = RankFindings(source_, review_.request.filter, review_.archive.examiner, KeysInScope("user,workload"));
-    finding_headings_ = all.headings;
-    for (Row& row : all.rows)
-      InPack(Cell(row.front()), [&](Pack& pack) { pack.figures.findings.rows.push_back(std::move(row)); });
+    FindFindings(source_, review_.request.filter, review_.archive.examiner, finding_keys_, ~RuleSet(),
+                 [&](const Row& keys, const SortKey& order, const std::function<Row()>& make_row) {
+                   InPack(keys.front(), [&](Pack& pack) {
+                     pack.findings->Add(order, make_row);
+                     ++pack.figures.findings_left_out;
+                   });
+                 });
   }
 
   std::shared_ptr<const Group> TotalOf(std::span<const Group> parts) const {
@@ -203,7 +213,9 @@ class FigureGatherer {
     figures.arrays.keys = FindGroupKeys("array,account,user,workload");
     figures.arrays.total = std::make_shared<Group>(std::move(pack.all_arrays));
     KeepFirst(kMostArrays, /*by_reclaimable=*/true, figures.arrays.groups);
-    figures.findings.headings = finding_headings_;
+    figures.findings.headings = FindingHeadings(finding_keys_);
+    pack.findings->Drain([&](const Row& row) { figures.findings.rows.push_back(row); });
+    figures.findings_left_out -= figures.findings.rows.size();
     return std::move(figures);
   }
 
@@ -212,7 +224,7 @@ class FigureGatherer {
   const Needs needs_ = NeedsOf(FindGroupColumns(kUsualColumns.names)) | NeedsOf(FindGroupColumns(kFairColumns.names));
   const Needs array_needs_ = NeedsOf(FindGroupColumns(kArrayColumns.names)) | kNeedsOfRank | Needs{kStoredMeasures};
   GroupKeys finest_keys_ = FindGroupKeys("account,user,cluster,partition");
-  std::vector<Heading> finding_headings_;
+  const GroupKeys finding_keys_ = KeysInScope("user,workload");
   std::mutex mutex_;
   std::map<Cell, Pack> packs_;
 };

@@ -24,7 +24,8 @@ struct Figures {
   RankedGroups arrays;  // Only those with the most to reclaim, in that order. The total is of all.
   std::int64_t array_count = 0;
   std::vector<BudgetStatus> budgets;
-  Table findings;
+  Table findings;  // The costliest.
+  std::size_t findings_left_out = 0;
   std::vector<Chart> histograms;
   JobSample jobs;
 

@@ -10,7 +10,7 @@ namespace {
 // The first is what they are ordered by.
 const std::vector<const JobColumn*>& SampledColumns() {
   static const JobColumn note{
-      {"note", "Note"}, "", kDoubtFields, [](const Job& job) { return IsDoubtful(job) ? "doubtful" : ""; }};
+      {"note", "Note"}, "", kDoubtFields, [](const Job& job) { return Cell(IsDoubtful(job) ? "doubtful" : ""); }};
   static const std::vector<const JobColumn*> columns = [] {
     std::vector<const JobColumn*> all = FindJobColumns(
         "reclaimable_core_hours,job_id,account,user,name,partition,state,start,elapsed_s,time_limit_s,nodes,cpus,gpus,"

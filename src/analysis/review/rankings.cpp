@@ -101,7 +101,6 @@ Blocks PartitionsSection(const Review& review, const Figures& figures) {
 }
 
 Blocks FindingsSection(const Review& review, const Figures& figures) {
-  constexpr std::size_t kMostFindings = 200;
   if (figures.findings.rows.empty()) return {};
   Table table = Columns(figures.findings, "user,workload,finding,jobs,cost_hours,hours,unit,worst_job,advice");
   HeadingIn(table, "cost_hours").has_bar = true;
@@ -111,10 +110,9 @@ Blocks FindingsSection(const Review& review, const Figures& figures) {
       "beyond the share of a job's own cores count as a core, and a GPU as {}. Costs can overlap, so there is no "
       "total.",
       weights.gib_per_core, weights.cores_per_gpu);
-  if (table.rows.size() > kMostFindings) {
-    explanation +=
-        fmt::format(" These are the {} costliest, of {}.", kMostFindings, FormatCount(std::ssize(table.rows)));
-    table.rows.resize(kMostFindings);
+  if (figures.findings_left_out > 0) {
+    explanation += fmt::format(" These are the {} costliest, of {}.", table.rows.size(),
+                               FormatCount(static_cast<std::int64_t>(table.rows.size() + figures.findings_left_out)));
   }
   return {Note(std::move(explanation)), std::move(table)};
 }

@@ -12,15 +12,13 @@ ExitStatus RunAdvise(const Arguments& arguments) {
   const std::size_t least_runs = arguments.GetCount("min-runs").value_or(kLeastRunsToAdvise);
   const std::optional<std::size_t> top = arguments.GetCount("top");
   const JobReader reader(arguments);
-  std::vector<WorkloadAdvice> advice =
-      Advise(reader.source, reader.filter, least_runs, reader.examiner.thresholds().gib_per_core);
-  if (destination.format.is_for_reading) {
-    WriteDocument(AdvicePage(advice, top.value_or(kWorkloadsOnAPage)), destination);
-  } else {
-    advice.resize(std::min(advice.size(), top.value_or(SIZE_MAX)));
-    OpenTable(destination)->Write(AdviceTable(advice));
-  }
-  reader.TellCaveats(advice.empty());
+  const AdviceRequest request{reader.source, reader.filter, least_runs, reader.examiner.thresholds().gib_per_core};
+  Document page;
+  const bool has_jobs = destination.format.is_for_reading
+                            ? MakeAdvicePage(request, top.value_or(kWorkloadsOnAPage), page)
+                            : WriteAdviceTable(request, top.value_or(SIZE_MAX), *OpenTable(destination));
+  if (destination.format.is_for_reading) WriteDocument(page, destination);
+  reader.TellCaveats(!has_jobs);
   return kDone;
 }
 

@@ -36,7 +36,7 @@ ExitStatus RunBaseline(const Arguments& arguments) {
   Baseline baseline = StartingBaseline(arguments, file);
   std::vector<std::optional<std::string>> inputs(arguments.operands().begin(), arguments.operands().end());
   if (inputs.empty()) inputs.emplace_back();
-  for (const auto& input : inputs) baseline.Add(RunOf(arguments, settings, input, FootprintFields()));
+  for (const auto& input : inputs) baseline.Add(RunOf(arguments, settings, input, {baseline.stage_pattern}));
   WriteFile(file == "-" ? "" : file, FormatBaseline(baseline));
 
   Tell(fmt::format("Recorded {} over {}.", Plural(std::ssize(baseline.stages), "stage"),

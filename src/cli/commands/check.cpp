@@ -44,7 +44,7 @@ ExitStatus RunCheck(const Arguments& arguments) {
   const SettingsFile settings = SettingsOf(arguments);
   const Gate gate = GateOf(arguments, settings);
   const auto input = arguments.operands().empty() ? std::nullopt : std::optional(arguments.operands().front());
-  const PipelineRun run = RunOf(arguments, settings, input, gate.Fields());
+  const PipelineRun run = RunOf(arguments, settings, input, gate.Plan());
   const auto [checks, subject] = gate.Judge(run);
 
   const Document page = CheckPage(checks, subject);
@@ -56,7 +56,7 @@ ExitStatus RunCheck(const Arguments& arguments) {
     OpenTable(destination)->Write(CheckTable(checks));
   }
 
-  if (run.list->jobs.empty()) Tell("error", fmt::format("{} has no jobs", run.name));
+  if (run.footprint.total.jobs.empty()) Tell("error", fmt::format("{} has no jobs", run.name));
   const Outcome outcome = WorstOutcome(checks);
   if (outcome == Outcome::kRegressed) return kFoundFault;
   return outcome == Outcome::kCannotTell ? kCannotTell : kDone;

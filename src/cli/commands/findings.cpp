@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "analysis/findings/ranking.h"
-#include "analysis/ranking/ranking.h"
 #include "base/quantity.h"
 #include "base/strings.h"
 #include "cli/console.h"
@@ -27,18 +26,13 @@ ExitStatus RunFindings(const Arguments& arguments) {
   const GroupKeys keys = FindGroupKeys(arguments.Get("by").value_or("user,workload"));
   const std::size_t top = arguments.GetCount("top").value_or(is_for_terminal ? kFindingsOnATerminal : SIZE_MAX);
   const JobReader reader(arguments);
-  Table ranking = RankFindings(reader.source, reader.filter, reader.examiner, keys, WantedRules(arguments));
+  TableCollector for_page;
+  const auto sink = is_for_terminal ? nullptr : OpenTable(destination);
+  const auto [found, has_jobs] =
+      RankFindings(reader.source, reader.filter, reader.examiner, keys, WantedRules(arguments), top,
+                   reader.TitleWithWindow("Findings by cost"), sink ? *sink : for_page);
+  if (is_for_terminal) WriteDocument(FindingsPage(std::move(for_page.table)), destination);
 
-  const std::size_t found = ranking.rows.size();
-  ranking.rows.resize(std::min(found, top));
-  ranking.title = reader.TitleWithWindow("Findings by cost");
-  if (is_for_terminal) {
-    WriteDocument(FindingsPage(std::move(ranking)), destination);
-  } else {
-    OpenTable(destination)->Write(ranking);
-  }
-
-  const bool has_jobs = found > 0 || Rank(reader, reader.filter, {}).total.HasJobs();
   reader.TellCaveats(!has_jobs);
   if (has_jobs && found == 0) Tell("note", "no rule fires; a rule is silent where its evidence was not measured");
   if (found > top && !arguments.Has("top")) {

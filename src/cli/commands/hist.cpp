@@ -13,7 +13,7 @@ namespace {
 // A page of three hundred histograms is of no use to anyone.
 constexpr std::size_t kGroupsForPeople = 12;
 
-std::string NameOfGroup(std::span<const GroupKey* const> keys, const Row& group) {
+std::string NameOfGroup(const GroupKeys& keys, const Row& group) {
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const Real number = AsReal(group[i]);
@@ -23,18 +23,21 @@ std::string NameOfGroup(std::span<const GroupKey* const> keys, const Row& group)
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-Document HistogramDocument(const Histograms& histograms, std::span<const GroupKey* const> keys,
-                           std::span<const Row> groups, bool has_pictures) {
+Document HistogramDocument(HistogramMaker& maker, const Histograms& histograms, const GroupKeys& keys,
+                           bool has_pictures) {
   Section section{"histogram"};
-  for (const Row& group : groups) {
-    const Histogram& histogram = histograms.groups.at(group);
-    const std::string name = NameOfGroup(keys, group);
+  TableCollector figures;
+  figures.Begin("", HistogramHeadings(histograms, keys));
+  maker.Drain([&](const Histogram& histogram) {
+    const std::string name = NameOfGroup(keys, histogram.key);
     section.blocks.push_back(has_pictures ? Block(HistogramChart(histograms, histogram, name))
                                           : Block(HistogramTable(histograms, histogram, name)));
-  }
-  if (groups.empty()) section.blocks.emplace_back(Chart{.data = {histograms.metric.title}, .is_illustration = true});
+    if (has_pictures) AddHistogramRows(histograms, histogram, figures);
+  });
+  if (section.blocks.empty())
+    section.blocks.emplace_back(Chart{.data = {histograms.metric.title}, .is_illustration = true});
   if (!has_pictures) return {.sections = {section}};
-  section.blocks.emplace_back(HistogramRows(histograms, keys, groups));
+  section.blocks.emplace_back(std::move(figures.table));
   return {"Histogram of " + histograms.metric.name, {section}};
 }
 
@@ -42,28 +45,29 @@ ExitStatus RunHist(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
   const JobColumn& metric = FindJobColumn(arguments.operands().front());
   const Weight weight = ParseWeight(arguments.Get("weight").value_or("jobs"));
-  const GroupKeys keys = FindGroupKeys(arguments.Get("by").value_or("all"));
-  const auto shown_keys = std::span(keys).first(arguments.Has("by") ? keys.size() : 0);
-  const JobReader reader(arguments);
-  HistogramMaker maker(reader.source, reader.filter.window, keys, metric, weight);
-  reader.source.Feed(reader.filter, {&maker});
-  const Histograms histograms = maker.Finish();
-
+  const GroupKeys keys = arguments.Has("by") ? FindGroupKeys(arguments.Get("by").value_or("")) : GroupKeys();
   const bool is_for_programs = destination.format.IsForPrograms();
   const std::size_t top = arguments.GetCount("top").value_or(is_for_programs ? SIZE_MAX : kGroupsForPeople);
-  const std::vector<Row> groups = LargestGroups(histograms, top);
+  const JobReader reader(arguments);
+  HistogramMaker maker(reader.source, reader.filter.window, keys, metric, weight);
+  reader.source.Feed(reader.filter, {maker.consumer()});
+  const Histograms& histograms = maker.Finish(top);
+
   if (is_for_programs) {
-    OpenTable(destination)->Write(HistogramRows(histograms, shown_keys, groups));
+    const auto sink = OpenTable(destination);
+    sink->Begin("", HistogramHeadings(histograms, keys));
+    maker.Drain([&](const Histogram& histogram) { AddHistogramRows(histograms, histogram, *sink); });
+    sink->End({});
   } else {
-    Document document = HistogramDocument(histograms, shown_keys, groups, destination.format.has_pictures);
+    Document document = HistogramDocument(maker, histograms, keys, destination.format.has_pictures);
     document.subtitle = reader.NameOfWindow();
     WriteDocument(document, destination);
   }
 
-  reader.TellCaveats(groups.empty());
-  if (groups.size() < histograms.groups.size() && !arguments.Has("top")) {
-    Tell("note", fmt::format("these are the {} largest of {}; --top N shows more", groups.size(),
-                             Plural(std::ssize(histograms.groups), "group")));
+  reader.TellCaveats(histograms.groups == 0);
+  if (top < histograms.groups && !arguments.Has("top")) {
+    Tell("note", fmt::format("these are the {} largest of {}; --top N shows more", top,
+                             Plural(static_cast<std::int64_t>(histograms.groups), "group")));
   }
   return kDone;
 }

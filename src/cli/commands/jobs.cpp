@@ -33,10 +33,10 @@ ExitStatus RunJobs(const Arguments& arguments) {
   }
   const auto sink = lone_column.empty() ? OpenTable(DestinationOf(arguments))
                                         : OpenLines(DestinationOf(arguments, kTerminalFormat).file);
-  const std::int64_t listed = is_nested ? ListJobsWithNodes(reader.source, reader.nodes, reader.filter, listing,
-                                                            NestingFor(DestinationOf(arguments).format), *sink)
-                                        : ListJobs(reader.source, reader.filter, listing, *sink);
-  reader.TellCaveats(listed == 0);
+  const bool has_jobs = is_nested ? ListJobsWithNodes(reader.source, reader.nodes, reader.filter, listing,
+                                                      NestingFor(DestinationOf(arguments).format), *sink)
+                                  : ListJobs(reader.source, reader.filter, listing, *sink);
+  reader.TellCaveats(!has_jobs);
   return kDone;
 }
 

@@ -27,21 +27,21 @@ void WarnOfMissingDays(const JobSource& source, Window window) {
 ExitStatus RunReport(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
   const std::string by = arguments.Get("by").value_or("account");
-  const ReportRequest request{FindGroupKeys(by),
-                              arguments.Get("columns"),
-                              arguments.Get("sort"),
-                              arguments.GetCount("top").value_or(SIZE_MAX),
-                              arguments.Has("fair"),
-                              arguments.GetChoice("compare").has_value(),
-                              destination.format.IsPlainText()};
+  ReportRequest request{"",
+                        FindGroupKeys(by),
+                        arguments.Get("columns"),
+                        arguments.Get("sort"),
+                        arguments.GetCount("top").value_or(SIZE_MAX),
+                        arguments.Has("fair"),
+                        arguments.GetChoice("compare").has_value(),
+                        destination.format.IsPlainText()};
   const JobReader reader(arguments);
-  Report report = MakeReport(reader, reader.filter, request);
+  request.title = reader.TitleWithWindow(fmt::format("Efficiency by {}", fmt::join(SplitList(by), " and ")));
+  const Report report = WriteReport(reader, reader.filter, request, *OpenTable(destination));
   if (request.compares) {
     for (const Window window : {PreviousWindow(reader.filter.window, reader.archive.zone()), reader.filter.window})
       WarnOfMissingDays(reader.source, window);
   }
-  report.table.title = reader.TitleWithWindow(fmt::format("Efficiency by {}", fmt::join(SplitList(by), " and ")));
-  OpenTable(destination)->Write(report.table);
 
   reader.TellCaveats(!report.has_jobs, HasKey(request.keys, GroupKey::Kind::kMonth));
   if (report.is_fair) reader.WarnOfUnknownPartitions();

@@ -36,10 +36,6 @@ std::pair<Cell, Cell> ParseOperand(std::string_view text, Unit unit, Zone& zone)
   return {cell, cell};
 }
 
-std::partial_ordering Compare(const Cell& a, const Cell& b) {
-  return AsReal(a) ? *AsReal(a) <=> AsReal(b).value_or(0) : a <=> b;
-}
-
 }  // namespace
 
 Real ParseQuantity(std::string_view text, Unit unit) {
@@ -92,13 +88,16 @@ Condition ParseCondition(std::string_view text, Zone zone) {
   if (!IsKnown(wanted.first))
     throw Unreadable(text, operand, fmt::format("expected a value for {}", column->heading.name));
   const bool takes_equal = !is_negated && sign.ends_with('=');
-  return {column, [=](const Job& job) {
-            const Cell cell = column->read(job);
-            if (!IsKnown(cell)) return false;
-            return Compare(cell, wanted.first) < 0    ? takes_less
-                   : Compare(cell, wanted.second) > 0 ? takes_greater
-                                                      : takes_equal;
-          }};
+  if (column->IsNumeric()) {
+    const Condition::Comparison comparison{OrNan(AsReal(wanted.first)), OrNan(AsReal(wanted.second)), takes_less,
+                                           takes_equal, takes_greater};
+    return {column, [=](const Job& job) { return comparison.Holds(OrNan(AsReal(column->read(job)))); }, comparison};
+  }
+  return {
+      column, [=](const Job& job) {
+        const Cell cell = column->read(job);
+        return IsKnown(cell) && (cell < wanted.first ? takes_less : cell > wanted.first ? takes_greater : takes_equal);
+      }};
 }
 
 }  // namespace effarchive

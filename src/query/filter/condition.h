@@ -13,6 +13,17 @@ namespace effarchive {
 struct Condition {
   const JobColumn* column;
   std::function<bool(const Job&)> holds;
+  // Says the same, where it is about a number.
+  struct Comparison {
+    double least, greatest;  // That equal the operand.
+    bool takes_less, takes_equal, takes_greater;
+
+    bool Holds(double value) const {
+      return (takes_less & (value < least)) | (takes_greater & (value > greatest)) |
+             (takes_equal & (value >= least) & (value <= greatest));
+    }
+  };
+  std::optional<Comparison> comparison;
 };
 
 // `cpu_eff<25`, `elapsed_s>=2h`, `mem_alloc_bytes>64G`, `start>=2025-03-01`, `user!=u1`, `name~^test`.

@@ -22,11 +22,6 @@ bool IdPattern::Matches(const Job& job) const {
   return job.id.number == id_.number && job.id.form == id_.form && job.id.index == id_.index;
 }
 
-void Filter::Require(FieldSet needs, std::function<bool(const Job&)> test) {
-  needs_ |= needs;
-  tests_.push_back(std::move(test));
-}
-
 void Filter::RequireAnyOf(Text Job::*field, std::vector<std::string> values) {
   Require(field, [field, values = std::move(values)](const Job& job) {
     return std::ranges::find(values, (job.*field).view()) != values.end();
@@ -48,8 +43,23 @@ void Filter::RequireName(const std::string& regular_expression) {
 }
 
 const JobColumn& Filter::RequireCondition(std::string_view condition, const Zone& zone) {
-  Condition parsed = ParseCondition(condition, zone);
-  Require(parsed.column->needs, std::move(parsed.holds));
+  const Condition parsed = ParseCondition(condition, zone);
+  if (!parsed.comparison) {
+    Require(parsed.column->needs, parsed.holds);
+    return *parsed.column;
+  }
+  needs_ |= parsed.column->needs;
+  tests_.emplace_back([column = parsed.column, comparison = *parsed.comparison](JobPointers& jobs) {
+    thread_local std::vector<double> numbers;
+    numbers.resize(jobs.size());
+    column->read_numbers(jobs, numbers.data());
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      jobs[kept] = jobs[i];
+      kept += comparison.Holds(numbers[i]);
+    }
+    jobs.resize(kept);
+  });
   return *parsed.column;
 }
 
@@ -60,8 +70,12 @@ FieldSet Filter::needs() const {
   return all;
 }
 
-bool Filter::HasWantedId(const Job& job) const {
-  return std::ranges::any_of(ids, [&](const IdPattern& id) { return id.Matches(job); });
+void Filter::Narrow(JobPointers& jobs) const {
+  const auto is_other = [&](const Job* job) {
+    return std::ranges::none_of(ids, [&](const IdPattern& id) { return id.Matches(*job); });
+  };
+  if (!ids.empty()) std::erase_if(jobs, is_other);
+  for (const auto& test : tests_) test(jobs);
 }
 
 }  // namespace effarchive

@@ -27,33 +27,39 @@ class IdPattern {
   JobId id_;  // Without its range.
 };
 
+using JobPointers = std::vector<const Job*>;
+
 class Filter {
  public:
   Window window;
   std::vector<IdPattern> ids;  // Any of them, if there are some.
 
   // Each of these adds a test that a job must pass. They throw an Error for what they cannot read.
-  void Require(FieldSet needs, std::function<bool(const Job&)> test);
+  void Require(FieldSet needs, auto passes) {
+    needs_ |= needs;
+    tests_.push_back(
+        [passes](JobPointers& jobs) { std::erase_if(jobs, [&](const Job* job) { return !passes(*job); }); });
+  }
   void RequireAnyOf(Text Job::*field, std::vector<std::string> values);
   void RequireState(const std::vector<std::string>& names_or_codes);
   void RequireName(const std::string& regular_expression);
   // See ParseCondition. Returns the column that it tests.
   const JobColumn& RequireCondition(std::string_view condition, const Zone& zone);
 
-  // All but the window, for which see ShareIn.
+  // Drops the jobs that fail a test. The window is no test: see Touches.
+  void Narrow(JobPointers& jobs) const;
   bool Passes(const Job& job) const {
-    return (ids.empty() || HasWantedId(job)) &&
-           std::ranges::all_of(tests_, [&](const auto& test) { return test(job); });
+    JobPointers one{&job};
+    Narrow(one);
+    return !one.empty();
   }
   // With the window's.
   FieldSet needs() const;
   bool SelectsAll() const { return window.IsAllTime() && ids.empty() && tests_.empty(); }
 
  private:
-  bool HasWantedId(const Job& job) const;
-
   FieldSet needs_;
-  std::vector<std::function<bool(const Job&)>> tests_;
+  std::vector<std::function<void(JobPointers&)>> tests_;
 };
 
 }  // namespace effarchive

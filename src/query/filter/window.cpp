@@ -15,6 +15,11 @@ std::optional<Window> SpanOfRun(const RunShare& run) {
   return Window{*run.start, *std::max(run.end, run.start + 1)};
 }
 
+// Most jobs ran once, and have both ends.
+std::optional<Window> PlainSpanOf(const Job& job) {
+  return !job.runs && job.start && job.end > job.start ? std::optional(Window{*job.start, *job.end}) : std::nullopt;
+}
+
 // Calls `visit` with each run and when it counts.
 void ForEachDatedRun(const Job& job, auto visit) {
   bool has_started = false;
@@ -64,6 +69,10 @@ std::string DescribeWindow(Window window, Zone zone) {
 
 std::optional<Share> ShareIn(const Job& job, Window window) {
   if (window.IsAllTime()) return WholeOf(job);
+  if (const std::optional<Window> span = PlainSpanOf(job)) {
+    if (span->since >= window.since && span->until <= window.until) return WholeOf(job);
+    if (span->Within(window).Seconds() == 0) return std::nullopt;
+  }
   std::optional<Share> share;
   ForEachDatedRun(job, [&](const RunShare& run, Window span) {
     const Window part = span.Within(window);
@@ -79,14 +88,20 @@ std::optional<Share> ShareIn(const Job& job, Window window) {
   return share;
 }
 
+bool Touches(const Job& job, Window window) {
+  const std::optional<Window> span = PlainSpanOf(job);
+  return span ? span->Within(window).Seconds() > 0 : ShareIn(job, window).has_value();
+}
+
 std::optional<Window> SpanOf(const Job& job) {
-  std::optional<Window> whole;
+  std::optional<Window> whole = PlainSpanOf(job);
+  if (whole) return whole;
   ForEachDatedRun(job, [&](const RunShare&, Window span) {
     whole = whole ? Window{std::min(whole->since, span.since), std::max(whole->until, span.until)} : span;
   });
   return whole;
 }
 
-FieldSet WindowFields() { return kRunFields | &Job::submit; }
+FieldSet WindowFields() { return kRunFields | kShareFields | &Job::submit; }
 
 }  // namespace effarchive

@@ -31,9 +31,11 @@ std::string DescribeWindow(Window window, Zone zone);
 // Nothing if the job does not touch the window. One that never started is at its submit time, and an undated one is
 // in no window but all time.
 std::optional<Share> ShareIn(const Job& job, Window window);
+// Whether it has a share.
+bool Touches(const Job& job, Window window);
 // From a job's first moment that counts to just after its last; nothing if it is undated.
 std::optional<Window> SpanOf(const Job& job);
-// What those two read.
+// What those read.
 FieldSet WindowFields();
 
 }  // namespace effarchive

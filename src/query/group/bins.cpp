@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include "base/calendar.h"
@@ -106,13 +107,12 @@ std::vector<Bin> BinsFor(Unit unit, double lowest, double highest) {
   return LogarithmicBins(unit, highest);
 }
 
-std::size_t FindBin(std::span<const Bin> bins, double value) {
-  // A job that used exactly 30% must not fall short of it by the rounding of a division.
-  if (std::abs(value - std::round(value)) < 1e-9) value = std::round(value);
-  const auto lies_below = [value](const Bin& bin) {
-    return bin.to && (bin.holds_to ? value > *bin.to : value >= *bin.to);
-  };
-  return std::ranges::partition_point(bins, lies_below) - bins.begin();
+BinFinder::BinFinder(std::span<const Bin> bins) : edges_(std::bit_ceil(bins.size()), HUGE_VAL) {
+  for (std::size_t i = 0; i + 1 < bins.size(); ++i) {
+    // A job that used exactly 30% must not fall short of it by the rounding of a division.
+    const double to = bins[i].to.value_or(HUGE_VAL), slack = to == std::round(to) ? 1e-9 : 0;
+    edges_[i] = bins[i].holds_to ? to + slack : std::nextafter(to - slack, -HUGE_VAL);
+  }
 }
 
 }  // namespace effarchive

@@ -1,6 +1,7 @@
 // Readable ranges for a histogram. They follow from the unit, so that two months' histograms can be compared.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,19 @@ struct Bin {
 //   Dates go in days or months, and codes have a bin each.
 std::vector<Bin> BinsFor(Unit unit, double lowest, double highest);
 
-std::size_t FindBin(std::span<const Bin> bins, double value);
+class BinFinder {
+ public:
+  explicit BinFinder(std::span<const Bin> bins);
+
+  // Values come in no order, so this searches without a branch.
+  std::size_t Find(double value) const {
+    std::size_t bin = 0;
+    for (std::size_t step = edges_.size() / 2; step > 0; step /= 2) bin += value > edges_[bin + step - 1] ? step : 0;
+    return bin;
+  }
+
+ private:
+  std::vector<double> edges_;  // The greatest value of each bin, and then infinities up to a power of two.
+};
 
 }  // namespace effarchive

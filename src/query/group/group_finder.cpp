@@ -3,9 +3,19 @@
 #include <set>
 
 #include "base/calendar.h"
+#include "base/error.h"
 #include "query/nodes/job_parts.h"
 
 namespace effarchive {
+
+FieldSet GroupingPlan::AllFields() const {
+  if (HasKey(keys, GroupKey::Kind::kNode) && !can_part_by_node)
+    throw Error("these figures are of whole jobs, and cannot be parted by node",
+                "`effarchive report --by node` ranks nodes");
+  FieldSet all = fields | kShareFields | (window.IsAllTime() ? FieldSet() : WindowFields());
+  for (const GroupKey* key : keys) all |= key->column.needs;
+  return all;
+}
 
 GroupFinder::GroupFinder(const GroupingPlan& plan, CellReader cells)
     : plan_(plan),
@@ -14,46 +24,32 @@ GroupFinder::GroupFinder(const GroupingPlan& plan, CellReader cells)
       has_months_(HasKey(plan.keys, GroupKey::Kind::kMonth)),
       has_nodes_(HasKey(plan.keys, GroupKey::Kind::kNode)) {}
 
-[[gnu::always_inline]] inline std::uint64_t GroupFinder::CodeOf(const GroupKey& key, const Job& job) {
-  if (!key.text) return key.code ? key.code(job) : month_.since;
-  const Text text = job.*key.text;
-  if (key.kind != GroupKey::Kind::kOfName) return text.hash();
-  if (text.ordinal() >= hash_by_ordinal_.size()) hash_by_ordinal_.resize(2 * text.ordinal() + 1);
-  std::uint64_t& hash = hash_by_ordinal_[text.ordinal()];
-  return hash != 0 ? hash : hash = Hash(TextOf(key.column.read(job)));
-}
-
-[[gnu::always_inline]] inline std::uint32_t GroupFinder::GroupOf(const Job& job) {
-  std::uint64_t hash = 0;
-  for (const GroupKey* key : plan_.keys) hash = MixHashes(hash, CodeOf(*key, job));
-  if (const auto found = numbers.find(hash); found != numbers.end()) return found->second;
-  AddGroup(job);
-  return numbers[hash] = ids.size() - 1;
-}
-
-void GroupFinder::AddGroup(const Job& job) {
-  GroupId& id = ids.emplace_back(GroupId{.window = has_months_ ? month_.Within(plan_.window) : plan_.window});
-  id.cells.reserve(plan_.keys.size());
-  for (const GroupKey* key : plan_.keys) {
-    const bool is_month = key->kind == GroupKey::Kind::kMonth;
-    id.cells.push_back(is_month ? FormatMonth(cells_.zone.ToWall(month_.until - 1)) : cells_.Read(key->column, job));
-  }
-}
-
 void GroupFinder::Find(std::span<const Job* const> jobs, const Take& take) {
-  const bool is_each_whole = plan_.window.IsAllTime() && !has_months_ && !has_nodes_;
+  const bool is_each_whole = plan_.window.IsAllTime() && !has_months_;
+  members_.clear();
   for (const Job* job : jobs) {
     if (has_arrays_ && !job->id.IsArray()) continue;
-    if (is_each_whole) {
-      jobs_.push_back(job);
-      groups_.push_back(GroupOf(*job));
-    } else if (has_nodes_) {
+    if (has_nodes_) {
       AddParts(*job, take);
+    } else if (is_each_whole) {
+      members_.push_back({job, 0, WholeOf(*job)});
     } else {
       AddShares(*job);
     }
   }
-  Flush(take);
+  HashKeys();
+  take(members_);
+}
+
+GroupId GroupFinder::IdOf(const GroupMember& member) {
+  GroupId id{.window = has_months_ ? member.month.Within(plan_.window) : plan_.window};
+  id.cells.reserve(plan_.keys.size());
+  for (const GroupKey* key : plan_.keys) {
+    const bool is_month = key->kind == GroupKey::Kind::kMonth;
+    id.cells.push_back(is_month ? FormatMonth(cells_.zone.ToWall(member.month.until - 1))
+                                : cells_.Read(key->column, *member.job));
+  }
+  return id;
 }
 
 void GroupFinder::AddShares(const Job& job) {
@@ -69,26 +65,45 @@ void GroupFinder::AddShares(const Job& job) {
 void GroupFinder::AddShare(const Job& job, Window window, bool is_previous) {
   const std::optional<Share> share = ShareIn(job, window);
   if (!share) return;
-  jobs_.push_back(&job);
-  shares_.emplace_back(*share).is_previous = is_previous;
-  groups_.push_back(GroupOf(job));
+  members_.push_back({&job, 0, *share, month_});
+  members_.back().share.is_previous = is_previous;
 }
 
+// Each part lasts only until the next is made.
 void GroupFinder::AddParts(const Job& job, const Take& take) {
-  std::set<std::pair<std::uint32_t, bool>> counted;  // A job may be requeued onto the same node.
+  std::set<std::pair<std::uint64_t, bool>> counted;  // A job may be requeued onto the same node.
   ForEachPartOnNode(job, hosts_, [&](const Job& part) {
     AddShares(part);
-    for (std::size_t i = 0; job.runs && i < shares_.size(); ++i)
-      shares_[i].is_repeat = !counted.emplace(groups_[i], shares_[i].is_previous).second;
-    Flush(take);
+    HashKeys();
+    for (GroupMember& member : members_)
+      member.share.is_repeat = job.runs && !counted.emplace(member.group, member.share.is_previous).second;
+    take(members_);
+    members_.clear();
   });
 }
 
-void GroupFinder::Flush(const Take& take) {
-  take({jobs_, shares_, groups_});
-  jobs_.clear();
-  shares_.clear();
-  groups_.clear();
+void GroupFinder::HashKeys() {
+  for (const GroupKey* key : plan_.keys) {
+    const auto mix = [&](auto code_of) {
+      for (GroupMember& member : members_) member.group = MixHashes(member.group, code_of(member));
+    };
+    if (key->kind == GroupKey::Kind::kMonth) {
+      mix([](const GroupMember& member) { return member.month.since; });
+    } else if (key->kind == GroupKey::Kind::kOfName) {
+      mix([&](const GroupMember& member) { return HashOfName(*key, *member.job); });
+    } else if (key->text) {
+      mix([text = key->text](const GroupMember& member) { return (member.job->*text).hash(); });
+    } else {
+      mix([&](const GroupMember& member) { return key->code(*member.job); });
+    }
+  }
+}
+
+std::uint64_t GroupFinder::HashOfName(const GroupKey& key, const Job& job) {
+  const std::size_t ordinal = (job.*key.text).ordinal();
+  if (ordinal >= hash_by_ordinal_.size()) hash_by_ordinal_.resize(2 * ordinal + 1);
+  std::uint64_t& hash = hash_by_ordinal_[ordinal];
+  return hash != 0 ? hash : hash = Hash(TextOf(key.column.read(job)));
 }
 
 }  // namespace effarchive

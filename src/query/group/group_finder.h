@@ -1,8 +1,6 @@
 // Finds the group of each job, for one thread of a scan.
 #pragma once
 
-#include <tsl/robin_map.h>
-
 #include <functional>
 #include <optional>
 
@@ -14,9 +12,14 @@ namespace effarchive {
 struct GroupingPlan {
   GroupKeys keys;  // With none, there is one group.
   Window window;
-  FieldSet fields;                 // What the groups read of a job.
+  FieldSet fields;  // What the groups read of a job.
+  // About how much memory a group takes beyond its own size: at once, and for each of its jobs.
+  std::size_t bytes_per_group = 0, bytes_per_job = 0;
   std::optional<Window> previous;  // Shares of this period are added too, and are marked.
   bool can_part_by_node = false;   // Otherwise the node is refused as a key.
+
+  // With those of the keys and of the window.
+  FieldSet AllFields() const;
 };
 
 struct GroupId {
@@ -24,34 +27,30 @@ struct GroupId {
   Window window;  // The plan's, or what the group's month has of it.
 };
 
-// Some jobs, with the group of each.
-struct GroupMembers {
-  std::span<const Job* const> jobs;
-  std::span<const Share> shares;  // Empty where every job counts whole.
-  std::span<const std::uint32_t> groups;
+// A job, or a part of one, and the group that it counts in.
+struct GroupMember {
+  const Job* job;
+  std::uint64_t group;  // A hash of its keys.
+  Share share;
+  Window month;  // If that is a key.
 };
 
-// Groups are numbered from 0 as they are met, and known by a 64-bit hash of their keys.
 class GroupFinder {
  public:
-  using Take = std::function<void(GroupMembers)>;
+  using Take = std::function<void(std::span<const GroupMember>)>;
 
   GroupFinder(const GroupingPlan& plan, CellReader cells);
 
   void StartSegment() { hash_by_ordinal_.clear(); }
   void Find(std::span<const Job* const> jobs, const Take& take);
-
-  tsl::robin_map<std::uint64_t, std::uint32_t> numbers;
-  std::vector<GroupId> ids;
+  GroupId IdOf(const GroupMember& member);
 
  private:
   void AddShares(const Job& job);
   void AddShare(const Job& job, Window window, bool is_previous = false);
   void AddParts(const Job& job, const Take& take);
-  void Flush(const Take& take);
-  std::uint64_t CodeOf(const GroupKey& key, const Job& job);
-  std::uint32_t GroupOf(const Job& job);
-  void AddGroup(const Job& job);
+  void HashKeys();
+  std::uint64_t HashOfName(const GroupKey& key, const Job& job);
 
   const GroupingPlan& plan_;
   CellReader cells_;
@@ -59,9 +58,7 @@ class GroupFinder {
   Window month_{0, 0};
   std::vector<std::uint64_t> hash_by_ordinal_;
   TextPool hosts_;
-  std::vector<const Job*> jobs_;
-  std::vector<Share> shares_;
-  std::vector<std::uint32_t> groups_;
+  std::vector<GroupMember> members_;
 };
 
 }  // namespace effarchive

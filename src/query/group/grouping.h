@@ -1,14 +1,16 @@
-// Sorts the selected jobs into groups, on all threads, for any kind of total.
+// Sorts the selected jobs into groups, on all threads and in bounded memory, for any kind of total.
+//
+// Each thread adds jobs to groups of its own. Once all those take the source's work memory, the jobs that would need
+// more wait in a file. After the scan, the threads' groups and the waiting jobs are united one bucket at a time.
 #pragma once
 
 #include <tbb/enumerable_thread_specific.h>
+#include <tsl/robin_map.h>
 
 #include <map>
-#include <mutex>
 
-#include "base/error.h"
 #include "base/parallel.h"
-#include "query/group/group_finder.h"
+#include "query/group/member_spill.h"
 
 namespace effarchive {
 
@@ -16,43 +18,56 @@ namespace effarchive {
 template <class Accumulator>
 class Grouping : public JobConsumer {
  public:
+  // Is given each group once, in no order and on several threads.
+  using Take = std::function<void(GroupId&&, Accumulator&&)>;
+
   Grouping(const JobSource& source, GroupingPlan plan, Accumulator empty = {})
-      : plan_(std::move(plan)),
-        empty_(std::move(empty)),
-        parts_([this, &source] { return std::make_unique<Part>(plan_, source.cells()); }) {
-    if (HasKey(plan_.keys, GroupKey::Kind::kNode) && !plan_.can_part_by_node) {
-      throw Error("these figures are of whole jobs, and cannot be parted by node",
-                  "`effarchive report --by node` ranks nodes");
-    }
-  }
+      : source_(source), plan_(std::move(plan)), empty_(std::move(empty)), spill_(plan_.AllFields()), parts_([this] {
+          return std::make_unique<Part>(plan_, source_.cells());
+        }) {}
 
   const Accumulator& empty() const { return empty_; }
-  FieldSet fields() const override {
-    FieldSet all = plan_.fields | kShareFields | (plan_.window.IsAllTime() ? FieldSet() : WindowFields());
-    for (const GroupKey* key : plan_.keys) all |= key->column.needs;
-    return all;
+  FieldSet fields() const override { return plan_.AllFields(); }
+
+  // Before the scan. An array is complete once the scan has passed it, so those need not be held to the end.
+  void HandOverEarly(Take take) {
+    if (HasKey(plan_.keys, GroupKey::Kind::kArray)) take_early_ = std::move(take);
   }
 
   JobVisitor StartSegment() override {
     Part& part = *parts_.local();
     part.finder.StartSegment();
+    part.arrays_in_segment = 0;
+    part.open_array.clear();
     return [&part, add = GroupFinder::Take(std::bind_front(&Grouping::Add, this, std::ref(part)))](
                std::span<const Job* const> jobs) { part.finder.Find(jobs, add); };
   }
 
-  // After the scan, hands each group over once, in no order and on several threads.
-  void ForEach(const std::function<void(GroupId&&, Accumulator&&)>& take) {
-    if (parts_.empty()) return;
-    Part& all = **parts_.begin();
-    for (std::unique_ptr<Part>& part : parts_) {
-      if (part.get() != &all) Absorb(*std::exchange(part, nullptr), all);
+  // After the scan: the groups that were not handed over early.
+  void ForEach(const Take& take) {
+    std::vector<std::vector<std::pair<std::uint64_t, std::unique_ptr<Entry>>>> held(MemberSpill::kBuckets);
+    for (const std::unique_ptr<Part>& part : parts_) {
+      spill_.Flush(part->waiting);
+      for (auto entry = part->groups.begin(); entry != part->groups.end(); ++entry)
+        held[MemberSpill::BucketOf(entry.key())].emplace_back(entry.key(), std::move(entry.value()));
     }
-    ForEachIndexInParallel(all.groups.size(),
-                           [&](std::size_t i) { take(std::move(all.finder.ids[i]), std::move(all.groups[i])); });
     parts_.clear();
+    ForEachIndexInParallel(held.size(), [&](std::size_t bucket) {
+      Part all(plan_, source_.cells());
+      for (auto& [group, entry] : std::exchange(held[bucket], {})) {
+        std::unique_ptr<Entry>& united = all.groups[group];
+        if (united) {
+          united->sums += std::move(entry->sums);
+        } else {
+          united = std::move(entry);
+        }
+      }
+      spill_.Read(bucket, [&](const GroupMember& member) { EntryOf(member, all).sums.Add(*member.job, member.share); });
+      for (const auto& [group, entry] : all.groups) take(std::move(entry->id), std::move(entry->sums));
+    });
   }
 
-  // The same, for groups that fit in memory.
+  // The same, for groups that are known to be few.
   std::map<Row, Accumulator> TakeAll() {
     std::map<Row, Accumulator> groups;
     std::mutex mutex;
@@ -64,39 +79,80 @@ class Grouping : public JobConsumer {
   }
 
  private:
+  struct Entry {
+    GroupId id;
+    Accumulator sums;
+  };
+
   // What one thread has met.
   struct Part {
     Part(const GroupingPlan& plan, CellReader cells) : finder(plan, std::move(cells)) {}
     GroupFinder finder;
-    std::vector<Accumulator> groups;
+    tsl::robin_map<std::uint64_t, std::unique_ptr<Entry>> groups;
+    MemberSpill::Buffer waiting;
+    // The array that the scan is in: its number and its groups.
+    Number array;
+    std::vector<std::uint64_t> open_array;
+    std::size_t arrays_in_segment = 0;
   };
 
-  void Add(Part& part, GroupMembers members) const {
-    part.groups.resize(part.finder.ids.size(), empty_);
-    for (std::size_t i = 0; i < members.jobs.size(); ++i) {
-      const Job& job = *members.jobs[i];
-      part.groups[members.groups[i]].Add(job, members.shares.empty() ? WholeOf(job) : members.shares[i]);
-    }
+  Entry& EntryOf(const GroupMember& member, Part& part) const {
+    std::unique_ptr<Entry>& entry = part.groups[member.group];
+    if (!entry) entry = std::make_unique<Entry>(Entry{part.finder.IdOf(member), empty_});
+    return *entry;
   }
 
-  static void Absorb(Part& part, Part& all) {
-    for (const auto& [hash, number] : part.finder.numbers) {
-      const auto [entry, is_new] = all.finder.numbers.try_emplace(hash, all.groups.size());
-      if (!is_new) {
-        all.groups[entry->second] += part.groups[number];
+  void Add(Part& part, std::span<const GroupMember> members) {
+    constexpr std::size_t kBytesOfKeys = 200, kFewGroups = 8;
+    const bool is_full = bytes_ >= source_.work_memory();
+    // A group is whole in memory in the end, so where there are few, their jobs would wait in vain.
+    const bool sheds_growth = plan_.bytes_per_job > 0 && part.groups.size() >= kFewGroups;
+    const bool takes_early = bool{take_early_};
+    std::size_t bytes = 0;
+    for (const GroupMember& member : members) {
+      if (takes_early) {
+        AddToArray(part, member);
         continue;
       }
-      all.finder.ids.push_back(std::move(part.finder.ids[number]));
-      all.groups.push_back(std::move(part.groups[number]));
+      const auto found = part.groups.find(member.group);
+      const bool is_new = found == part.groups.end();
+      if (is_full && (is_new || sheds_growth)) {
+        spill_.Add(member, part.waiting);
+        continue;
+      }
+      bytes += plan_.bytes_per_job + (is_new ? sizeof(Entry) + kBytesOfKeys + plan_.bytes_per_group : 0);
+      (is_new ? EntryOf(member, part) : *found->second).sums.Add(*member.job, member.share);
     }
+    if (bytes > 0) bytes_ += bytes;
   }
 
+  // A segment's first and last array may go on in its neighbours, so only those between them are complete.
+  void AddToArray(Part& part, const GroupMember& member) {
+    if (part.arrays_in_segment == 0 || member.job->id.number != part.array) {
+      for (const std::uint64_t group : part.arrays_in_segment > 1 ? part.open_array : std::vector<std::uint64_t>()) {
+        Entry& entry = *part.groups.at(group);
+        take_early_(std::move(entry.id), std::move(entry.sums));
+        part.groups.erase(group);
+      }
+      part.open_array.clear();
+      part.array = member.job->id.number;
+      ++part.arrays_in_segment;
+    }
+    const std::size_t groups_before = part.groups.size();
+    EntryOf(member, part).sums.Add(*member.job, member.share);
+    if (part.groups.size() > groups_before) part.open_array.push_back(member.group);
+  }
+
+  const JobSource& source_;
   GroupingPlan plan_;
   Accumulator empty_;
+  Take take_early_;
+  std::atomic<std::size_t> bytes_ = 0;
+  MemberSpill spill_;
   tbb::enumerable_thread_specific<std::unique_ptr<Part>> parts_;
 };
 
-// One grouping, with a scan of its own. The groups read `fields`.
+// A grouping of few groups, with a scan of its own. The groups read `fields`.
 template <class Accumulator>
 std::map<Row, Accumulator> GroupJobs(const JobSource& source, const Filter& filter, GroupKeys keys, FieldSet fields,
                                      Accumulator empty = {}) {

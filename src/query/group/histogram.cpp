@@ -4,60 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+
+#include "base/error.h"
 
 namespace effarchive {
-
-namespace {
-
-// By jobs, interpolated as spreadsheets do. By hours, the first value at which that share of them is reached.
-Real QuantileOfSorted(const ColumnValues& values, double fraction) {
-  const auto& known = values.known;
-  if (known.empty()) return std::nullopt;
-  if (values.weight == Weight::kJobs && values.column->heading.unit != Unit::kCode) {
-    const double rank = fraction * static_cast<double>(known.size() - 1);
-    const auto below = static_cast<std::size_t>(rank);
-    return std::lerp(known[below].value, known[std::min(below + 1, known.size() - 1)].value, rank - std::floor(rank));
-  }
-  const auto weight_of = [&](const auto& one) { return values.weight == Weight::kJobs ? Number(1) : one.weight_ms; };
-  Sum all;
-  for (const auto& one : known) all += weight_of(one);
-  Sum reached;
-  for (const auto& one : known) {
-    reached += weight_of(one);
-    if (reached.PercentOf(all) >= 100 * fraction - 1e-9) return one.value;
-  }
-  return std::nullopt;
-}
-
-// A percentage keeps all its tens, so that its histograms all look alike.
-std::vector<Bin> FilledBins(Unit unit, const std::map<Row, ColumnValues>& groups) {
-  double lowest = std::numeric_limits<double>::max();
-  double highest = -lowest;
-  for (const auto& [key, values] : groups) {
-    if (values.known.empty()) continue;
-    lowest = std::min(lowest, values.known.front().value);
-    highest = std::max(highest, values.known.back().value);
-  }
-  if (unit == Unit::kPercent) return BinsFor(unit, 0, 0);
-  if (lowest > highest) return {};
-  const std::vector<Bin> bins = BinsFor(unit, lowest, highest);
-  if (unit != Unit::kCode) return {bins.begin() + FindBin(bins, lowest), bins.begin() + FindBin(bins, highest) + 1};
-
-  std::map<std::size_t, Bin> filled;
-  for (const auto& [key, values] : groups) {
-    for (const auto& one : values.known) {
-      const std::size_t bin = FindBin(bins, one.value);
-      filled.try_emplace(bin, bins[bin]);
-    }
-  }
-  std::vector<Bin> codes;
-  codes.reserve(filled.size());
-  for (const auto& [position, bin] : filled) codes.push_back(bin);
-  return codes;
-}
-
-}  // namespace
 
 Weight ParseWeight(std::string_view name) {
   const auto* found =
@@ -72,35 +22,131 @@ Heading HeadingOf(Weight weight) {
 }
 
 Real Histograms::AmountOf(const Histogram::Bar& bar) const {
-  return weight == Weight::kJobs || bar.jobs == 0 ? static_cast<double>(bar.jobs) : bar.weight_ms.Hours();
+  return weight == Weight::kJobs || bar.jobs == 0 ? static_cast<double>(bar.jobs)
+         : bar.weight_ms                          ? *bar.weight_ms / (1000.0 * kHour)
+                                                  : Real();
 }
 
 HistogramMaker::HistogramMaker(const JobSource& source, Window window, GroupKeys keys, const JobColumn& column,
                                Weight weight)
-    : Grouping(source, {std::move(keys), window, column.needs | &Job::gpus}, {&column, weight, source.zone()}) {
+    : column_(column),
+      key_count_(keys.size()),
+      work_memory_(source.work_memory()),
+      common_{column.heading, weight},
+      slots_(column.heading.unit == Unit::kStamp ? std::vector<Bin>() : BinsFor(column.heading.unit, 0, HUGE_VAL)),
+      values_(source,
+              {.keys = std::move(keys),
+               .window = window,
+               .fields = column.needs | (weight == Weight::kGpuHours ? &Job::gpus : FieldSet()),
+               .bytes_per_group = 400,
+               .bytes_per_job = 16},
+              {this, source.zone()}) {
   if (!column.IsNumeric()) {
     throw Error(fmt::format("{} is not a number, so it has no histogram", column.heading.name),
                 "to count jobs by a text, use `effarchive report --by`");
   }
 }
 
-Histograms HistogramMaker::Finish() {
-  auto groups = TakeAll();
-  std::erase_if(groups, [](const auto& group) { return group.second.known.empty() && group.second.unknown.jobs == 0; });
-  for (auto& [key, values] : groups) std::ranges::sort(values.known, {}, &ColumnValues::Weighted::value);
-
-  Histograms histograms{empty().column->heading, empty().weight, FilledBins(empty().column->heading.unit, groups)};
-  for (const auto& [key, values] : groups) {
-    Histogram histogram{std::vector<Histogram::Bar>(histograms.bins.size()), values.unknown,
-                        QuantileOfSorted(values, 0.5), QuantileOfSorted(values, 0.95)};
-    for (const auto& one : values.known) {
-      Histogram::Bar& bar = histogram.bars[FindBin(histograms.bins, one.value)];
-      ++bar.jobs;
-      bar.weight_ms += one.weight_ms;
-    }
-    histograms.groups.emplace(key, std::move(histogram));
+void HistogramMaker::Values::Add(const Job& job, const Share& share) {
+  const bool is_by_gpus = maker->common_.weight == Weight::kGpuHours;
+  if (is_by_gpus && job.gpus <= 0) return;
+  const Number weight_ms = is_by_gpus ? share.gpu_ms : share.core_ms;
+  const std::array<const Job*, 1> one{&job};
+  double value = 0;
+  maker->column_.read_numbers(one, &value);
+  if (std::isnan(value)) {
+    ++unknown_jobs;
+    unknown_ms += weight_ms;
+  } else if (maker->slots_.empty()) {
+    const std::int64_t wall = zone.ToWall(static_cast<std::int64_t>(value));
+    known.Add(wall / kDay, static_cast<double>(wall), weight_ms);
+  } else {
+    known.Add(static_cast<std::int64_t>(maker->slot_finder_.Find(value)), value, weight_ms);
   }
-  return histograms;
+}
+
+void HistogramMaker::Values::operator+=(Values&& other) {
+  known.Take(std::move(other.known));
+  unknown_jobs += other.unknown_jobs;
+  unknown_ms += other.unknown_ms;
+}
+
+// The key, the median and p95, the unknown's jobs and weight, and then each slot's number, jobs and weight.
+Row HistogramMaker::RowOf(Row key, const Values& values) const {
+  Row row = std::move(key);
+  const bool is_weighted = common_.weight != Weight::kJobs;
+  for (const double fraction : {0.5, 0.95}) {
+    row.push_back(ToCell(is_weighted || column_.heading.unit == Unit::kCode
+                             ? values.known.FirstValueAt(fraction, is_weighted)
+                             : values.known.QuantileOfJobs(fraction)));
+  }
+  row.insert(row.end(), {values.unknown_jobs, ToCell(values.unknown_ms.In(1))});
+  for (const auto& [number, slot] : values.known.Slots())
+    row.insert(row.end(), {number, slot->jobs, ToCell(slot->weight_ms.In(1))});
+  return row;
+}
+
+const Histograms& HistogramMaker::Finish(std::size_t top) {
+  SortedRows& rows = rows_.emplace(top, work_memory_);
+  std::mutex mutex;
+  values_.ForEach([&](GroupId&& id, Values&& values) {
+    const auto slots = values.known.Slots();
+    if (slots.empty() && values.unknown_jobs == 0) return;
+    Sum whole = common_.weight == Weight::kJobs ? Sum(values.unknown_jobs) : values.unknown_ms + Number(0);
+    for (const auto& [number, slot] : slots)
+      whole += common_.weight == Weight::kJobs ? Sum(slot->jobs) : slot->weight_ms;
+    rows.Add(SortKey().Add(ToCell(whole.In(1)), /*descends=*/true).AddNames(id.cells),
+             [&] { return RowOf(id.cells, values); });
+    const bool needs_ends = slots_.empty() && !slots.empty();
+    const Real first = needs_ends ? values.known.QuantileOfJobs(0) : Real(),
+               last = needs_ends ? values.known.QuantileOfJobs(1) : Real();
+
+    const std::lock_guard lock(mutex);
+    ++common_.groups;
+    for (const auto& [number, slot] : slots) bin_of_slot_.try_emplace(number);
+    lowest_ = std::min(lowest_, first.value_or(lowest_));
+    highest_ = std::max(highest_, last.value_or(highest_));
+  });
+  ChooseBins();
+  return common_;
+}
+
+void HistogramMaker::ChooseBins() {
+  const Unit unit = column_.heading.unit;
+  std::vector<Bin>& bins = common_.bins;
+  // A percentage keeps all its tens, so that its histograms all look alike.
+  if (unit == Unit::kPercent) bins = slots_;
+  if (bin_of_slot_.empty()) return;
+  const std::int64_t first = unit == Unit::kPercent ? 0 : bin_of_slot_.begin()->first;
+  if (unit == Unit::kStamp) {
+    bins = BinsFor(unit, lowest_, highest_);
+    const BinFinder finder(bins);
+    for (auto& [day, bin] : bin_of_slot_) bin = finder.Find(static_cast<double>(day * kDay));
+  } else if (unit == Unit::kCode) {
+    for (auto& [slot, bin] : bin_of_slot_) {
+      bin = bins.size();
+      bins.push_back(slots_[slot]);
+    }
+  } else {
+    if (bins.empty()) bins.assign(slots_.begin() + first, slots_.begin() + bin_of_slot_.rbegin()->first + 1);
+    for (auto& [slot, bin] : bin_of_slot_) bin = slot - first;
+  }
+}
+
+void HistogramMaker::Drain(const std::function<void(const Histogram&)>& take) {
+  rows_.value().Drain([&](const Row& row) {
+    auto cell = row.begin() + static_cast<std::ptrdiff_t>(key_count_);
+    const auto add_bar = [&](Histogram::Bar& bar) {
+      bar.jobs += std::get<std::int64_t>(*cell++);
+      if (const Real weight_ms = AsReal(*cell++)) bar.weight_ms = bar.weight_ms.value_or(0) + *weight_ms;
+    };
+    Histogram histogram{{row.begin(), cell}, std::vector<Histogram::Bar>(common_.bins.size())};
+    histogram.median = AsReal(*cell++);
+    histogram.p95 = AsReal(*cell++);
+    add_bar(histogram.unknown);
+    while (cell != row.end()) add_bar(histogram.bars[bin_of_slot_.at(std::get<std::int64_t>(*cell++))]);
+    take(histogram);
+  });
 }
 
 }  // namespace effarchive

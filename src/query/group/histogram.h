@@ -2,14 +2,15 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
+#include <cmath>
 #include <map>
 #include <string_view>
 #include <vector>
 
-#include "model/sum.h"
 #include "query/group/bins.h"
 #include "query/group/grouping.h"
+#include "query/group/weighted_values.h"
+#include "query/scan/sorted_rows.h"
 
 namespace effarchive {
 
@@ -23,60 +24,63 @@ Heading HeadingOf(Weight weight);
 struct Histogram {
   struct Bar {
     std::int64_t jobs = 0;
-    Sum weight_ms;
+    Real weight_ms;
   };
+  Row key;
   std::vector<Bar> bars;  // One for each bin.
   Bar unknown;
   Real median, p95;  // Of the known values, under the same weight.
 };
 
+// What the histograms of several groups have in common.
 struct Histograms {
   Heading metric;
   Weight weight;
-  std::vector<Bin> bins;  // The same for every group, from the lowest that is filled to the highest.
-  std::map<Row, Histogram> groups;
+  std::vector<Bin> bins;  // From the lowest that any group fills to the highest.
+  std::size_t groups = 0;
 
   // In jobs or in hours.
   Real AmountOf(const Histogram::Bar& bar) const;
 };
 
-// An accumulator for a Grouping.
-struct ColumnValues {
-  struct Weighted {
-    double value;
-    Number weight_ms;
-  };
-
-  const JobColumn* column;
-  Weight weight;
-  Zone zone;
-  std::vector<Weighted> known;
-  Histogram::Bar unknown;
-
-  void Add(const Job& job, const Share& share) {
-    const Number weight_ms = weight == Weight::kGpuHours ? share.gpu_ms : share.core_ms;
-    if (weight == Weight::kGpuHours && job.gpus <= 0) return;
-    if (const Real value = AsReal(ReadCell(*column, job, zone))) {
-      known.push_back({*value, weight_ms});
-    } else {
-      ++unknown.jobs;
-      unknown.weight_ms += weight_ms;
-    }
-  }
-
-  void operator+=(const ColumnValues& other) {
-    known.insert(known.end(), other.known.begin(), other.known.end());
-    unknown.jobs += other.unknown.jobs;
-    unknown.weight_ms += other.unknown.weight_ms;
-  }
-};
-
 // Gathers a column's values during a scan.
-class HistogramMaker : public Grouping<ColumnValues> {
+class HistogramMaker {
  public:
   // Throws an Error if the column holds text.
   HistogramMaker(const JobSource& source, Window window, GroupKeys keys, const JobColumn& column, Weight weight);
-  Histograms Finish();
+
+  JobConsumer* consumer() { return &values_; }
+  // After the scan. It keeps the `top` groups with the most jobs or hours.
+  const Histograms& Finish(std::size_t top);
+  // Then gives those, the largest first.
+  void Drain(const std::function<void(const Histogram&)>& take);
+
+ private:
+  // Until all values are in, the bins are not known. They are then made of slots: days for stamps, else all bins there
+  // can be.
+  struct Values {
+    const HistogramMaker* maker;
+    Zone zone;
+    WeightedValues known;
+    std::int64_t unknown_jobs = 0;
+    Sum unknown_ms;
+
+    void Add(const Job& job, const Share& share);
+    void operator+=(Values&& other);
+  };
+
+  Row RowOf(Row key, const Values& values) const;
+  void ChooseBins();
+
+  const JobColumn& column_;
+  std::size_t key_count_, work_memory_;
+  Histograms common_;
+  std::vector<Bin> slots_;
+  BinFinder slot_finder_{slots_};
+  Grouping<Values> values_;
+  std::optional<SortedRows> rows_;
+  std::map<std::int64_t, std::size_t> bin_of_slot_;
+  double lowest_ = HUGE_VAL, highest_ = -HUGE_VAL;
 };
 
 }  // namespace effarchive

@@ -26,7 +26,7 @@ std::vector<GroupKey> DeclareGroupKeys() {
       {FindJobColumn("state"), nullptr, [](const Job& job) { return static_cast<std::uint64_t>(job.state); }},
       {FindJobColumn("cluster"), &Job::cluster},
       {FindJobColumn("gpu_type"), &Job::gpu_type},
-      {.column = {{"month", "Month"}, "", WindowFields()}, .kind = kMonth},
+      {.column = {{"month", "Month"}, "", WindowFields(), [](const Job&) { return Cell(); }}, .kind = kMonth},
       {{{"node", "Node"}, "", JobPartFields(), FindJobColumn("node_list").read}, &Job::node_list, nullptr, kNode},
       {{{"all", "Jobs of"}, "", {}, [](const Job&) { return Cell("all"); }},
        nullptr,

@@ -19,7 +19,7 @@ struct GroupKey {
   JobColumn column;
   // What tells one group from another: a text, or else a number.
   Text Job::*text = nullptr;
-  std::uint64_t (*code)(const Job& job) = nullptr;
+  std::function<std::uint64_t(const Job&)> code;
   Kind kind = Kind::kOfJob;
 
   const Heading& heading() const { return column.heading; }

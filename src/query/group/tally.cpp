@@ -1,7 +1,5 @@
 #include "query/group/tally.h"
 
-#include "query/nodes/stays.h"
-
 namespace effarchive {
 
 FieldSet Needs::Fields() const {
@@ -10,9 +8,14 @@ FieldSet Needs::Fields() const {
   if (Has(kWaits)) fields |= &Job::wait_s;
   if (Has(kSpread)) fields |= {&Job::state, &Job::start, &Job::mem_peak_bytes};
   if (Has(kPartitions)) fields |= &Job::profile;
-  if (Has(kStays)) fields |= kRunFields | FieldSet(&Job::node_list, &Job::cluster);
   if (Has(kSpan)) fields |= WindowFields();
   return fields;
+}
+
+GroupingPlan Needs::Plan(GroupKeys keys, Window window) const {
+  constexpr std::size_t kBytesOfFewValues = 200;
+  return {std::move(keys), window, Fields(), kBytesOfFewValues,
+          sizeof(std::int64_t) * (Has(kWaits) + 2 * Has(kSpread))};
 }
 
 void Tally::AddOtherParts(const Job& job, const Share& share) {
@@ -22,9 +25,6 @@ void Tally::AddOtherParts(const Job& job, const Share& share) {
     if (job.mem_peak_bytes) peak_bytes.push_back(*job.mem_peak_bytes);
   }
   if (needs.Has(Needs::kPartitions)) AddPartition(job.profile);
-  for (const RunShare& run : needs.Has(Needs::kStays) ? RunsOf(job) : std::vector<RunShare>()) {
-    for (std::string& host : HostsOf(run)) stays[{std::move(host), job.cluster.str()}].push_back(StayOf(run));
-  }
   if (const std::optional<Window> span = needs.Has(Needs::kSpan) ? SpanOf(job) : std::nullopt) {
     first_moment = MinKnown(first_moment, span->since);
     last_moment = std::max<Number>(last_moment, span->until - 1);
@@ -45,9 +45,6 @@ Tally& Tally::operator+=(const Tally& other) {
   append(Needs::kSpread, elapsed_s, other.elapsed_s);
   append(Needs::kSpread, peak_bytes, other.peak_bytes);
   for (const PartitionProfile* partition : other.partitions) AddPartition(partition);
-  for (const auto& [node, more] : other.stays) {
-    if (needs.Has(Needs::kStays)) append(Needs::kStays, stays[node], more);
-  }
   first_moment = MinKnown(first_moment, other.first_moment);
   last_moment = std::max(last_moment, other.last_moment);
   return *this;

@@ -1,26 +1,26 @@
 // All that can be gathered of a group of jobs. Only what is asked for is gathered.
 #pragma once
 
-#include <map>
-#include <string>
 #include <vector>
 
 #include "base/statistics.h"
 #include "model/totals.h"
-#include "query/filter/window.h"
+#include "query/group/group_finder.h"
 
 namespace effarchive {
 
 struct Needs {
   // What is no sum: see the members of Tally.
-  enum Part : std::uint8_t { kUsers = 1, kWaits = 2, kSpread = 4, kPartitions = 8, kStays = 16, kSpan = 32 };
+  enum Part : std::uint8_t { kUsers = 1, kWaits = 2, kSpread = 4, kPartitions = 8, kSpan = 16 };
 
   MeasureSet sums = 0;
   unsigned parts = 0;
+  bool node_use = false;  // It takes a scan of its own: see NodeUses.
 
   bool Has(Part part) const { return (parts & part) != 0; }
   FieldSet Fields() const;
-  friend Needs operator|(Needs a, Needs b) { return {a.sums | b.sums, a.parts | b.parts}; }
+  GroupingPlan Plan(GroupKeys keys, Window window) const;
+  friend Needs operator|(Needs a, Needs b) { return {a.sums | b.sums, a.parts | b.parts, a.node_use || b.node_use}; }
 };
 
 struct Tally {
@@ -30,7 +30,6 @@ struct Tally {
   std::vector<std::int64_t> waits_s;
   std::vector<std::int64_t> elapsed_s, peak_bytes;  // The spread: of whole jobs that ran and have ended.
   std::vector<const PartitionProfile*> partitions;
-  std::map<std::pair<std::string, std::string>, std::vector<Window>> stays;  // By host and cluster.
   Number first_moment, last_moment;
 
   [[gnu::always_inline]] void Add(const Job& job, const Share& share) {

@@ -1,33 +1,48 @@
 #include "query/nodes/job_parts.h"
 
-#include <algorithm>
 #include <cmath>
 #include <span>
 #include <vector>
 
 #include "model/host_list.h"
 #include "model/node_usage.h"
-#include "query/nodes/stays.h"
 
 namespace effarchive {
 namespace {
 
-// In proportion to the weights where all are known, else equally. The parts add up to the whole exactly.
-std::vector<Number> Apportion(Number whole, std::span<const NodeUsage> nodes, const auto& weight_of) {
-  std::vector<Number> parts(nodes.size());
-  if (!whole) return parts;
-  Number total = 0;
-  for (const NodeUsage& node : nodes) total = total + std::invoke(weight_of, node);
-  const bool is_weighted = total > 0;
-  __int128 weight_so_far = 0;
-  std::int64_t given = 0;
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    weight_so_far += is_weighted ? *std::invoke(weight_of, nodes[i]) : 1;
-    const auto due = static_cast<std::int64_t>(*whole * weight_so_far / (is_weighted ? *total : std::ssize(nodes)));
-    parts[i] = due - given;
-    given = due;
+// Deals a whole out to the nodes of a run, one after the other: in proportion to their weights where all are known,
+// else equally. The parts add up to the whole exactly.
+class Dealer {
+ public:
+  using WeightOf = Number (*)(const NodeUsage& node);
+
+  Dealer(Number whole, std::int64_t nodes, std::span<const NodeUsage> measured, WeightOf weight_of) {
+    Number total = 0;
+    for (const NodeUsage& node : measured) total = total + weight_of(node);
+    weight_of_ = total > 0 ? weight_of : nullptr;
+    total_ = total > 0 ? *total : nodes;
+    quotient_ = whole / total_;
+    remainder_ = whole.OrZero() % total_;
   }
-  return parts;
+
+  Number Next(const NodeUsage& node) {
+    const std::int64_t weight = weight_of_ ? *weight_of_(node) : 1;
+    carried_ += __int128{remainder_} * weight;
+    const auto extra = static_cast<std::int64_t>(weight == 1 ? carried_ >= total_ : carried_ / total_);
+    carried_ -= __int128{extra} * total_;
+    return quotient_ * weight + extra;
+  }
+
+ private:
+  WeightOf weight_of_;
+  Number quotient_;
+  std::int64_t total_, remainder_;
+  __int128 carried_ = 0;
+};
+
+template <Number NodeUsage::*kMember>
+Number WeightBy(const NodeUsage& node) {
+  return node.*kMember;
 }
 
 Number MeanGpuUse(const NodeUsage& node) {
@@ -36,60 +51,72 @@ Number MeanGpuUse(const NodeUsage& node) {
   return sum / std::ssize(node.gpus);
 }
 
-std::vector<NodeUsage> NodesOfRun(const Job& job, const RunShare& run) {
-  std::vector<std::string> hosts = HostsOf(run);
-  std::vector<NodeUsage> nodes = DecodeNodeUsage(job.runs ? Text() : job.node_usage);
-  for (NodeUsage& node : nodes) node.host = BareHost(node.host);
-  if (!nodes.empty() && (hosts.empty() ? Number(std::ssize(nodes)) >= job.nodes : nodes.size() == hosts.size()))
-    return nodes;
-  nodes.assign(std::max<std::size_t>(hosts.size(), 1), NodeUsage());
-  for (std::size_t i = 0; i < hosts.size(); ++i) nodes[i].host = std::move(hosts[i]);
+// Empty unless jobstats measured all the nodes of the run.
+std::vector<NodeUsage> MeasuredNodesOf(const Job& job, const RunShare& run) {
+  if (job.runs || !job.node_usage) return {};
+  std::vector<NodeUsage> nodes = DecodeNodeUsage(job.node_usage);
+  const std::int64_t hosts = CountExpandableHosts(run.node_list);
+  if (hosts == 0 ? std::ssize(nodes) < job.nodes : std::ssize(nodes) != hosts) nodes.clear();
   return nodes;
+}
+
+void ForEachPartOfRun(const Job& job, const RunShare& run, TextPool& hosts,
+                      const std::function<void(const Job&)>& visit) {
+  const std::vector<NodeUsage> measured = MeasuredNodesOf(job, run);
+  const std::int64_t named = measured.empty() ? CountExpandableHosts(run.node_list) : std::ssize(measured);
+  const std::int64_t nodes = std::max<std::int64_t>(named, 1);
+  const auto dealer = [&](Number whole, Dealer::WeightOf weight_of) {
+    return Dealer(whole, nodes, measured, weight_of);
+  };
+  const Real of_job = job.runs ? Percent(run.cpu_ms ? run.core_s : 0, job.measured_core_s) : 100;
+  const Number reclaimable_in_run = job.reclaimable_core_s * std::llround(of_job.value_or(0) * kMilli) / (100 * kMilli);
+  Dealer core_s = dealer(run.core_s, WeightBy<&NodeUsage::cpus>),
+         gpu_s = dealer(run.gpu_s, [](const NodeUsage&node) { return Number(std::ssize(node.gpus)); }),
+         cpu_ms = dealer(run.cpu_ms, WeightBy<&NodeUsage::cpu_ms>),
+         held_bytes = dealer(job.mem_alloc_bytes, WeightBy<&NodeUsage::mem_alloc_bytes>),
+         peak_bytes = dealer(job.mem_peak_bytes, WeightBy<&NodeUsage::mem_peak_bytes>),
+         billing = dealer(job.billing, WeightBy<&NodeUsage::cpus>),
+         reclaimable_s = dealer(reclaimable_in_run, WeightBy<&NodeUsage::cpus>);
+
+  Job part = job;
+  if (job.runs) {
+    part.runs = Text();
+    part.start = run.start;
+    part.end = run.end;
+    part.elapsed_s = run.elapsed_s;
+  }
+  const auto visit_node = [&](std::string_view host, const NodeUsage& node) {
+    part.node_list = hosts.Intern(host);
+    if (nodes == 1 && !job.runs) return visit(part);
+    part.core_s = core_s.Next(node);
+    part.gpu_s = gpu_s.Next(node);
+    part.cpu_ms = cpu_ms.Next(node);
+    part.measured_core_s = run.cpu_ms ? part.core_s : Number();
+    part.mem_alloc_bytes = held_bytes.Next(node);
+    part.mem_peak_bytes = peak_bytes.Next(node);
+    part.gpu_eff_milli = MeanGpuUse(node).Or(job.gpu_eff_milli);
+    if (job.billing) part.billing = billing.Next(node);
+    if (job.reclaimable_core_s) part.reclaimable_core_s = reclaimable_s.Next(node);
+    visit(part);
+  };
+  const NodeUsage unmeasured;
+  for (const NodeUsage& node : measured) visit_node(BareHost(node.host), node);
+  if (measured.empty()) ForEachBareHost(run.node_list, [&](std::string_view host) { visit_node(host, unmeasured); });
+  if (named == 0) visit_node("", unmeasured);
 }
 
 }  // namespace
 
 void ForEachPartOnNode(const Job& job, TextPool& hosts, const std::function<void(const Job& part)>& visit) {
-  Job part = job;
   for (const RunShare& run : RunsOf(job)) {
-    if (job.runs && !run.start && run.elapsed_s.OrZero() == 0) continue;
-    const std::vector<NodeUsage> nodes = NodesOfRun(job, run);
-    if (nodes.size() == 1 && !job.runs) {
-      part.node_list = hosts.Intern(nodes.front().host);
-      return visit(part);
-    }
-
-    const auto count_gpus = [](const NodeUsage& node) { return Number(std::ssize(node.gpus)); };
-    const std::vector<Number> core_s = Apportion(run.core_s, nodes, &NodeUsage::cpus);
-    const std::vector<Number> gpu_s = Apportion(run.gpu_s, nodes, count_gpus);
-    const std::vector<Number> cpu_ms = Apportion(run.cpu_ms, nodes, &NodeUsage::cpu_ms);
-    const std::vector<Number> held_bytes = Apportion(job.mem_alloc_bytes, nodes, &NodeUsage::mem_alloc_bytes);
-    const std::vector<Number> peak_bytes = Apportion(job.mem_peak_bytes, nodes, &NodeUsage::mem_peak_bytes);
-    const std::vector<Number> billing = Apportion(job.billing, nodes, &NodeUsage::cpus);
-    const Real of_job = job.runs ? Percent(run.cpu_ms ? run.core_s : 0, job.measured_core_s) : 100;
-    const Number reclaimable_in_run =
-        job.reclaimable_core_s * std::llround(of_job.value_or(0) * kMilli) / (100 * kMilli);
-    const std::vector<Number> reclaimable_s = Apportion(reclaimable_in_run, nodes, &NodeUsage::cpus);
-    if (job.runs) {
-      part.runs = Text();
-      part.start = run.start;
-      part.end = run.end;
-      part.elapsed_s = run.elapsed_s;
-    }
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      part.core_s = core_s[i];
-      part.gpu_s = gpu_s[i];
-      part.cpu_ms = cpu_ms[i];
-      part.measured_core_s = run.cpu_ms ? core_s[i] : Number();
-      part.mem_alloc_bytes = held_bytes[i];
-      part.mem_peak_bytes = peak_bytes[i];
-      part.gpu_eff_milli = MeanGpuUse(nodes[i]).Or(job.gpu_eff_milli);
-      part.billing = billing[i];
-      part.reclaimable_core_s = reclaimable_s[i];
-      part.node_list = hosts.Intern(nodes[i].host);
-      visit(part);
-    }
+    if (!job.runs || run.start || run.elapsed_s.OrZero() != 0) ForEachPartOfRun(job, run, hosts, visit);
   }
+}
+
+std::string HostListOfParts(const Job& job, const RunShare& run) {
+  std::string list;
+  for (const NodeUsage& node : MeasuredNodesOf(job, run)) list.append(node.host).push_back(',');
+  return list.empty() ? std::string(run.node_list) : list;
 }
 
 FieldSet JobPartFields() { return kRunFields | FieldSet(&Job::node_list, &Job::node_usage, &Job::nodes, &Job::submit); }

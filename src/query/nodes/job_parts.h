@@ -10,7 +10,9 @@ namespace effarchive {
 // and used. The parts are as jobstats measured them, else equal. Its node_list is the host, kept in `hosts`; a run that
 // names no host is whole, under no name.
 void ForEachPartOnNode(const Job& job, TextPool& hosts, const std::function<void(const Job& part)>& visit);
-// What it reads, beside the fields that it parts.
+// The hosts of those parts.
+std::string HostListOfParts(const Job& job, const RunShare& run);
+// What they read, beside the fields that it parts.
 FieldSet JobPartFields();
 
 }  // namespace effarchive

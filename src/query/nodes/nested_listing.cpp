@@ -61,8 +61,8 @@ void AddNestedRows(const NodeJoin& join, const Listing& listing, Nesting nesting
 
 }  // namespace
 
-std::int64_t ListJobsWithNodes(const JobSource& source, const NodeJoin& join, const Filter& filter, Listing listing,
-                               Nesting nesting, TableSink& sink) {
+bool ListJobsWithNodes(const JobSource& source, const NodeJoin& join, const Filter& filter, Listing listing,
+                       Nesting nesting, TableSink& sink) {
   const auto unknown = [](const Job&) { return Cell(); };
   const JobColumn node{{"node", "Node"}, "", {}, unknown}, gpu{{"gpu", "GPU"}, "", {}, unknown};
   std::erase(listing.columns, &FindJobColumn("job_id"));

@@ -12,7 +12,7 @@ enum class Nesting {
 };
 
 // As ListJobs.
-std::int64_t ListJobsWithNodes(const JobSource& source, const NodeJoin& join, const Filter& filter, Listing listing,
-                               Nesting nesting, TableSink& sink);
+bool ListJobsWithNodes(const JobSource& source, const NodeJoin& join, const Filter& filter, Listing listing,
+                       Nesting nesting, TableSink& sink);
 
 }  // namespace effarchive

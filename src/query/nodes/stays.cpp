@@ -33,8 +33,8 @@ Window StayOf(const RunShare& run) {
 }
 
 std::vector<std::string> HostsOf(const RunShare& run) {
-  std::vector<std::string> hosts = ExpandHostList(run.node_list).value_or(std::vector<std::string>());
-  for (std::string& host : hosts) host = BareHost(host);
+  std::vector<std::string> hosts;
+  ForEachBareHost(run.node_list, [&](std::string_view host) { hosts.emplace_back(host); });
   return hosts;
 }
 

@@ -1,6 +1,8 @@
 #include "query/scan/listing.h"
 
+#include <cmath>
 #include <memory>
+#include <numeric>
 
 #include "base/parallel.h"
 #include "query/scan/sorted_rows.h"
@@ -8,83 +10,121 @@
 namespace effarchive {
 namespace {
 
-Row ReadRow(const Listing& listing, const Job& job, CellReader& cells) {
-  Row row;
-  row.reserve(listing.columns.size());
+void ReadRow(const Listing& listing, const Job& job, CellReader& cells, Row& row) {
+  row.clear();
   for (const JobColumn* column : listing.columns) row.push_back(cells.Read(*column, job));
   if (listing.add_rows) listing.add_rows(job, row);
-  return row;
 }
 
-void WriteRows(const Listing& listing, std::span<const Cell> cells, TableSink& sink) {
+void WriteRows(const Listing& listing, std::span<const Cell> cells, auto& sink) {
   for (; !cells.empty(); cells = cells.subspan(listing.columns.size())) sink.Add(cells.first(listing.columns.size()));
 }
 
-std::int64_t ListInOrderOfId(const JobSource& source, const Filter& filter, const Listing& listing, FieldSet fields,
-                             TableSink& sink) {
-  struct Part {
-    std::vector<Row> rows;
-    std::size_t selected = 0;
-  };
-  std::atomic<std::size_t> selected = 0;
-  source.ScanInOrder(filter, fields, [&] {
-    const auto part = std::make_shared<Part>();
-    const std::size_t most = listing.top - std::min<std::size_t>(listing.top, selected);
-    auto visit = [&listing, part, most, cells = source.cells()](std::span<const Job* const> jobs) mutable {
-      part->selected += jobs.size();
-      for (const Job* job : jobs.first(std::min(jobs.size(), most - part->rows.size())))
-        part->rows.push_back(ReadRow(listing, *job, cells));
-    };
-    const auto finish = [&, part] {
-      for (std::size_t i = 0; i < part->rows.size() && selected + i < listing.top; ++i)
-        WriteRows(listing, part->rows[i], sink);
-      selected += part->selected;
-    };
-    return JobSource::OrderedVisitor{std::move(visit), finish};
-  });
-  return static_cast<std::int64_t>(selected);
-}
-
-std::int64_t ListSorted(const JobSource& source, const Filter& filter, const Listing& listing, const SortOrder& order,
-                        FieldSet fields, TableSink& sink) {
-  const JobColumn& column = FindJobColumn(order.column);
-  const bool descends = order.Descends(column.heading.unit);
-  const bool is_by_place = &column == &FindJobColumn("job_id");  // As text, 10 would come before 9.
-  const auto scan = source.PrepareScan(filter, fields | column.needs);
-  const std::vector<SegmentKey> segments = source.SegmentsFor(filter);
-  SortedRows rows(listing.top);
+std::int64_t ListAll(const JobSource& source, const Filter& filter, const Listing& listing, FieldSet fields,
+                     TableSink& sink) {
   std::atomic<std::int64_t> selected = 0;
-  ForEachIndexInParallel(segments.size(), [&](std::size_t segment) {
-    CellReader cells = source.cells();
-    auto place = static_cast<std::int64_t>(segment << 32);
-    scan(segments[segment], [&](std::span<const Job* const> jobs) {
+  source.ScanInOrder(filter, fields, [&] {
+    const std::shared_ptr<TableSink::Batch> batch = sink.NewBatch();
+    auto visit = [&, batch, cells = source.cells(), row = Row()](std::span<const Job* const> jobs) mutable {
       selected += std::ssize(jobs);
       for (const Job* job : jobs) {
-        ++place;
-        rows.Add(SortKey().Add(is_by_place ? place : cells.Read(column, *job), descends).Add(place),
-                 [&] { return ReadRow(listing, *job, cells); });
+        ReadRow(listing, *job, cells, row);
+        WriteRows(listing, row, *batch);
       }
-    });
+    };
+    return JobSource::OrderedVisitor{std::move(visit), [batch] { batch->Flush(); }};
   });
-  rows.Drain([&](const Row& row) { WriteRows(listing, row, sink); });
   return selected;
 }
 
+// Finds the first jobs in some order. A job's place is its segment's and then its own within that, which is by id.
+class JobSorter {
+ public:
+  using MakeRow = std::function<Row(std::size_t segment, const Job& job, CellReader& cells)>;
+
+  JobSorter(const JobSource& source, const Filter& filter, const Listing& listing)
+      : source_(source), filter_(filter), top_(listing.top), segments_(source.SegmentsFor(filter)) {
+    if (!listing.order) return;
+    column_ = &FindJobColumn(listing.order->column);
+    descends_ = listing.order->Descends(column_->heading.unit);
+    if (column_ == &FindJobColumn("job_id")) column_ = nullptr;  // As text, 10 would come before 9.
+  }
+
+  // Where few jobs are wanted, a scan for the order alone shows which segments have them.
+  void NarrowSegments() {
+    if (top_ >= segments_.size() / 2) return;
+    std::set<SegmentKey> wanted;
+    Sort(
+        {}, [](std::size_t segment, const Job&, CellReader&) { return Row{static_cast<std::int64_t>(segment)}; },
+        [&](const Row& row) { wanted.insert(segments_[std::get<std::int64_t>(row.front())]); });
+    segments_.assign(wanted.begin(), wanted.end());
+  }
+
+  void Sort(FieldSet fields, const MakeRow& make_row, const std::function<void(Row&)>& take) {
+    const auto scan = source_.PrepareScan(filter_, fields | (column_ ? column_->needs : FieldSet()));
+    SortedRows rows(top_, source_.work_memory());
+    ForEachIndexInParallel(segments_.size(), [&](std::size_t segment) {
+      CellReader cells = source_.cells();
+      auto place = static_cast<std::int64_t>(segment << 32);
+      std::vector<double> numbers;
+      Real refused;  // No job that comes after this value is wanted.
+      scan(segments_[segment], [&](std::span<const Job* const> jobs) {
+        // A stamp sorts by the wall time that is shown, which the clocks can set back.
+        const bool has_numbers = !column_ || (column_->read_numbers && column_->heading.unit != Unit::kStamp);
+        numbers.resize(jobs.size());
+        if (!column_) std::iota(numbers.begin(), numbers.end(), static_cast<double>(place));
+        if (column_ && has_numbers) column_->read_numbers(jobs, numbers.data());
+        for (std::size_t i = 0; i < jobs.size(); ++i, ++place) {
+          if (refused && !(descends_ ? numbers[i] >= *refused : numbers[i] <= *refused)) continue;
+          const SortKey key = SortKey().Add(column_ ? cells.Read(*column_, *jobs[i]) : place, descends_).Add(place);
+          const bool is_wanted = rows.Add(key, [&] { return make_row(segment, *jobs[i], cells); });
+          if (!is_wanted && has_numbers && !std::isnan(numbers[i])) refused = numbers[i];
+        }
+      });
+      if (place > static_cast<std::int64_t>(segment << 32)) has_jobs_ = true;
+    });
+    rows.Drain(take);
+  }
+
+  bool has_jobs() const { return has_jobs_; }
+
+ private:
+  const JobSource& source_;
+  const Filter& filter_;
+  std::size_t top_;
+  std::vector<SegmentKey> segments_;
+  const JobColumn* column_ = nullptr;
+  bool descends_ = false;
+  std::atomic<bool> has_jobs_ = false;
+};
+
 }  // namespace
 
-std::int64_t ListJobs(const JobSource& source, const Filter& filter, const Listing& listing, TableSink& sink) {
+bool ListJobs(const JobSource& source, const Filter& filter, const Listing& listing, TableSink& sink) {
   std::vector<Heading> headings;
   FieldSet fields = listing.more_fields;
   for (const JobColumn* column : listing.columns) {
     headings.push_back(column->heading);
     fields |= column->needs;
   }
-  if (listing.order) FindJobColumn(listing.order->column);  // Before anything is written.
+  JobSorter sorter(source, filter, listing);
   sink.Begin("", headings);
-  const std::int64_t selected = listing.order ? ListSorted(source, filter, listing, *listing.order, fields, sink)
-                                              : ListInOrderOfId(source, filter, listing, fields, sink);
+  bool has_jobs = false;
+  if (!listing.order && listing.top == SIZE_MAX) {
+    has_jobs = ListAll(source, filter, listing, fields, sink) > 0;
+  } else {
+    const auto make_row = [&](std::size_t /*segment*/, const Job& job, CellReader& cells) {
+      Row row;
+      row.reserve(listing.columns.size());
+      ReadRow(listing, job, cells, row);
+      return row;
+    };
+    sorter.NarrowSegments();
+    sorter.Sort(fields, make_row, [&](const Row& row) { WriteRows(listing, row, sink); });
+    has_jobs = sorter.has_jobs();
+  }
   sink.End({});
-  return selected;
+  return has_jobs;
 }
 
 }  // namespace effarchive

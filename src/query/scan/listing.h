@@ -15,8 +15,7 @@ struct Listing {
   FieldSet more_fields;
 };
 
-// One row for each selected job, whole, whatever share of it is in the window. Returns how many were selected.
-// Unless it must sort them all, it holds only a few segments' rows at a time.
-std::int64_t ListJobs(const JobSource& source, const Filter& filter, const Listing& listing, TableSink& sink);
+// One row for each selected job, whole, whatever share of it is in the window. Returns whether any was selected.
+bool ListJobs(const JobSource& source, const Filter& filter, const Listing& listing, TableSink& sink);
 
 }  // namespace effarchive

@@ -1,5 +1,7 @@
 #include "query/scan/scan.h"
 
+#include <cstring>
+
 #include "archive/jobs.h"
 #include "base/parallel.h"
 
@@ -12,43 +14,42 @@ class SegmentScanner {
   SegmentScanner(const JobSource& source, const Filter& filter, FieldSet fields)
       : archive_(source.archive()),
         filter_(filter),
-        selects_all_(filter.SelectsAll()),
         fields_(fields | filter.needs()),
-        fills_(source.PrepareEnrichers(fields_)) {}
+        fills_(source.PrepareEnrichers(fields_)),
+        changes_stored_fields_(source.Enriches(fields_.StoredPart())) {}
 
   void Scan(SegmentKey key, const JobVisitor& visit) const {
     TextPool texts;
-    std::vector<Job> enriched;
-    std::vector<const Job*> selected;
-    const bool takes_as_read = selects_all_ && fills_.empty();
+    std::vector<Job> copies;
+    JobPointers selected;
+    const bool takes_all_times = filter_.window.IsAllTime();
     ReadJobs(archive_, key, fields_, texts, [&](std::span<Job> jobs) {
-      if (!fills_.empty()) {
-        // The reader reuses its jobs, so what is filled into a field that a segment lacks would reach the next ones.
-        enriched.assign(jobs.begin(), jobs.end());
-        jobs = enriched;
-      }
+      // The reader reuses its jobs, so what is filled into a field that a segment lacks would reach the next ones.
+      if (changes_stored_fields_) jobs = copies = {jobs.begin(), jobs.end()};
       selected.resize(jobs.size());
       std::size_t count = 0;
       for (Job& job : jobs) {
-        if (takes_as_read || Prepare(job, texts)) selected[count++] = &job;
+        if (!takes_all_times && !Touches(job, filter_.window)) continue;
+        if (!fills_.empty()) Enrich(job, texts);
+        selected[count++] = &job;
       }
-      if (count > 0) visit(std::span(selected).first(count));
+      selected.resize(count);
+      filter_.Narrow(selected);
+      if (!selected.empty()) visit(selected);
     });
   }
 
  private:
-  // Fills the job in, and says whether it is selected.
-  bool Prepare(Job& job, TextPool& texts) const {
-    if (!selects_all_ && !ShareIn(job, filter_.window)) return false;
+  void Enrich(Job& job, TextPool& texts) const {
+    std::memset(reinterpret_cast<char*>(&job) + kStoredBytesOfJob, 0, sizeof(Job) - kStoredBytesOfJob);
     for (const Enricher::Fill& fill : fills_) fill(job, texts);
-    return selects_all_ || filter_.Passes(job);
   }
 
   const Archive& archive_;
   const Filter& filter_;
-  bool selects_all_;
   FieldSet fields_;
   std::vector<Enricher::Fill> fills_;
+  bool changes_stored_fields_;
 };
 
 bool MayHoldSelected(SegmentKey key, const Segment& segment, const Filter& filter, bool spans_are_current) {

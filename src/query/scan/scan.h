@@ -44,6 +44,9 @@ class JobSource {
   // Every cell of a result is read through this, so HidePeople leaves no name in any.
   CellReader cells() const { return cells_; }
   void HidePeople(decltype(CellReader::pseudonym_of) pseudonym_of) { cells_.pseudonym_of = std::move(pseudonym_of); }
+  // About how much each grouping and each sorting may hold. Beyond that, they use a temporary file.
+  std::size_t work_memory() const { return work_memory_; }
+  void set_work_memory(std::size_t bytes) { work_memory_ = bytes; }
   // It may need what earlier ones provide.
   void Add(Enricher enricher) { enrichers_.push_back(std::move(enricher)); }
 
@@ -76,6 +79,7 @@ class JobSource {
  private:
   const Archive& archive_;
   CellReader cells_;
+  std::size_t work_memory_ = 48 * kMiB;
   std::vector<Enricher> enrichers_;
   std::optional<std::set<SegmentKey>> neighbourhood_;
 };

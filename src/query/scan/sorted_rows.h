@@ -1,4 +1,4 @@
-// Puts rows in order, and keeps only as many as are wanted.
+// Puts rows in order in bounded memory: it keeps only as many as are wanted, and sorts the rest through a file.
 #pragma once
 
 #include <functional>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "result/table.h"
+#include "system/scratch_file.h"
 
 namespace effarchive {
 
@@ -18,29 +19,37 @@ class SortKey {
   // For the cells that settle ties. Unknown comes first.
   SortKey& AddNames(std::span<const Cell> cells);
 
+  const std::string& bytes() const { return bytes_; }
   friend auto operator<=>(const SortKey&, const SortKey&) = default;
 
  private:
   std::string bytes_;
 };
 
-// Any thread may add rows. No two may have the same key, so that the order in which they come does not matter.
+// Any thread may add rows. The order in which they come does not matter, unless two have the same key.
 class SortedRows {
  public:
-  explicit SortedRows(std::size_t top) : top_(top) {}
+  SortedRows(std::size_t top, std::size_t work_memory) : top_(top), work_memory_(work_memory) {}
 
-  // `make_row` is called only for a row that may be among the first.
-  void Add(SortKey key, const std::function<Row()>& make_row);
+  // False, without a call of `make_row`, if enough rows come before it.
+  bool Add(const SortKey& key, const std::function<Row()>& make_row);
   // In order, and once.
   void Drain(const std::function<void(Row&)>& take);
 
  private:
-  void Trim();
+  using Run = std::vector<ScratchFile::Extent>;  // Sorted rows, in pieces that are read one at a time.
 
-  std::size_t top_;
+  void Trim();
+  Run Write(std::vector<std::string> rows);
+  void Merge(const std::function<void(std::string_view)>& take);
+
+  std::size_t top_, work_memory_;
   std::mutex mutex_;
-  std::vector<std::pair<SortKey, Row>> rows_;
-  std::optional<SortKey> last_wanted_;
+  std::vector<std::string> rows_;  // Each is its key, its cells, and the key's size.
+  std::size_t bytes_ = 0;
+  std::string last_wanted_;
+  ScratchFile file_;
+  std::vector<Run> runs_;
 };
 
 }  // namespace effarchive
