@@ -12,7 +12,7 @@ include(cmake/layers.cmake)
 add_layer(base src/base USES fmt::fmt tsl::robin_map LIBRARIES date::date-tz PkgConfig::utf8proc PkgConfig::xxhash)
 add_layer(result src/result USES base)
 add_layer(model src/model USES result)
-add_layer(system src/system USES base LIBRARIES Boost::iostreams PkgConfig::sodium Threads::Threads)
+add_layer(system src/system USES base LIBRARIES Boost::iostreams PkgConfig::isal PkgConfig::sodium Threads::Threads)
 add_layer(settings src/settings USES model system LIBRARIES tomlplusplus::tomlplusplus)
 add_layer(parsers parsers USES model
           LIBRARIES Boost::iostreams Boost::regex simdjson::simdjson pugixml::pugixml ZLIB::ZLIB)

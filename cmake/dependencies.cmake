@@ -6,6 +6,7 @@ foreach(package IN ITEMS BZip2 date fmt hwy LibLZMA pugixml simdjson SQLite3 TBB
 endforeach()
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)

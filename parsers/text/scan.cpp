@@ -55,26 +55,54 @@ HWY_INLINE void TakePlaces(std::uint64_t& bits, std::size_t base, std::uint32_t*
   }
 }
 
+// Notes that a cell starts after each of a block's delimiters.
+HWY_INLINE void NoteCells(std::uint64_t delimiters, std::size_t at, std::uint32_t* starts, std::size_t& count) {
+  std::uint32_t* out = starts + count;
+  count += std::popcount(delimiters);
+#if HWY_TARGET == HWY_AVX3_DL
+  const hn::Full512<std::uint32_t> tag;
+  auto places = _mm512_maskz_compress_epi8(delimiters, hn::Iota(hn::Full512<std::uint8_t>(), 1).raw);
+  do {
+    const hn::Vec128<std::uint8_t> lowest{_mm512_castsi512_si128(places)};
+    hn::StoreU(hn::Add(hn::PromoteTo(tag, lowest), hn::Set(tag, at)), tag, out);
+    places = _mm512_alignr_epi32(places, places, 4);
+  } while ((out += hn::Lanes(tag)) < starts + count);
+#else
+  TakePlaces<6>(delimiters, at + 1, out);
+  while (out < starts + count) TakePlaces<4>(delimiters, at + 1, out);
+#endif
+}
+
 std::size_t SplitPlainLine(std::string_view text, char delimiter, std::size_t cells, std::uint32_t* starts) {
   constexpr std::size_t kNotPlain = std::string_view::npos;
-  std::size_t count = 1;
-  const auto note_cells = [&](std::uint64_t delimiters, std::size_t at) HWY_ATTR {
-    std::uint32_t* out = starts + count;
-    count += std::popcount(delimiters);
-    TakePlaces<6>(delimiters, at + 1, out);
-    while (out < starts + count) TakePlaces<4>(delimiters, at + 1, out);
-  };
-
-  std::size_t at = 0;
+  std::size_t count = 1, at = 0;
   std::uint64_t stops = 0;
   for (; (stops = MatchesEither(text.data() + at, '\n', '"')) == 0 && at + 64 <= text.size(); at += 64) {
-    note_cells(Matches<64>(text.data() + at, delimiter), at);
+    NoteCells(Matches<64>(text.data() + at, delimiter), at, starts, count);
     if (count > cells) return kNotPlain;
   }
   stops |= EndBit(text.size() - at);
-  note_cells(Matches<64>(text.data() + at, delimiter) & (stops - 1) & ~stops, at);
+  NoteCells(Matches<64>(text.data() + at, delimiter) & (stops - 1) & ~stops, at, starts, count);
   const std::size_t size = at + std::countr_zero(stops);
   return count == cells && (size == text.size() || text[size] != '"') ? size : kNotPlain;
+}
+
+// Sets each bit that has an odd number of set bits at or below it.
+HWY_INLINE std::uint64_t RunningParity(std::uint64_t bits) {
+  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+  return bits;
+}
+
+CellCount SplitOutsideQuotes(std::string_view line, char delimiter, std::size_t most_cells, std::uint32_t* starts) {
+  CellCount count;
+  for (std::size_t at = 0; at < line.size() && count.cells <= most_cells; at += 64) {
+    const std::uint64_t within = EndBit(line.size() - at) - 1;
+    const std::uint64_t quotes = Matches<64>(line.data() + at, '"') & within;
+    const std::uint64_t quoted = RunningParity(quotes) ^ (0 - count.quotes % 2);
+    count.quotes += std::popcount(quotes);
+    NoteCells(Matches<64>(line.data() + at, delimiter) & within & ~quoted, at, starts, count.cells);
+  }
+  return count;
 }
 
 std::uint64_t FindItemEnds(std::string_view list, std::size_t from, char separator) {
@@ -113,10 +141,7 @@ std::size_t FindLineOutsideJson(std::string_view text) {
 std::size_t CountLineFeeds(std::string_view text) {
   std::size_t count = 0, at = 0;
 #pragma GCC unroll 4
-  for (; at + 64 <= text.size(); at += 64) {
-    count +=
-        std::popcount(Matches<32>(text.data() + at, '\n')) + std::popcount(Matches<32>(text.data() + at + 32, '\n'));
-  }
+  for (; at + 64 <= text.size(); at += 64) count += std::popcount(Matches<64>(text.data() + at, '\n'));
   return count + std::count(text.begin() + at, text.end(), '\n');
 }
 
@@ -162,12 +187,6 @@ bool HoldsLiteral(std::string_view text, std::string_view part) {
   return false;
 }
 
-// Sets each bit that has an odd number of set bits at or below it.
-HWY_INLINE std::uint64_t RunningParity(std::uint64_t bits) {
-  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
-  return bits;
-}
-
 void FindJsonBrackets(std::string_view text, std::vector<std::uint32_t>& offsets) {
   constexpr char kBraceBit = 0x20;  // All that tells `{` from `[`.
   offsets.clear();
@@ -200,6 +219,10 @@ namespace effarchive {
 
 std::size_t SplitPlainLine(std::string_view text, char delimiter, std::size_t cells, std::uint32_t* starts) {
   return EFFARCHIVE_VECTORISED(SplitPlainLine)(text, delimiter, cells, starts);
+}
+
+CellCount SplitOutsideQuotes(std::string_view line, char delimiter, std::size_t most_cells, std::uint32_t* starts) {
+  return EFFARCHIVE_VECTORISED(SplitOutsideQuotes)(line, delimiter, most_cells, starts);
 }
 
 std::uint64_t FindItemEnds(std::string_view list, std::size_t from, char separator) {

@@ -11,8 +11,14 @@ namespace effarchive {
 
 // If the first line of `text` has no quote and just this many cells, it writes where each but the first starts, and
 // returns the line's size without its line feed. Else it returns npos. `starts` has room for kStartsSlack more.
-inline constexpr std::size_t kStartsSlack = 72;
+inline constexpr std::size_t kStartsSlack = 82;
 std::size_t SplitPlainLine(std::string_view text, char delimiter, std::size_t cells, std::uint32_t* starts);
+
+// Likewise for a line in which the delimiters between quotes do not count. It gives up past `most_cells`.
+struct CellCount {
+  std::size_t cells = 1, quotes = 0;
+};
+CellCount SplitOutsideQuotes(std::string_view line, char delimiter, std::size_t most_cells, std::uint32_t* starts);
 
 // A bit for each of the 64 places from `from` on that has the separator, or is the end of the list.
 std::uint64_t FindItemEnds(std::string_view list, std::size_t from, char separator);

@@ -19,7 +19,7 @@ Text TextPool::Intern(Text foreign) { return foreign ? Find(foreign.view(), fore
 Text TextPool::Store(std::string_view text) { return text.empty() ? Text() : Copy(text, Hash(text)); }
 
 [[gnu::always_inline]] inline Text TextPool::Find(std::string_view text, std::uint64_t hash) {
-  while (3 * std::size_t{count_} >= slots_.size()) Grow();
+  if (3 * std::size_t{count_} >= slots_.size()) Reserve(count_);
   const std::size_t mask = slots_.size() - 1;
   for (std::size_t i = hash & mask;; i = (i + 1) & mask) {
     Text& slot = slots_[i];
@@ -37,8 +37,9 @@ Text TextPool::Copy(std::string_view text, std::uint64_t hash) {
   return Text(entry);
 }
 
-void TextPool::Grow() {
-  std::vector<Text> wider(std::max<std::size_t>(32, 4 * slots_.size()));
+void TextPool::Reserve(std::size_t more) {
+  if (3 * (count_ + more) < slots_.size()) return;
+  std::vector<Text> wider(std::bit_ceil(std::max<std::size_t>(32, 4 * (count_ + more))));
   const std::size_t mask = wider.size() - 1;
   for (const Text text : slots_) {
     if (!text) continue;

@@ -60,6 +60,9 @@ class TextPool {
   // A new copy, for callers who know that their strings are distinct.
   Text Store(std::string_view text);
 
+  // Spares the pool from growing step by step to so many more texts.
+  void Reserve(std::size_t more);
+
   // One more than the highest ordinal.
   std::size_t size() const { return count_ + 1; }
   std::size_t bytes() const { return bytes_; }
@@ -67,7 +70,6 @@ class TextPool {
  private:
   Text Find(std::string_view text, std::uint64_t hash);
   Text Copy(std::string_view text, std::uint64_t hash);
-  void Grow();
 
   std::pmr::monotonic_buffer_resource memory_;
   std::vector<Text> slots_;

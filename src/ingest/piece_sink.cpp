@@ -26,10 +26,11 @@ class PieceSink final : public RecordSink {
     Record& kept = records.emplace_back(record);
     if (records.size() + 1 < records.capacity()) Prefetch(&kept + 2);
     kept.inputs = inputs_;
-    kept.cluster = kept.cluster.Or(cluster_);
-    has_other_cluster_ |= cluster_ && kept.cluster != cluster_;
-    parsed_.steps += kept.IsStep();
-    if (!kept.IsStep()) CheckLists(kept, *this);
+    // Reading the copy would wait for it to be written.
+    kept.cluster = record.cluster.Or(cluster_);
+    has_other_cluster_ |= cluster_ && record.cluster && record.cluster != cluster_;
+    parsed_.steps += record.IsStep();
+    if (!record.IsStep()) CheckLists(record, *this);
   }
 
   void Accept(Series series) override { parsed_.series.push_back(std::move(series)); }
@@ -72,13 +73,16 @@ class PieceSink final : public RecordSink {
 }  // namespace
 
 ParsedPiece ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view cluster, RecordBatch& batch) {
-  // Pieces hold about as many records for their size as the last did, so growing, which copies, is seldom needed.
-  thread_local double records_per_byte = 0;
+  // Pieces hold about as many records and texts for their size as the last did, so growing, which copies, is seldom needed.
+  thread_local double records_per_byte = 0, texts_per_byte = 0;
   const auto bytes = static_cast<double>(cut.text.size() + 1);
   std::vector<Record>& records = batch.records;
   const std::size_t before = records.size();
   const auto expected = static_cast<std::size_t>(std::min(records_per_byte * bytes * 1.1, 65536.0));
   if (before + expected > records.capacity()) records.reserve(std::max(before + expected, 2 * before));
+
+  batch.texts.Reserve(static_cast<std::size_t>(std::min(texts_per_byte * bytes, 65536.0)));
+  const std::size_t texts_before = batch.texts.size();
 
   ParsedPiece parsed{.input = input};
   PieceSink sink(cut, input, cluster, batch, parsed);
@@ -91,6 +95,7 @@ ParsedPiece ParsePiece(const InputReader::Cut& cut, InputId input, std::string_v
   if (sink.has_other_cluster()) sink.Warn("--cluster was not applied to the records that name a cluster of their own");
   parsed.records = static_cast<std::int64_t>(records.size() - before);
   records_per_byte = static_cast<double>(parsed.records) / bytes;
+  texts_per_byte = static_cast<double>(batch.texts.size() - texts_before) / bytes;
   return parsed;
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <iosfwd>
-#include <memory>
 #include <span>
 #include <string>
+
+#include "system/decompression.h"
 
 namespace effarchive {
 
@@ -28,16 +28,13 @@ class InputFile {
   bool is_compressed() const { return decompressed_ != nullptr; }
 
  private:
-  class StoredBytes;
   std::size_t ReadDecompressed(std::span<char> buffer);
   std::size_t ReadStored(std::span<char> buffer);
-  void StartDecompressing(std::string_view first_bytes);
 
   int descriptor_;
   bool ends_lines_in_returns_ = false;
   std::int64_t size_ = 0, changed_ns_ = 0, position_ = 0;
-  std::string read_ahead_;  // What was read to tell the compression.
-  std::unique_ptr<std::istream> decompressed_;
+  ByteSource decompressed_;
 };
 
 }  // namespace effarchive

@@ -34,6 +34,27 @@ TEST(IngestCommand, CompressedFilesAndPipesGiveTheSameJobs) {
   }
 }
 
+TEST(IngestCommand, ReadsEveryMemberOfALongCompressedFile) {
+  const Shell shell;
+  const std::string expected = shell.Out("cat sample-data/sacct/2025-1?.txt >dump; effarchive ingest dump; rm *.db");
+  for (const std::string tool : {"gzip", "zstd", "bzip2", "xz"}) {
+    shell.Out("(split --bytes 5000 --filter '" + tool + " -1' dump; " + tool + " </dev/null) >packed");
+    EXPECT_EQ(shell.Out("effarchive ingest packed; rm *.db"), expected) << tool;
+  }
+}
+
+TEST(IngestCommand, RefusesGzipWithAWrongChecksumOrWithBytesAfterIt) {
+  const Shell shell;
+  shell.Write("dump", kTwoJobDump);
+  shell.Out("gzip --keep dump");
+  for (const std::string damaged : {"head -c -8 dump.gz; printf 1234; tail -c 4 dump.gz", "cat dump.gz; echo more",
+                                    "cat dump.gz; head -c 512 /dev/zero", "cat dump.gz; head -c 12 dump.gz"}) {
+    const Ran ran = shell.Run("(" + damaged + ") | effarchive ingest -");
+    EXPECT_EQ(ran.status, 2) << damaged;
+    EXPECT_THAT(ran.err, HasSubstr("its compressed data is damaged or cut short"));
+  }
+}
+
 TEST(IngestCommand, NeitherLineEndsNorAByteOrderMarkNorAClustersCaseMakeOtherJobs) {
   const Shell shell;
   shell.Write("dump", kTwoJobDump);

@@ -1,6 +1,5 @@
 #include "parsers/slurm/sacct/align.h"
 
-#include <array>
 #include <span>
 
 #include "base/strings.h"
@@ -15,6 +14,8 @@ constexpr int kMisfit = -1;
 bool IsMadeOf(std::string_view text, std::string_view others) {
   return IsDigit(text.front()) && std::ranges::all_of(text, [&](char c) { return IsDigit(c) || others.find(c) + 1; });
 }
+
+}  // namespace
 
 bool HasShape(std::string_view cell, Shape shape) {
   if (shape == Shape::kFreeText) return true;
@@ -43,15 +44,13 @@ bool HasShape(std::string_view cell, Shape shape) {
   }
 }
 
-bool HasOpenBracket(std::string_view cell) { return cell.rfind('[') + 1 > cell.rfind(']') + 1 && !cell.ends_with('+'); }
+namespace {
 
-std::string_view TresName(std::string_view item) { return item.substr(0, item.find('=')); }
+bool HasOpenBracket(std::string_view cell) { return cell.rfind('[') + 1 > cell.rfind(']') + 1 && !cell.ends_with('+'); }
 
 // A resource that Slurm does not know, as in `lr=0.1`, is more likely a part of the free text beside the list.
 int StrangenessOfTres(std::string_view item) {
-  constexpr std::array kTypes{
-      "billing=", "cpu=", "energy=", "mem=", "node=", "pages=", "vmem=", "bb/", "fs/", "ic/", "license/", "gres/"};
-  return std::ranges::any_of(kTypes, [&](const char* type) { return Trim(item).starts_with(type); }) ? 0 : 3;
+  return std::ranges::any_of(kTresTypes, [&](std::string_view type) { return Trim(item).starts_with(type); }) ? 0 : 3;
 }
 
 bool LooksLikeHost(std::string_view piece) {

@@ -1,12 +1,21 @@
 // Fits a row's pieces to its columns where there is not one piece for each.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "parsers/slurm/sacct/layout.h"
 #include "parsers/text/cells.h"
 
 namespace effarchive::sacct {
+
+// How the items of Slurm's lists of resources start, in the order in which it prints them.
+inline constexpr auto kTresTypes = std::to_array<std::string_view>(
+    {"bb/", "billing=", "cpu=", "energy=", "fs/", "gres/", "ic/", "license/", "mem=", "node=", "pages=", "vmem="});
+inline std::string_view TresName(std::string_view item) { return item.substr(0, item.find('=')); }
+
+// Of a cell without blanks around it.
+bool HasShape(std::string_view cell, Shape shape);
 
 // A delimited row has too many pieces where its free text or lists hold the delimiter, and a table that lost its
 // alignment has too few where cells were blank. Of all the ways to share the pieces out in which every cell has

@@ -71,13 +71,22 @@ bool DumpReach::FitsBelowHeader(std::string_view text) {
   return other_lines == 0;
 }
 
+// The first line, and those after it that are rows at a glance.
+std::size_t DumpReach::MeasurePlainRows(std::string_view text) const {
+  if (id_position_ == 0 && layout_.delimiter.size() == 1 && !text.starts_with('"')) {
+    return FindLineWithoutId(text, layout_.delimiter.front());
+  }
+  return MeasureLines(text, [this](std::string_view line) {
+    return HasIdInPlace(line) && (!layout_.delimiter.empty() || line.size() == row_size_);
+  });
+}
+
 std::size_t DumpReach::MeasureOwn(std::string_view text) {
   const auto fits = [this](std::string_view row) { return splitter_.Split(row) != RowSplitter::Outcome::kNoFit; };
-  const bool is_usual = id_position_ == 0 && layout_.delimiter.size() == 1;
   std::string_view rest = text;
   for (std::string_view above; !rest.empty();) {
     // The first line that is left is a row.
-    const std::size_t size = is_usual ? FindLineWithoutId(rest, layout_.delimiter.front()) : NextLineStart(rest, 0);
+    const std::size_t size = MeasurePlainRows(rest);
     const std::string_view last = FirstLine(rest.substr(LineStart(rest, size - 1)));
     if (!last.empty()) above = last;
     rest.remove_prefix(size);

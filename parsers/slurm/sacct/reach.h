@@ -20,6 +20,7 @@ class DumpReach {
 
  private:
   bool HasIdInPlace(std::string_view line) const;
+  std::size_t MeasurePlainRows(std::string_view text) const;
   bool IsBareNumber(std::string_view line) const;
   bool HasItsCells(std::string_view line) const;
   bool IsRowOfTable(std::string_view line);

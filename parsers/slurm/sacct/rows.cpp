@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "parsers/limits.h"
+#include "parsers/slurm/sacct/quick_row.h"
 #include "parsers/slurm/sacct/record.h"
 #include "parsers/slurm/sacct/row.h"
 #include "parsers/text/lines.h"
@@ -15,6 +16,7 @@ class RowLoop {
   RowLoop(const Layout& layout, StampReader stamps, RecordSink& sink)
       : layout_(layout),
         plain_(layout.columns.size()),
+        quick_(layout),
         splitter_(layout),
         reader_(layout, std::move(stamps), sink.texts()),
         sink_(sink) {}
@@ -55,10 +57,11 @@ class RowLoop {
 
   void TakeUnusualRow(std::string_view& text) {
     const std::string_view line = TakeLine(text);
-    if (HoldsNothing(line, layout_)) return;
+    const bool is_split = quick_.Split(line);
+    if (is_split ? ReadCells(quick_.cells()) : HoldsNothing(line, layout_)) return;
     const auto is_read = [this](std::string_view row) { return TryRow(row).empty(); };
     if (splitter_.LeavesQuoteOpen(line) && splitter_.TakeContinuedRow(line, text, is_read)) return;
-    std::string fault = TryRow(line);
+    std::string fault = is_split ? reader_.Fault() : TryRow(line);
     if (fault.empty() || splitter_.TakeContinuedRow(line, text, is_read)) return;
     // A piece may start with any whole row, so none may be taken for a title or for the rest of a name.
     if (const bool is_whole = splitter_.IsWholeRow(line); is_whole || LooksLikeRow(line)) {
@@ -117,6 +120,7 @@ class RowLoop {
 
   const Layout& layout_;
   PackedRow plain_;
+  QuickRow quick_;
   RowSplitter splitter_;
   RecordReader reader_;
   RecordSink& sink_;

@@ -72,6 +72,20 @@ HWY_INLINE void Pick(const char* source, const std::array<std::uint8_t, 8>& pick
 #endif
 }
 
+// Writes the bytes of a chunk that the mask names, and up to a chunk's worth of others after them.
+HWY_INLINE char* Keep(const char* chunk, std::uint64_t mask, char* kept) {
+#if HWY_TARGET == HWY_AVX3_DL
+  _mm512_storeu_si512(kept, _mm512_maskz_compress_epi8(mask, _mm512_loadu_si512(chunk)));
+  return kept + std::popcount(mask);
+#else
+  for (std::size_t at = 0; at < kChunk; at += 8) {
+    Pick<8>(chunk + at, kKeepingPicks[mask >> at & 0xff], kept);
+    kept += std::popcount(mask >> at & 0xff);
+  }
+  return kept;
+#endif
+}
+
 struct ChunkMasks {
   std::uint64_t not_zero, changed;
 };
@@ -97,6 +111,7 @@ Masked<std::string_view> Mask(std::string_view raw, Masked<std::string>& storage
   char *modes = storage.modes.data(), *masks = storage.masks.data(), *kept = storage.kept.data();
   for (std::size_t i = 0; i < chunks; ++i) {
     const char* chunk = raw.data() + i * kChunk;
+    __builtin_prefetch(chunk + 16 * kChunk);  // A column has left the cache by the time it is written.
     const auto [not_zero, changed] = Survey(chunk);
     const std::uint64_t mask = std::popcount(not_zero) <= std::popcount(changed) ? not_zero : changed;
     Mode mode = mask == not_zero ? kZerosLeft : kRepeatsLeft;
@@ -108,10 +123,7 @@ Masked<std::string_view> Mask(std::string_view raw, Masked<std::string>& storage
       kept = static_cast<char*>(std::memcpy(kept, chunk, kChunk)) + kChunk;
     } else {
       masks = static_cast<char*>(std::memcpy(masks, &mask, sizeof mask)) + sizeof mask;
-      for (std::size_t at = 0; at < kChunk; at += 8) {
-        Pick<8>(chunk + at, kKeepingPicks[mask >> at & 0xff], kept);
-        kept += std::popcount(mask >> at & 0xff);
-      }
+      kept = Keep(chunk, mask, kept);
     }
     modes[i / 4] = static_cast<char>(modes[i / 4] | mode << 2 * (i % 4));
   }

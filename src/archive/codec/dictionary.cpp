@@ -15,11 +15,7 @@ namespace effarchive {
   for (std::size_t i = hash & mask;; i = (i + 1) & mask) {
     Slot& slot = slots_[i];
     if (slot.code == 0) return Add(text, slot);
-    if (slot.hash != hash) continue;
-    Text& known = texts_[slot.code];
-    if (!known.IsSameCopy(text) && !SameBytes(known.view(), text.view())) continue;
-    known = text;  // The next rows' are likely from this pool too, and then the address tells.
-    return slot.code;
+    if (slot.hash == hash && SameBytes({strings_.bytes().data() + slot.start, slot.size}, text.view())) return slot.code;
   }
 }
 
@@ -37,16 +33,15 @@ void DictionaryWriter::Encode(const TileValues& texts, const TileValues& predict
   }
   for (std::uint64_t rows = repeats; rows != 0; rows &= rows - 1) {
     const int i = std::countr_zero(rows);
-    codes[i] = codes[i - 1];
+    codes[i] = codes[std::bit_width(~repeats & ((std::uint64_t{1} << i) - 1)) - 1];  // Not the last, which is still being stored.
   }
 }
 
 std::uint64_t DictionaryWriter::Add(Text text, Slot& empty) {
-  const auto code = static_cast<std::uint32_t>(texts_.size());
-  empty = {static_cast<std::uint32_t>(text.hash()), code};
-  texts_.push_back(text);
+  const std::uint32_t code = next_code_++, size = text.view().size();
   strings_.String(text.view());
-  if (3 * texts_.size() < slots_.size()) return code;
+  empty = {static_cast<std::uint32_t>(text.hash()), code, static_cast<std::uint32_t>(strings_.bytes().size() - size), size};
+  if (3 * std::size_t{next_code_} < slots_.size()) return code;
   for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
     if (slot.code == 0) continue;
     std::size_t i = slot.hash % slots_.size();
@@ -57,8 +52,7 @@ std::uint64_t DictionaryWriter::Add(Text text, Slot& empty) {
 }
 
 void DictionaryWriter::Clear() {
-  if (texts_.size() > kFirstDictionaryCode) std::ranges::fill(slots_, Slot());
-  texts_.resize(kFirstDictionaryCode);
+  if (std::exchange(next_code_, kFirstDictionaryCode) > kFirstDictionaryCode) std::ranges::fill(slots_, Slot());
   strings_.Clear();
 }
 

@@ -22,15 +22,15 @@ class DictionaryWriter {
   void Clear();
 
  private:
-  // A segment has some twenty dictionaries in use at once, so slots are kept small.
   struct Slot {
     std::uint32_t hash = 0, code = 0;
+    std::uint32_t start = 0, size = 0;  // In strings_, which is more often in the cache than the text itself is.
   };
   std::uint64_t CodeOf(Text text);
   std::uint64_t Add(Text text, Slot& empty);
 
   std::vector<Slot> slots_ = std::vector<Slot>(64);
-  std::vector<Text> texts_ = std::vector<Text>(kFirstDictionaryCode);  // By code.
+  std::uint32_t next_code_ = kFirstDictionaryCode;
   ByteWriter strings_;
 };
 

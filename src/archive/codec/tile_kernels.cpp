@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "base/vector_dispatch.h"
 
@@ -25,6 +26,30 @@ HWY_INLINE std::uint64_t UnionOf(const TileValues& values) {
   return bits;
 }
 
+// Puts four neighbouring bytes of each value, from its bit `lowest` on, into as many planes, or into the first `count`.
+HWY_INLINE void Spread(const TileValues& values, int lowest, TilePlane* planes, [[maybe_unused]] int count) {
+#if HWY_TARGET == HWY_AVX3_DL
+  static constexpr auto kPicks = [] {
+    std::array<std::uint8_t, 64> picks{};
+    for (std::size_t i = 0; i < picks.size(); ++i) picks[i] = i % 16 * 8 + i / 16;
+    return picks;
+  }();
+  const hn::Full512<std::uint64_t> tag;
+  const auto load = [&](std::size_t i) HWY_ATTR { return hn::ShiftRightSame(hn::LoadU(tag, &values[i]), lowest).raw; };
+  for (std::size_t i = 0; i < kTileSize; i += 16) {
+    const auto bytes = _mm512_permutex2var_epi8(load(i), _mm512_loadu_si512(&kPicks), load(i + 8));
+    for (int plane = 0; plane < 4; ++plane)
+      std::memcpy(&planes[plane][i], reinterpret_cast<const char*>(&bytes) + 16 * plane, 16);
+  }
+#else
+  std::array<std::uint32_t, kTileSize> halves;  // Narrowing from 32 bits takes half the work.
+  for (std::size_t i = 0; i < kTileSize; ++i) halves[i] = static_cast<std::uint32_t>(values[i] >> lowest);
+  for (int plane = 0; plane < std::min(count, 4); ++plane) {
+    for (std::size_t i = 0; i < kTileSize; ++i) planes[plane][i] = static_cast<char>(halves[i] >> (8 * plane));
+  }
+#endif
+}
+
 Packing PackTile(TileValues& values, std::array<TilePlane, 8>& planes) {
   std::uint64_t bits = UnionOf(values);
   if (bits == 0) return {};
@@ -40,18 +65,9 @@ Packing PackTile(TileValues& values, std::array<TilePlane, 8>& planes) {
     pending_shift = 0;
   }
   const int width = static_cast<int>(std::bit_width(bits >> pending_shift) + 7) / 8;
-
-  // Four planes at a time, since narrowing from 32 bits takes half the work.
-  for (int first = 0; first < width; first += 4) {
-    std::array<std::uint32_t, kTileSize> halves;
-    for (std::size_t i = 0; i < kTileSize; ++i)
-      halves[i] = static_cast<std::uint32_t>(values[i] >> pending_shift >> (8 * first));
-    for (int plane = first; plane < width && plane < first + 4; ++plane) {
-      for (std::size_t i = 0; i < kTileSize; ++i)
-        planes[plane][i] = static_cast<char>(halves[i] >> (8 * (plane - first)));
-    }
-  }
-  return {width, shift, has_sign};
+  for (int first = 0; first < width; first += 4)
+    Spread(values, pending_shift + 8 * first, &planes[first], width - first);
+  return {static_cast<std::uint8_t>(width), static_cast<std::uint8_t>(shift), has_sign};
 }
 
 template <int kWidth>
@@ -100,7 +116,7 @@ void UnpackTile(Packing packing, const std::array<const char*, 8>& planes, TileV
 // Among the first `kCount`.
 template <std::size_t kCount>
 HWY_INLINE std::uint64_t EqualRows(const std::uint64_t* a, const std::uint64_t* b) {
-  const hn::CappedTag<std::uint64_t, 4> tag;
+  const hn::ScalableTag<std::uint64_t> tag;
   std::uint64_t rows = 0;
 #pragma GCC unroll 16
   for (std::size_t i = 0; i < kCount; i += hn::Lanes(tag)) {

@@ -16,13 +16,14 @@ inline constexpr TileValues kBlankTile{};
 inline constexpr std::uint64_t kAllRows = ~std::uint64_t{0};
 
 struct Tile {
-  alignas(32) TileValues values;  // 0 where absent.
+  alignas(64) TileValues values;  // 0 where absent.
   std::uint64_t present;
 };
 
-struct Packing {
-  int width = 0;          // Bytes per value, and so planes.
-  int shift = 0;          // Low bits that are zero in every value, as in sizes, which are multiples of 1,024.
+// Four bytes in all, so that it is passed in a register.
+struct alignas(4) Packing {
+  std::uint8_t width = 0;          // Bytes per value, and so planes.
+  std::uint8_t shift = 0;          // Low bits that are zero in every value, as in sizes, which are multiples of 1,024.
   bool has_sign = false;  // Which is then the lowest bit.
 };
 

@@ -55,7 +55,7 @@ TileReader::TileReader(ByteReader& in) {
 
 void TileReader::Next(Tile& tile) {
   const auto flags = static_cast<std::uint8_t>(headers_.bytes.Raw(1).front());
-  Packing packing{.width = flags & kWidthBits, .has_sign = (flags & kHasSign) != 0};
+  Packing packing{.width = static_cast<std::uint8_t>(flags & kWidthBits), .has_sign = (flags & kHasSign) != 0};
   if (packing.width > 0 && !(flags & kSameShift)) last_shift_ = headers_.bytes.Raw(1).front();
   packing.shift = last_shift_;
   Require(packing.width <= std::ssize(planes_) && packing.shift < 64, "a tile is too wide");
