@@ -87,13 +87,14 @@ void WriteCsvValues(Output& output, std::string_view section, const Block& block
   } else if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
     WriteCsvValue(output, {section, "", "", "note"}, Unit::kText, paragraph->text);
   } else if (const Table* table = DataOf(block)) {
-    for (std::size_t row = 0; row < table->rows.size(); ++row) {
+    std::size_t count = 0;
+    table->ForEachRow([&](std::span<const Cell> row) {
+      const std::string number = std::to_string(++count);
       for (std::size_t column = 0; column < table->headings.size(); ++column) {
         const Heading& heading = table->headings[column];
-        WriteCsvValue(output, {section, KeyOf(*table), std::to_string(row + 1), heading.name}, heading.unit,
-                      table->rows[row][column]);
+        WriteCsvValue(output, {section, KeyOf(*table), number, heading.name}, heading.unit, row[column]);
       }
-    }
+    });
   }
 }
 

@@ -83,65 +83,94 @@ class JsonLinesTable : public TextTable {
   JsonRows rows_;
 };
 
-// An array or an object, an item a line.
-std::string JsonList(std::string_view brackets, const std::vector<std::string>& items, int depth) {
-  if (items.empty()) return std::string(brackets);
-  const std::string margin = "\n" + std::string(2 * static_cast<std::size_t>(depth), ' ');
-  const std::string separator = "," + margin + "  ";
-  return fmt::format("{}{}  {}{}{}", brackets[0], margin, fmt::join(items, separator), margin, brackets[1]);
+// Writes an array or an object, an item a line. Without a `newline`, the lines run together.
+class JsonList {
+ public:
+  JsonList(Output& output, std::string_view brackets, std::string_view newline, std::size_t depth = 0)
+      : output_(output), brackets_(brackets), newline_(newline), depth_(depth) {
+    output.buffer() += brackets[0];
+  }
+
+  // The item is to be appended to what this returns.
+  std::string& Next() {
+    output_.FlushIfFull();
+    if (std::exchange(has_items_, true)) output_.buffer() += ',';
+    return output_.buffer().append(newline_).append(2 * (depth_ + 1), ' ');
+  }
+  std::string& Next(std::string_view key) { return Next().append(JsonString(key)).append(": "); }
+  JsonList Open(std::string_view key, std::string_view brackets) {
+    Next(key);
+    return {output_, brackets, newline_, depth_ + 1};
+  }
+  void Close() {
+    if (has_items_) output_.buffer().append(newline_).append(2 * depth_, ' ');
+    output_.buffer() += brackets_[1];
+  }
+
+ private:
+  Output& output_;
+  std::string_view brackets_, newline_;
+  std::size_t depth_;
+  bool has_items_ = false;
+};
+
+void AddJsonTable(JsonList& object, std::string_view key, const Table& table) {
+  const JsonRows rows(table.headings);
+  JsonList array = object.Open(key, "[]");
+  table.ForEachRow([&](std::span<const Cell> row) { rows.Append(array.Next(), row); });
+  array.Close();
 }
 
-std::string JsonOfTable(const Table& table, int depth) {
-  const JsonRows rows(table.headings);
-  std::vector<std::string> objects;
-  for (const Row& row : table.rows) rows.Append(objects.emplace_back(), row);
-  return JsonList("[]", objects, depth);
+void AddJsonNotes(JsonList& object, std::string_view key, const Section& section) {
+  JsonList array = object.Open(key, "[]");
+  for (const Block& block : section.blocks) {
+    if (const auto* paragraph = std::get_if<Paragraph>(&block)) array.Next() += JsonString(paragraph->text);
+  }
+  array.Close();
 }
 
 // A section of one table is that table's array, and one of prose alone is an array of strings. Any other is an object
 // of its facts, its tables by name, and its prose as "notes".
-std::string JsonOfSection(const Section& section) {
-  if (const Table* table = SoleTable({&section, 1})) return JsonOfTable(*table, 1);
-  std::vector<std::string> members;
-  std::vector<std::string> notes;
+void AddJsonSection(JsonList& document, const Section& section) {
+  const auto has_members = [](const Block& block) {
+    const auto* facts = std::get_if<Facts>(&block);
+    return facts ? !facts->facts.empty() : DataOf(block) != nullptr;
+  };
+  if (const Table* table = SoleTable({&section, 1})) return AddJsonTable(document, section.name, *table);
+  if (std::ranges::none_of(section.blocks, has_members)) return AddJsonNotes(document, section.name, section);
+  JsonList object = document.Open(section.name, "{}");
+  bool has_notes = false;
   for (const Block& block : section.blocks) {
+    has_notes |= std::holds_alternative<Paragraph>(block);
     if (const auto* facts = std::get_if<Facts>(&block)) {
-      for (const Fact& fact : facts->facts) {
-        AppendJsonValue(members.emplace_back(JsonString(fact.heading.name) + ": "), fact.heading.unit, fact.value);
-      }
-    } else if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
-      notes.push_back(JsonString(paragraph->text));
+      for (const Fact& fact : facts->facts)
+        AppendJsonValue(object.Next(fact.heading.name), fact.heading.unit, fact.value);
     } else if (const Table* table = DataOf(block)) {
-      members.push_back(JsonString(KeyOf(*table)) + ": " + JsonOfTable(*table, 2));
+      AddJsonTable(object, KeyOf(*table), *table);
     }
   }
-  if (members.empty()) return JsonList("[]", notes, 1);
-  if (!notes.empty()) members.push_back("\"notes\": " + JsonList("[]", notes, 2));
-  return JsonList("{}", members, 1);
+  if (has_notes) AddJsonNotes(object, "notes", section);
+  object.Close();
 }
 
-std::string JsonOfDocument(const Document& document) {
-  std::vector<std::string> members;
-  members.reserve(document.sections.size());
-  for (const Section& section : document.sections) {
-    members.push_back(JsonString(section.name) + ": " + JsonOfSection(section));
-  }
-  return JsonList("{}", members, 0);
+void WriteJsonSections(const Document& document, Output& output, std::string_view newline) {
+  JsonList object(output, "{}", newline);
+  for (const Section& section : document.sections) AddJsonSection(object, section);
+  object.Close();
+  output.Write("\n");
 }
 
 void WriteJsonDocument(const Document& document, Output& output, const TerminalStyle& /*style*/) {
-  output.Write(JsonOfDocument(document) + '\n');
+  WriteJsonSections(document, output, "\n");
 }
 
 // A document of one table is that table. Any other is its JSON on one line.
 void WriteJsonLinesDocument(const Document& document, Output& output, const TerminalStyle& /*style*/) {
   if (const Table* table = SoleTable(document.sections)) {
     JsonLinesTable(output).Write(*table);
-    return;
+  } else {
+    WriteJsonSections(document, output, "");
   }
-  std::string json = JsonOfDocument(document);
-  std::erase(json, '\n');  // Those within strings are escaped.
-  output.Write(json + '\n');
 }
 
 }  // namespace

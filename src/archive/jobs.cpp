@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "archive/derivation.h"
 #include "archive/records.h"
 
 namespace effarchive {
@@ -24,17 +25,18 @@ void WidenSpanOfTime(const Job& job, Segment& segment) {
 
 void ReadJobs(const Archive& archive, SegmentKey key, FieldSet fields, TextPool& texts,
               const std::function<void(std::span<Job>)>& visit) {
+  const Segment& segment = archive.manifest().segments.at(key);
   if (archive.manifest().rules_version != kRulesVersion) {
-    RecordBatch batch;
-    const std::vector<Job> jobs = DeriveSegment(archive, key, batch).jobs;
+    Derivation derivation(archive, segment);
+    const std::vector<Job> jobs = derivation.Jobs().jobs;
     const Borrowed<JobBlocksEncoder> encoder;
     encoder->Add(jobs);
     return DecodeJobBlocks(encoder->Finish(), jobs.size(), fields, texts, visit);
   }
-  const Segment segment = archive.FindSegment(key);
   JobBlocks blocks;
   for (std::size_t i = 0; i < kJobBlocks && segment.job_count > 0; ++i) {
-    if (IsJobBlockNeeded(i, fields)) blocks[i] = archive.Read(segment.jobs[i], "the jobs of " + DescribeSegment(key));
+    if (IsJobBlockNeeded(i, fields))
+      blocks[i] = archive.Read(segment.jobs[i], "the jobs of " + DescribeSegment(segment));
   }
   DecodeJobBlocks(blocks, segment.job_count, fields, texts, visit);
 }
@@ -56,10 +58,10 @@ bool HasSubtotals(const Archive& archive, MeasureSet wanted) {
 }
 
 void ReadSubtotals(const Archive& archive, SegmentKey key, const SubtotalVisitor& visit) {
-  const BlockRef block = archive.FindSegment(key).subtotals;
-  if (block.row != 0)
-    DecodeSubtotals(archive.Read(block, "the subtotals of " + DescribeSegment(key)), archive.manifest().subtotal_names,
-                    visit);
+  const Segment& segment = archive.manifest().segments.at(key);
+  if (segment.subtotals.row == 0) return;
+  const std::string block = archive.Read(segment.subtotals, "the subtotals of " + DescribeSegment(segment));
+  DecodeSubtotals(block, archive.manifest().subtotal_names, visit);
 }
 
 JobsWriter::JobsWriter(Segment& segment) : segment_(segment) {

@@ -1,6 +1,7 @@
 // What was ingested, when, and what was set aside.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -33,15 +34,23 @@ struct LedgerEntry {
   std::vector<RejectedLine> rejections;  // The first of them.
 };
 
-// The ledger is kept in attachments, one for each ingest.
+// The ledger is kept in attachments, its parts, so that it need not be held whole. Each ingest adds one or more.
 inline constexpr std::string_view kLedgerPrefix = "ledger/";
-void DecodeLedger(std::string_view attachment, std::vector<LedgerEntry>& ledger);
+inline constexpr std::size_t kMostEntriesInLedgerPart = 4096;
+std::vector<LedgerEntry> DecodeLedgerPart(std::string_view attachment);
 
-// In order of id.
+// All of these are in order of id.
+std::vector<std::string> LedgerParts(const Archive& archive);
+std::vector<LedgerEntry> ReadLedgerPart(const Archive& archive, const std::string& part);
+void ForEachInLedger(const Archive& archive, const std::function<void(const LedgerEntry&)>& visit);
 std::vector<LedgerEntry> ReadLedger(const Archive& archive);
-// `entries` have ids above all that are stored.
-void AppendToLedger(Archive& archive, std::span<const LedgerEntry> entries);
-void ReplaceLedger(Archive& archive, std::span<const LedgerEntry> entries);
+
+// The entries have new ids, in order, and no other part has one between them. Several threads may not call it at once.
+// After the last part, call RecountRejectedLines.
+void AddLedgerPart(Archive& archive, std::span<const LedgerEntry> entries);
+void RecountRejectedLines(Archive& archive);
+// `change` gets a part at a time, and may change or remove its entries.
+void ChangeLedger(Archive& archive, const std::function<void(std::vector<LedgerEntry>&)>& change);
 // From now on a folder's ingest passes over none of the files that it has read.
 void MarkInputsAsChanged(Archive& archive);
 

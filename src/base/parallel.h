@@ -8,9 +8,11 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <functional>
 #include <iterator>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -32,6 +34,14 @@ void ForEachInParallel(auto&& items, const auto& work) {
   const auto work_on = [&](std::size_t i) { work(*pointers[i]); };
   tbb::task_group_context context(tbb::task_group_context::isolated);
   tbb::parallel_for(std::size_t{0}, pointers.size(), work_on, tbb::simple_partitioner(), context);
+}
+
+// The same, but the items that take too much memory to be worked on side by side come last, one at a time.
+template <class Item>
+void ForEachInParallelUnlessHeavy(std::vector<Item> items, const auto& is_heavy, const auto& work) {
+  const auto heavy = std::ranges::stable_partition(items, std::not_fn(is_heavy));
+  ForEachInParallel(std::span(items.begin(), heavy.begin()), work);
+  for (Item& item : heavy) work(item);
 }
 
 inline void RunSideBySide(std::initializer_list<std::function<void()>> tasks) {

@@ -101,9 +101,9 @@ IngestSummary IngestWithProgress(Archive& archive, std::span<const std::string> 
 void TellAboutInputs(const IngestSummary& summary) {
   for (const auto& [reason, inputs] : summary.skipped) Warn(fmt::format("skipped {}: {}", Naming(inputs), reason));
   for (const auto& [warning, inputs] : summary.warnings) Warn(fmt::format("{}: {}", Naming(inputs), warning));
-  std::int64_t rejected = 0, shown = 0;
-  for (const LedgerEntry& entry : summary.read) {
-    rejected += entry.rejected_lines;
+  const std::int64_t rejected = summary.rejected_lines;
+  std::int64_t shown = 0;
+  for (const auto& [id, entry] : summary.first_with_rejections) {
     for (const RejectedLine& rejection : entry.rejections) {
       if (++shown > kRejectionsShown) break;
       Warn(fmt::format("{}{}: {}", entry.path, rejection.line > 0 ? fmt::format(":{}", rejection.line) : "",

@@ -19,7 +19,7 @@ std::int64_t IngestRun(const Arguments& arguments, const SettingsFile& settings,
       IngestWithProgress(archive, {&input, 1}, IngestOptionsOf(arguments, settings, archive.zone()));
   TellAboutInputs(summary);
   // Not what was skipped in a folder, which may be an earlier output.
-  for (const LedgerEntry& entry : summary.read) ProtectInput(entry.path);
+  ForEachInLedger(archive, [](const LedgerEntry& entry) { ProtectInput(entry.path); });
   ProtectInput(input);
   archive.Commit();
   return archive.manifest().rejected_lines;

@@ -17,8 +17,14 @@ namespace fs = std::filesystem;
 
 std::int64_t Nanoseconds(const statx_timestamp& stamp) { return stamp.tv_sec * 1'000'000'000 + stamp.tv_nsec; }
 
+// As much of the ledger's entry as tells its file.
+struct KnownInput {
+  std::string path;
+  std::int64_t size, changed_ns;
+};
+
 // A file that has grown since, as a log does, is still the input. One that has only taken its name is not.
-bool WasIngestedAs(const LedgerEntry& entry, const fs::path& file, const struct statx& status) {
+bool WasIngestedAs(const KnownInput& entry, const fs::path& file, const struct statx& status) {
   const bool has_size = entry.size == static_cast<std::int64_t>(status.stx_size);
   if (entry.path.starts_with(kForgottenPathPrefix))
     return has_size && entry.changed_ns == Nanoseconds(status.stx_ctime);
@@ -30,9 +36,13 @@ bool WasIngestedAs(const LedgerEntry& entry, const fs::path& file, const struct 
 }
 
 // Empty if the archive is absent, damaged or being written, since the command may have no need of it.
-std::vector<LedgerEntry> LedgerIfAtHand(const fs::path& archive) {
+std::vector<KnownInput> LedgerIfAtHand(const fs::path& archive) {
   try {
-    return ReadLedger(Archive({.file = archive, .patience = {}}, Access::kRead));
+    std::vector<KnownInput> inputs;
+    ForEachInLedger(Archive({.file = archive, .patience = {}}, Access::kRead), [&](const LedgerEntry& entry) {
+      inputs.push_back({entry.path, entry.size, entry.changed_ns});
+    });
+    return inputs;
   } catch (const Error&) {
     return {};
   }
@@ -53,15 +63,14 @@ void ProtectArchivesAndInputs(const fs::path& named) {
     }
     return is_archive(file) ? "an archive" : "";
   });
-  Protect(Protected::kInputs,
-          [named, ledger = std::optional<std::vector<LedgerEntry>>()](const fs::path& file) mutable {
-            struct statx status {};
-            statx(AT_FDCWD, file.c_str(), 0, STATX_BASIC_STATS | STATX_BTIME, &status);
-            if (status.stx_size == 0) return "";
-            if (!ledger) ledger = LedgerIfAtHand(named);
-            const auto is_it = [&](const LedgerEntry& entry) { return WasIngestedAs(entry, file, status); };
-            return std::ranges::any_of(*ledger, is_it) ? "an input of the archive" : "";
-          });
+  Protect(Protected::kInputs, [named, ledger = std::optional<std::vector<KnownInput>>()](const fs::path& file) mutable {
+    struct statx status {};
+    statx(AT_FDCWD, file.c_str(), 0, STATX_BASIC_STATS | STATX_BTIME, &status);
+    if (status.stx_size == 0) return "";
+    if (!ledger) ledger = LedgerIfAtHand(named);
+    const auto is_it = [&](const KnownInput& entry) { return WasIngestedAs(entry, file, status); };
+    return std::ranges::any_of(*ledger, is_it) ? "an input of the archive" : "";
+  });
 }
 
 }  // namespace effarchive

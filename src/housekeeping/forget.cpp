@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "archive/jobs.h"
-#include "archive/records.h"
+#include "archive/links.h"
 #include "base/error.h"
 #include "base/quantity.h"
 #include "base/strings.h"
@@ -62,7 +62,7 @@ std::set<SegmentKey> SegmentsChangedSince(const Manifest& before, const Manifest
     const auto earlier = before.segments.find(key);
     if (earlier != before.segments.end() && earlier->second.records.hash == segment.records.hash) continue;
     keys.insert(key);
-    for (const SegmentKey linked : LinkedSegments(now, key)) keys.insert(linked);
+    keys.merge(LinkedSegments(now, segment));
   }
   return keys;
 }
@@ -120,16 +120,20 @@ ForgetPlan PlanToForget(const Archive& archive, const ForgetRequest& request, co
     const std::string sketch = subject < Exclusion::kNameKinds ? SketchIfNameless(record, subject) : "";
     if (!sketch.empty()) exclusion.nameless_records.insert(KeyedHash(exclusion.key, sketch));
   };
-  summary.inputs = ReadLedger(archive);
-  plan.removal->Plan(SegmentsChangedSince({}, archive.manifest()), summary.inputs, {spares, on_job, on_record});
+  plan.removal->Plan(archive.manifest().Keys(), LedgerParts(archive), {spares, on_job, on_record});
   summary.spares_jobs = !exclusion.spared_jobs.empty();
 
   std::ranges::sort(summary.job_identities);
   summary.jobs = tally.ToTable(archive.zone());
   summary.job_count = plan.removal->job_count();
+  summary.run_count = plan.removal->run_count();
   summary.record_count = plan.removal->record_count();
   summary.path_count = plan.removal->path_count();
-  std::erase_if(summary.inputs, [&](const LedgerEntry& entry) { return !request.inputs.contains(entry.id); });
+  ForEachInLedger(archive, [&](const LedgerEntry& entry) {
+    constexpr std::int64_t kInputsShown = 20;
+    if (request.inputs.contains(entry.id) && ++summary.input_count <= kInputsShown)
+      summary.first_inputs.push_back(entry);
+  });
   for (const std::string& name : AttachmentsOfData(archive)) {
     if (KindOfAttachment(name).holds(archive, name, request))
       summary.attachments.emplace(name, archive.manifest().attachments.at(name).hash);
@@ -151,11 +155,11 @@ void KeepOut(Archive& archive, Exclusion exclusion, bool is_for_any_cluster) {
         exclusion.home_clusters.insert(earlier.home_clusters.begin(), earlier.home_clusters.end());
     }
   }
-  std::vector<LedgerEntry> ledger = ReadLedger(archive);
-  for (LedgerEntry& entry : ledger) {
-    if (entry.path.starts_with(kForgottenPathPrefix)) HidePath(entry, exclusion.key);
-  }
-  ReplaceLedger(archive, ledger);
+  ChangeLedger(archive, [&](std::vector<LedgerEntry>& entries) {
+    for (LedgerEntry& entry : entries) {
+      if (entry.path.starts_with(kForgottenPathPrefix)) HidePath(entry, exclusion.key);
+    }
+  });
   AddExclusion(std::move(exclusion), exclusions);
   WriteExclusions(archive, exclusions);
 }
@@ -183,17 +187,17 @@ void CommitWithoutTraces(Archive& archive) {
 
 bool ForgetSummary::RemovesTheSameAs(const ForgetSummary& other) const {
   return job_identities == other.job_identities && jobs.rows == other.jobs.rows && record_count == other.record_count &&
-         attachments == other.attachments && inputs.size() == other.inputs.size();
+         attachments == other.attachments && input_count == other.input_count;
 }
 
 std::set<InputId> FindInputs(const Archive& archive, const std::string& name) {
   const std::string path = name == "-" ? name : std::filesystem::absolute(name).lexically_normal().string();
   const std::string folder = path.ends_with('/') ? path : path + '/';
   std::set<InputId> by_path, by_number;
-  for (const LedgerEntry& entry : ReadLedger(archive)) {
+  ForEachInLedger(archive, [&](const LedgerEntry& entry) {
     if (entry.path == path || entry.path.starts_with(folder)) by_path.insert(entry.id);
     if (ParseInteger(name) == entry.id) by_number.insert(entry.id);
-  }
+  });
   if (!by_path.empty()) return by_path;
   if (!by_number.empty()) return by_number;
   throw Error(fmt::format("'{}' is none of the archive's inputs", name),
@@ -240,19 +244,22 @@ void UndoForgetting(Archive& archive, const ForgetRequest& request) {
 void CommitWithoutForgotten(Archive& archive, const Manifest& before) {
   Exclusions exclusions = ReadExclusions(archive);
   if (exclusions.empty()) return archive.Commit();
-  std::vector<LedgerEntry> added;
-  for (const std::string& name : archive.AttachmentNames(kLedgerPrefix)) {
-    if (!before.attachments.contains(name)) DecodeLedger(archive.ReadAttachment(name), added);
-  }
+  std::vector<std::string> added = LedgerParts(archive);
+  std::erase_if(added, [&](const std::string& part) { return before.attachments.contains(part); });
   Removal removal(archive, std::move(exclusions));
-  removal.Plan(SegmentsChangedSince(before, archive.manifest()), std::move(added), {});
+  removal.Plan(SegmentsChangedSince(before, archive.manifest()), added, {});
   if (removal.IsEmpty()) return archive.Commit();
   removal.Apply(archive);
   CommitWithoutTraces(archive);
-  if (removal.job_count() == 0) return;
+  if (removal.job_count() + removal.run_count() == 0) return;
   archive.Note(
       fmt::format("left out {} that `forget` keeps out; `effarchive forget --undo` with the same choice ends that",
-                  Plural(removal.job_count(), "job")));
+                  DescribeJobsAndRuns(removal.job_count(), removal.run_count())));
+}
+
+std::string DescribeJobsAndRuns(std::int64_t jobs, std::int64_t runs) {
+  if (runs == 0) return Plural(jobs, "job");
+  return fmt::format("{} and {} of recurring jobs", Plural(jobs, "job"), Plural(runs, "run"));
 }
 
 }  // namespace effarchive

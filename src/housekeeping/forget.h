@@ -15,12 +15,13 @@ namespace effarchive {
 struct ForgetSummary {
   Table jobs;                                 // Summed up by cluster and account.
   std::vector<std::uint64_t> job_identities;  // In order.
-  std::int64_t job_count = 0, record_count = 0, path_count = 0;
+  std::int64_t job_count = 0, record_count = 0, path_count = 0, input_count = 0;
+  std::int64_t run_count = 0;                        // Of jobs that stay.
   std::map<std::string, std::uint64_t> attachments;  // Those that change, with their hashes.
-  std::vector<LedgerEntry> inputs;
+  std::vector<LedgerEntry> first_inputs;
   bool spares_jobs = false;
 
-  bool IsEmpty() const { return job_count + record_count + path_count == 0 && attachments.empty() && inputs.empty(); }
+  bool IsEmpty() const { return job_count + record_count + path_count + input_count == 0 && attachments.empty(); }
   bool RemovesTheSameAs(const ForgetSummary& other) const;
 };
 
@@ -39,5 +40,8 @@ void UndoForgetting(Archive& archive, const ForgetRequest& request);
 
 // Commits what an ingest or a merge has added since `before`, but for what is kept out, and notes how much that was.
 void CommitWithoutForgotten(Archive& archive, const Manifest& before);
+
+// "3 jobs", or "3 jobs and 90 runs of recurring jobs".
+std::string DescribeJobsAndRuns(std::int64_t jobs, std::int64_t runs);
 
 }  // namespace effarchive

@@ -4,20 +4,19 @@
 
 #include <algorithm>
 #include <deque>
-#include <map>
 #include <set>
-#include <tuple>
+#include <unordered_map>
 
-#include "archive/jobs.h"
+#include "archive/codec/bytes.h"
 #include "archive/ledger.h"
 #include "archive/records.h"
-#include "archive/updater.h"
+#include "archive/write/segment_router.h"
 #include "base/parallel.h"
 #include "housekeeping/attachment_kinds.h"
 #include "housekeeping/damage_log.h"
 #include "housekeeping/forget.h"
 #include "housekeeping/input_map.h"
-#include "housekeeping/sieve.h"
+#include "housekeeping/removal.h"
 
 namespace effarchive {
 namespace {
@@ -42,8 +41,9 @@ std::vector<const Archive*> MergeExclusions(Archive& target, std::span<const Arc
     for (const Exclusion& exclusion : theirs) {
       bool takes_jobs = false;
       if (std::ranges::none_of(exclusions, [&](const Exclusion& own) { return own.Covers(exclusion); })) {
-        const Sieve sieve({exclusion});
-        ForEachStoredJob(target, Sieve::Fields(), [&](const Job& job) { takes_jobs = takes_jobs || sieve.Takes(job); });
+        Removal removal(target, {exclusion});
+        removal.Plan(target.manifest().Keys(), {}, {});
+        takes_jobs = removal.job_count() + removal.run_count() > 0;
       }
       if (!takes_jobs) AddExclusion(exclusion, exclusions);
       if (takes_jobs && std::ranges::count(refused, source) == 0) refused.push_back(source);
@@ -53,20 +53,23 @@ std::vector<const Archive*> MergeExclusions(Archive& target, std::span<const Arc
   return refused;
 }
 
+std::uint64_t IdentityOf(const LedgerEntry& entry) {
+  ByteWriter out;
+  out.Fields(entry.path, entry.options, entry.fingerprint, entry.changed_ns);
+  return Hash(out.bytes());
+}
+
 // An input that the target has read in the same way keeps its one entry, so that a second merge changes nothing.
 std::vector<MergeSource> MergeLedgers(Archive& target, std::span<const Archive* const> archives, const Guard& guard) {
-  const auto identity = [](const LedgerEntry& entry) {
-    return std::tuple(entry.path, entry.options, entry.fingerprint, entry.changed_ns);
-  };
-  std::map<decltype(identity({})), InputId> known;
-  for (const LedgerEntry& entry : ReadLedger(target)) known.emplace(identity(entry), entry.id);
+  std::unordered_map<std::uint64_t, InputId> known;
+  ForEachInLedger(target, [&](const LedgerEntry& entry) { known.emplace(IdentityOf(entry), entry.id); });
   std::set<std::string> keys;
   for (const Exclusion& exclusion : ReadExclusions(target)) keys.insert(exclusion.key);
   const auto hide_if_known_so = [&](LedgerEntry& entry) {
     for (const std::string& key : keys) {
       LedgerEntry hidden = entry;
       HidePath(hidden, key);
-      if (known.contains(identity(hidden))) entry = hidden;
+      if (known.contains(IdentityOf(hidden))) entry = hidden;
     }
   };
 
@@ -74,42 +77,49 @@ std::vector<MergeSource> MergeLedgers(Archive& target, std::span<const Archive* 
   std::vector<LedgerEntry> added;
   for (const Archive* archive : archives) {
     MergeSource& source = sources.emplace_back(MergeSource{archive});
-    std::vector<LedgerEntry> ledger;
-    for (const std::string& name : archive->AttachmentNames(kLedgerPrefix)) {
-      guard(*archive, [&] { DecodeLedger(archive->ReadAttachment(name), ledger); });
-    }
-    for (LedgerEntry& entry : ledger) {
-      hide_if_known_so(entry);
-      const InputId next = target.manifest().last_input + std::ssize(added) + 1;
-      const auto [found, is_new] = known.emplace(identity(entry), next);
-      source.inputs.emplace(entry.id, found->second);
-      if (is_new) added.emplace_back(std::move(entry)).id = next;
+    for (const std::string& part : LedgerParts(*archive)) {
+      std::vector<LedgerEntry> entries;
+      guard(*archive, [&] { entries = ReadLedgerPart(*archive, part); });
+      for (LedgerEntry& entry : entries) {
+        hide_if_known_so(entry);
+        const InputId next = target.manifest().last_input + std::ssize(added) + 1;
+        const auto [found, is_new] = known.emplace(IdentityOf(entry), next);
+        source.inputs.emplace(entry.id, found->second);
+        if (is_new) added.emplace_back(std::move(entry)).id = next;
+        if (added.size() == kMostEntriesInLedgerPart) AddLedgerPart(target, std::exchange(added, {}));
+      }
     }
   }
-  AppendToLedger(target, added);
+  AddLedgerPart(target, added);
+  RecountRejectedLines(target);
   return sources;
 }
 
+// As an ingest would, with the sources' segments for its pieces of input.
 void MergeRecords(Archive& target, std::span<const MergeSource> sources, const Guard& guard) {
-  std::map<SegmentKey, std::vector<const MergeSource*>> holders;
+  using Piece = std::pair<const MergeSource*, const Segment*>;
+  std::vector<Piece> pieces;
   for (const MergeSource& source : sources) {
-    for (const auto& [key, segment] : source.archive->manifest().segments) holders[key].push_back(&source);
+    for (const auto& [key, segment] : source.archive->manifest().segments) pieces.emplace_back(&source, &segment);
   }
-  Updater updater(target);
-  ForEachInParallel(holders, [&](const auto& entry) {
-    std::deque<RecordBatch> batches;
-    NumberedRecords records;
-    for (const MergeSource* source : entry.second) {
-      guard(*source->archive, [&] {
-        RecordBatch& batch = batches.emplace_back();
-        LoadRecords(*source->archive, entry.first, batch);
-        RenumberInputs(batch.records, source->inputs, batch.texts);
-        for (const Record& record : batch.records) records.push_back(NumberedRecord::Of(record));
-      });
-    }
-    updater.Add(entry.first, std::move(records));
-  });
-  updater.Finish();
+  std::ranges::stable_sort(pieces, {}, [](const Piece& piece) { return piece.second->key(); });
+  const auto load = [&](const MergeSource& source, const Segment& segment) {
+    auto batch = std::make_unique<RecordBatch>();
+    guard(*source.archive, [&] { LoadRecords(*source.archive, segment, *batch); });
+    RenumberInputs(batch->records, source.inputs, batch->texts);
+    return batch;
+  };
+
+  SegmentRouter router(target, SegmentRouter::kMemoryBytes, static_cast<int>(ThreadCount()));
+  for (std::size_t first = 0; first < pieces.size(); first += ThreadCount()) {
+    std::vector<std::unique_ptr<RecordBatch>> batches(std::min(ThreadCount(), pieces.size() - first));
+    ForEachIndexInParallel(
+        batches.size(), [&](std::size_t i) { batches[i] = load(*pieces[first + i].first, *pieces[first + i].second); });
+    std::vector<SegmentRouter::Bucket> due;
+    for (auto& batch : batches) std::ranges::move(router.Route(std::move(batch)), std::back_inserter(due));
+    ForEachInParallel(due, [&](SegmentRouter::Bucket& bucket) { router.Deliver(std::move(bucket)); });
+  }
+  router.Finish();
 }
 
 std::vector<const Archive*> MergeGuarded(Archive& target, std::span<const Archive* const> archives,

@@ -1,65 +1,67 @@
 #include "housekeeping/record_selection.h"
 
 #include <algorithm>
-#include <deque>
-#include <map>
 #include <set>
 
 #include "archive/codec/bytes.h"
-#include "archive/records.h"
-#include "model/rules/fit.h"
-#include "model/rules/run_calendar.h"
+#include "archive/links.h"
+#include "housekeeping/run_verdicts.h"
+#include "model/rules/attempts.h"
 
 namespace effarchive {
 namespace {
 
-struct JudgedRun {
-  Record run;
-  bool goes = false;
-};
-
-// The runs that a segment's records may belong to.
-class RunIndex {
- public:
-  void Add(const Job& job, const Record& run, bool goes) {
-    by_id_[run.id].Add(runs_.size(), run);
-    by_id_[JobId{job.raw_id.Or(run.id.number), IdForm::kRaw}].Add(runs_.size(), run);
-    runs_.push_back({run, goes});
-  }
-
-  // A record follows the run that it fits best. One that fits several alike counts in none, and goes if any does, or it
-  // would come to count in the other. Nothing if it has no run.
-  std::optional<bool> Goes(const Record& record) const {
-    const auto calendar = by_id_.find(record.id);
-    if (calendar == by_id_.end()) return std::nullopt;
-    std::optional<std::pair<Fit, bool>> best;
-    const std::int64_t leeway_s = std::max(kNearS, LeewaySeconds(record, Zones::kMayDiffer));
-    for (const std::size_t near : calendar->second.Near(record, leeway_s)) {
-      const auto& [run, goes] = runs_[near];
-      const Fit fit = record.IsStep() ? StepFit(record, run) : AllocationFit(record, run, Zones::kMayDiffer);
-      if (fit != Fit::kNone || IsNear(record, run)) best = std::max(best, std::optional(std::pair(fit, goes)));
-    }
-    return best ? std::optional(best->second) : std::nullopt;
-  }
-
- private:
-  static constexpr std::int64_t kNearS = 2 * kDay;
-
-  // As the steps of a dump that was read in another zone are.
-  static bool IsNear(const Record& record, const Record& run) {
-    return MayShareCluster(record, run) && FirstMoment(record) <= LastMoment(run) + kNearS &&
-           FirstMoment(run) <= LastMoment(record) + kNearS;
-  }
-
-  std::deque<JudgedRun> runs_;
-  std::map<JobId, RunCalendar> by_id_;
-};
+using Runs = std::span<const Run* const>;
 
 // For a record that belongs to no job.
 Job AsJob(const Record& record) {
   Job job{.submit = record.submit, .start = record.start, .end = record.end, .elapsed_s = record.elapsed_s};
   static_cast<CommonFields&>(job) = record;
   return job;
+}
+
+// Whether what follows this run starts afresh, as each run of a job from scrontab does, rather than carrying on.
+bool IsComplete(const Run& run, std::size_t runs_of_job) {
+  constexpr std::size_t kMostRequeues = 100;
+  const State state = run.united->state;
+  return state != State::kResizing && (runs_of_job > kMostRequeues || !(IsRequeueing(state) || IsLive(state)));
+}
+
+// Some of a job's runs as a job, which is known by the same names.
+Job PartOf(const Job& job, Runs runs, TextPool& texts) {
+  Job part = AddUp(runs, texts);
+  for (const auto name : {&Job::user, &Job::account, &Job::cluster}) part.*name = job.*name;
+  return part;
+}
+
+// What goes of one job.
+struct Judgement {
+  std::vector<bool> run_goes;
+  bool goes_whole = false;
+  std::optional<Job> part;  // Else what the runs that go add up to, if any do.
+
+  std::int64_t CountGoing() const { return std::ranges::count(run_goes, true); }
+};
+
+// A job that never ends would outlast any retention rule. So where the whole is not taken, the runs that are complete
+// in themselves may be.
+Judgement Judge(const Job& job, Runs runs, const JobChoice& choice, TextPool& texts) {
+  const Judgement stays{std::vector(runs.size(), false)};
+  if (choice.takes(job, runs)) return choice.spares(job) ? stays : Judgement{std::vector(runs.size(), true), true};
+  Judgement judgement = stays;
+  std::vector<const Run*> going;
+  for (std::size_t first = 0, end = 1; end <= runs.size(); ++end) {
+    if (end < runs.size() && !IsComplete(*runs[end - 1], runs.size())) continue;
+    const Runs some = runs.subspan(first, end - first);
+    if (some.size() < runs.size() && choice.takes(PartOf(job, some, texts), some)) {
+      std::fill_n(judgement.run_goes.begin() + first, some.size(), true);
+      going.insert(going.end(), some.begin(), some.end());
+    }
+    first = end;
+  }
+  if (going.empty()) return stays;
+  judgement.part = PartOf(job, going, texts);
+  return choice.spares(*judgement.part) ? stays : judgement;
 }
 
 }  // namespace
@@ -72,35 +74,48 @@ std::uint64_t IdentityOf(const Job& job) {
   return Hash(out.bytes());
 }
 
-RecordSelection SelectByJobs(const Archive& archive, SegmentKey key, const JobTest& goes,
-                             const std::function<void(const Job&)>& on_job) {
-  RunIndex index;
-  std::set<std::uint64_t> going;
-  const auto observe = [&](const Job& job, std::span<const Run* const> runs) {
-    const bool job_goes = goes(job, runs);
-    if (job_goes) going.insert(IdentityOf(job));
-    for (const Run* run : runs) index.Add(job, *run->united, job_goes);
+RecordSelection SelectByJobs(const Archive& archive, const Segment& segment, Derivation& derivation,
+                             const JobChoice& choice, const GoingVisitor& on_going) {
+  TextPool texts;
+  RunVerdicts verdicts;
+  bool has_going_run = false;
+  // Only a job that the segment may have records of.
+  const auto judge = [&](const Job& job, Runs runs) {
+    const JobId raw{job.raw_id.Or(job.id.number), IdForm::kRaw};
+    const bool may_have_shown = segment.span.Overlaps(PlaceSpan::OfId(PlaceOf(job.id)));
+    const bool may_have_raw = segment.raw_only.Holds(raw.number);
+    Judgement judgement = may_have_shown || may_have_raw ? Judge(job, runs, choice, texts) : Judgement();
+    has_going_run |= judgement.CountGoing() > 0;
+    if (may_have_shown) verdicts.Add(job.id, runs, judgement.run_goes);
+    if (may_have_raw) verdicts.Add(raw, runs, judgement.run_goes);
+    return judgement;
   };
-  std::deque<RecordBatch> batches;
-  for (const SegmentKey linked : LinkedSegments(archive.manifest(), key)) {
-    DeriveSegment(archive, linked, batches.emplace_back(), observe);
+  const Manifest& manifest = archive.manifest();
+  for (const SegmentKey key : LinkedSegments(manifest, segment)) {
+    const Segment& other = manifest.segments.at(key);
+    const bool may_own_records = key < segment.key() || !segment.raw_only.IsEmpty();
+    if (may_own_records && !OwnIds(manifest, other).IsEmpty()) Derivation(archive, other).ObserveRuns(judge);
   }
-  RecordBatch& own = batches.emplace_back();
-  for (const Job& job : DeriveSegment(archive, key, own, observe).jobs) {
-    if (going.contains(IdentityOf(job))) on_job(job);
+  std::set<std::uint64_t> going;
+  const auto judge_own = [&](const Job& job, Runs runs) {
+    const Judgement judgement = judge(job, runs);
+    if (judgement.goes_whole) going.insert(IdentityOf(job));
+    if (judgement.part) on_going(*judgement.part, judgement.CountGoing());
+  };
+  for (const Job& job : derivation.Jobs(judge_own).jobs) {
+    if (going.contains(IdentityOf(job))) on_going(job, 0);
   }
 
   RecordSelection selection;
-  for (const Record& record : std::span(own.records).first(archive.FindSegment(key).record_count)) {
-    const bool goes_alone = goes(AsJob(record), {});
-    selection.goes.push_back((goes_alone || !going.empty()) && index.Goes(record).value_or(goes_alone));
+  for (const Record& record : derivation.stored().records) {
+    const bool goes_alone = choice.takes(AsJob(record), {});
+    selection.goes.push_back((goes_alone || has_going_run) && verdicts.Goes(record).value_or(goes_alone));
     selection.has_change |= selection.goes.back();
   }
   return selection;
 }
 
-RecordSelection SelectByInputs(const Archive& archive, SegmentKey key, const std::set<InputId>& inputs,
-                               const std::function<void(const Job&)>& on_job) {
+RecordSelection SelectByInputs(Derivation& derivation, const std::set<InputId>& inputs, const GoingVisitor& on_going) {
   const auto is_to_go = [&](InputId id) { return inputs.contains(id); };
   const auto has_no_other = [&](const Record& record) {
     return record.inputs && std::ranges::all_of(DecodeInputSet(record.inputs), is_to_go);
@@ -113,13 +128,12 @@ RecordSelection SelectByInputs(const Archive& archive, SegmentKey key, const std
   const auto observe = [&](const Job& job, std::span<const Run* const> runs) {
     if (std::ranges::all_of(runs, run_goes)) going.insert(IdentityOf(job));
   };
-  RecordBatch own;
-  for (const Job& job : DeriveSegment(archive, key, own, observe).jobs) {
-    if (going.contains(IdentityOf(job))) on_job(job);
+  for (const Job& job : derivation.Jobs(observe).jobs) {
+    if (going.contains(IdentityOf(job))) on_going(job, 0);
   }
 
   RecordSelection selection;
-  for (const Record& record : std::span(own.records).first(archive.FindSegment(key).record_count)) {
+  for (const Record& record : derivation.stored().records) {
     selection.goes.push_back(has_no_other(record));
     selection.has_change |= std::ranges::any_of(DecodeInputSet(record.inputs), is_to_go);
   }

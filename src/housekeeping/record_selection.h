@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "archive/store/archive.h"
+#include "archive/derivation.h"
 #include "model/input_set.h"
 
 namespace effarchive {
@@ -19,14 +19,20 @@ struct RecordSelection {
 // The same for a job as long as no new record changes when or whose it was.
 std::uint64_t IdentityOf(const Job& job);
 
-// Both show `on_job` each job of the segment that goes, and change nothing.
+// A job that goes whole has no `runs`. Of one that stays, this is the job that the runs which go add up to.
+using GoingVisitor = std::function<void(const Job& job, std::int64_t runs)>;
 
-// A record that belongs to no job is tested as one, without runs.
-using JobTest = std::function<bool(const Job& job, std::span<const Run* const> runs)>;
-RecordSelection SelectByJobs(const Archive& archive, SegmentKey key, const JobTest& goes,
-                             const std::function<void(const Job&)>& on_job);
+struct JobChoice {
+  // A record that belongs to no job is tested as one, without runs.
+  std::function<bool(const Job& job, std::span<const Run* const> runs)> takes;
+  // Asked last, of what would be shown to a GoingVisitor.
+  std::function<bool(const Job& job)> spares;
+};
+
+// Both show `on_going` what goes of the segment's own jobs, and change nothing.
+RecordSelection SelectByJobs(const Archive& archive, const Segment& segment, Derivation& derivation,
+                             const JobChoice& choice, const GoingVisitor& on_going);
 // What no other inputs than these held.
-RecordSelection SelectByInputs(const Archive& archive, SegmentKey key, const std::set<InputId>& inputs,
-                               const std::function<void(const Job&)>& on_job);
+RecordSelection SelectByInputs(Derivation& derivation, const std::set<InputId>& inputs, const GoingVisitor& on_going);
 
 }  // namespace effarchive

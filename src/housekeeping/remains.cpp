@@ -9,8 +9,8 @@
 #include "archive/forgotten.h"
 #include "archive/ledger.h"
 #include "archive/node_listings.h"
+#include "archive/store/old_manifest.h"
 #include "base/quantity.h"
-#include "base/strings.h"
 #include "housekeeping/damage_log.h"
 
 namespace effarchive {
@@ -30,19 +30,21 @@ bool Decodes(const std::function<bool()>& decode) {
   }
 }
 
-std::optional<SegmentKey> KeyIfRecords(std::string_view bytes) {
+std::optional<PlaceSpan> PlacesIfOldRecords(std::string_view bytes) {
   RecordBatch batch;
   const bool are_records = Decodes([&] {
     constexpr std::size_t kMostRecords = std::size_t{1} << 24;
     const std::size_t count = ByteReader(bytes).Varint();
     if (count == 0 || count > kMostRecords) return false;
     DecodeRecordBlock(bytes, count, batch);
-    const Number first = batch.records.front().id.number;
-    return std::ranges::all_of(batch.records, [&](const Record& record) {
-      return record.id.number && SegmentOf(record.id.number) == SegmentOf(first);
-    });
+    const Number segment = batch.records.front().id.number / kNumbersInOldSegment;
+    return segment >= 0 && std::ranges::all_of(batch.records, [&](const Record& record) {
+             return record.id.number / kNumbersInOldSegment == segment;
+           });
   });
-  return are_records ? std::optional(SegmentOf(batch.records.front().id.number)) : std::nullopt;
+  if (!are_records) return std::nullopt;
+  const auto [first, last] = std::ranges::minmax(batch.records, {}, [](const Record& one) { return PlaceOf(one); });
+  return PlaceSpan{PlaceOf(first), PlaceOf(last)};
 }
 
 bool DecodesAsAttachment(std::string_view bytes, const std::function<bool(std::string_view)>& decode) {
@@ -58,7 +60,7 @@ bool DecodesAsAttachment(std::string_view bytes, const std::function<bool(std::s
 std::vector<LedgerEntry> EntriesIfLedger(std::string_view bytes) {
   std::vector<LedgerEntry> entries;
   const bool is_ledger = DecodesAsAttachment(bytes, [&](std::string_view attachment) {
-    DecodeLedger(attachment, entries);
+    entries = DecodeLedgerPart(attachment);
     return std::ranges::all_of(entries, [](const LedgerEntry& entry) {
       return entry.path.starts_with('/') || entry.path == "-" || entry.path.starts_with(kForgottenPathPrefix);
     });
@@ -118,11 +120,7 @@ bool Remains::IsLatest(const Manifest& manifest) {
   std::map<std::int64_t, std::uint64_t> named;
   const auto add = [&](BlockRef block) { named.emplace(block.row, block.hash); };
   for (const auto& [name, block] : manifest.attachments) add(block);
-  for (const auto& [key, segment] : manifest.segments) {
-    add(segment.records);
-    add(segment.subtotals);
-    std::ranges::for_each(segment.jobs, add);
-  }
+  for (const auto& [key, segment] : manifest.segments) ForEachBlockOf(segment, add);
   named.erase(0);
   if (named.empty()) return false;
   const std::int64_t last = named.rbegin()->first;
@@ -151,31 +149,33 @@ void Remains::ReadLabels() {
       continue;
     }
     has_blocks_ = true;
-    if (label->kind == BlockLabel::Kind::kRecords) AddRecords(ParseInteger(label->name).OrZero(), block, bytes);
+    if (label->kind == BlockLabel::Kind::kRecords) AddRecords(PlacesOfRecords(*label), block, bytes);
     if (label->kind == BlockLabel::Kind::kAttachment) manifest.attachments.emplace(label->name, block);
     if (row.id > latest_id) manifest.zone = label->zone;
     latest_id = std::max(latest_id, row.id);
   }
 }
 
-// The surest rows come first, so the first of a key stays.
-void Remains::AddRecords(SegmentKey key, BlockRef block, std::string_view bytes) {
+// The surest rows come first, so of those that overlap the first stays.
+void Remains::AddRecords(const PlaceSpan& places, BlockRef block, std::string_view bytes) {
+  if (!archive_.manifest().SegmentsIn(places).empty()) return;
   const auto count = static_cast<std::int64_t>(ByteReader(bytes).Varint());
-  archive_.manifest().segments.emplace(key, Segment{.records = block, .record_count = count});
+  archive_.SetSegment({.span = places, .records = block, .record_count = count});
 }
 
 // A block of format 1 or 2 is what it decodes as. Samples do not say whose they are.
 void Remains::GuessUnlabelled() {
   Manifest& manifest = archive_.manifest();
   const std::size_t labelled = manifest.segments.size() + manifest.attachments.size();
+  std::set<std::int64_t> old_segments;
   std::map<InputId, std::int64_t> records_of_input;
   std::map<InputId, std::pair<BlockRef, std::int64_t>> listings;
   for (const RawRow& row : rows_) {
     if (!IsTodays(row) || row.label_size) continue;
     const std::string bytes = BytesOf(row);
     const BlockRef block{row.id, Hash(bytes)};
-    if (const std::optional<SegmentKey> key = KeyIfRecords(bytes)) {
-      AddRecords(*key, block, bytes);
+    if (const std::optional<PlaceSpan> places = PlacesIfOldRecords(bytes)) {
+      if (old_segments.insert(places->first.number / kNumbersInOldSegment).second) AddRecords(*places, block, bytes);
     } else if (const std::vector<LedgerEntry> entries = EntriesIfLedger(bytes); !entries.empty()) {
       manifest.attachments.emplace(fmt::format("{}{:012}", kLedgerPrefix, entries.front().id), block);
       for (const LedgerEntry& entry : entries) records_of_input[entry.id] = entry.records;

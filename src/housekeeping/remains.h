@@ -32,7 +32,7 @@ class Remains {
   std::optional<Manifest> FindManifest();
   bool IsLatest(const Manifest& manifest);
   void ReadLabels();
-  void AddRecords(SegmentKey key, BlockRef block, std::string_view bytes);
+  void AddRecords(const PlaceSpan& places, BlockRef block, std::string_view bytes);
   void GuessUnlabelled();
   void MendSeries();
 

@@ -1,8 +1,8 @@
 #include "housekeeping/removal.h"
 
+#include "archive/links.h"
 #include "archive/records.h"
-#include "archive/updater.h"
-#include "base/parallel.h"
+#include "archive/write/updater.h"
 #include "housekeeping/input_map.h"
 
 namespace effarchive {
@@ -18,27 +18,30 @@ void DropRecords(RecordBatch& batch, const std::vector<bool>& goes) {
 
 }  // namespace
 
-void Removal::Plan(const std::set<SegmentKey>& keys, std::vector<LedgerEntry> entries, const Observer& observer) {
-  path_count_ += eraser_.EraseFrom(entries);
-  ForEachInParallel(keys, [&](SegmentKey key) { PlanSegment(key, observer); });
+void Removal::Plan(const std::set<SegmentKey>& keys, const std::vector<std::string>& ledger_parts,
+                   const Observer& observer) {
+  for (const std::string& part : ledger_parts) {
+    std::vector<LedgerEntry> entries = ReadLedgerPart(archive_, part);
+    path_count_ += eraser_.EraseFrom(entries);
+  }
+  ForEachSegmentInParallel(archive_.manifest(), keys, [&](const Segment& segment) { PlanSegment(segment, observer); });
 }
 
-void Removal::PlanSegment(SegmentKey key, const Observer& observer) {
-  const auto goes = [&](const Job& job, std::span<const Run* const> runs) {
-    return sieve_.Takes(job, runs) && (runs.empty() || !observer.spares(job));
-  };
-  const auto on_job = [&](const Job& job) {
+void Removal::PlanSegment(const Segment& segment, const Observer& observer) {
+  const auto on_going = [&](const Job& job, std::int64_t runs) {
     const std::lock_guard lock(mutex_);
-    ++job_count_;
+    job_count_ += runs == 0;
+    run_count_ += runs;
     observer.on_job(job);
   };
-  RecordBatch batch;
-  LoadRecords(archive_, key, batch);
+  Derivation derivation(archive_, segment);
+  RecordBatch& batch = derivation.stored();
   RecordSelection selection{.goes = std::vector<bool>(batch.records.size())};
   if (!inputs_.empty()) {
-    selection = SelectByInputs(archive_, key, inputs_, on_job);
-  } else if (sieve_.MayTakeFrom(batch) || !LinkedSegments(archive_.manifest(), key).empty()) {
-    selection = SelectByJobs(archive_, key, goes, on_job);
+    selection = SelectByInputs(derivation, inputs_, on_going);
+  } else if (sieve_.MayTakeFrom(batch) || !LinkedSegments(archive_.manifest(), segment).empty()) {
+    const JobChoice choice{std::bind_front(&Sieve::Takes, &sieve_), observer.spares};
+    selection = SelectByJobs(archive_, segment, derivation, choice, on_going);
   }
 
   std::unique_lock lock(mutex_);
@@ -52,27 +55,29 @@ void Removal::PlanSegment(SegmentKey key, const Observer& observer) {
   const std::int64_t paths = eraser_.EraseFrom(batch);
   lock.lock();
   path_count_ += paths;
-  if (selection.has_change || paths > 0) segments_.emplace(key, std::move(selection.goes));
+  if (selection.has_change || paths > 0) segments_.emplace(segment.key(), std::move(selection.goes));
 }
 
 void Removal::Apply(Archive& archive) const {
-  std::vector<LedgerEntry> ledger = ReadLedger(archive);
-  std::erase_if(ledger, [&](const LedgerEntry& entry) { return inputs_.contains(entry.id); });
-  eraser_.EraseFrom(ledger);
   InputMap kept_inputs;
-  for (const LedgerEntry& entry : ledger) kept_inputs.emplace(entry.id, entry.id);
-  ReplaceLedger(archive, ledger);
+  ChangeLedger(archive, [&](std::vector<LedgerEntry>& entries) {
+    std::erase_if(entries, [&](const LedgerEntry& entry) { return inputs_.contains(entry.id); });
+    eraser_.EraseFrom(entries);
+    for (const LedgerEntry& entry : entries) kept_inputs.emplace(entry.id, entry.id);
+  });
 
+  std::set<SegmentKey> keys;
+  for (const auto& [key, goes] : segments_) keys.insert(key);
   Updater updater(archive);
-  ForEachInParallel(segments_, [&](const auto& entry) {
+  ForEachSegmentInParallel(archive.manifest(), keys, [&](const Segment& segment) {
     RecordBatch batch;
-    LoadRecords(archive, entry.first, batch);
-    DropRecords(batch, entry.second);
+    LoadRecords(archive, segment, batch);
+    DropRecords(batch, segments_.at(segment.key()));
     RenumberInputs(batch.records, kept_inputs, batch.texts);
     eraser_.EraseFrom(batch);
     NumberedRecords kept;
     for (const Record& record : batch.records) kept.push_back(NumberedRecord::Of(record));
-    updater.Replace(entry.first, std::move(kept));
+    updater.Replace(segment.span, std::move(kept));
   });
   updater.Finish();
 }

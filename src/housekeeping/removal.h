@@ -21,13 +21,15 @@ class Removal {
   struct Observer {
     std::function<bool(const Job&)> spares = [](const Job&) { return false; };  // On any thread.
     // These on one at a time.
+    // A job that goes, or what goes of one that stays.
     std::function<void(const Job&)> on_job = [](const Job&) {};
     std::function<void(const Record&)> on_record = [](const Record&) {};
   };
-  // Looks at these segments and entries of the ledger. Changes nothing.
-  void Plan(const std::set<SegmentKey>& keys, std::vector<LedgerEntry> entries, const Observer& observer);
+  // Looks at these segments and parts of the ledger. Changes nothing.
+  void Plan(const std::set<SegmentKey>& keys, const std::vector<std::string>& ledger_parts, const Observer& observer);
 
   std::int64_t job_count() const { return job_count_; }
+  std::int64_t run_count() const { return run_count_; }  // Of jobs that stay.
   std::int64_t record_count() const { return record_count_; }
   // Those that stay, but lose a name.
   std::int64_t path_count() const { return path_count_; }
@@ -37,7 +39,7 @@ class Removal {
   void Apply(Archive& archive) const;
 
  private:
-  void PlanSegment(SegmentKey key, const Observer& observer);
+  void PlanSegment(const Segment& segment, const Observer& observer);
 
   const Archive& archive_;
   const Sieve sieve_;
@@ -46,7 +48,7 @@ class Removal {
 
   std::mutex mutex_;
   std::map<SegmentKey, std::vector<bool>> segments_;  // Those that change, and which of their records go.
-  std::int64_t job_count_ = 0, record_count_ = 0, path_count_ = 0;
+  std::int64_t job_count_ = 0, run_count_ = 0, record_count_ = 0, path_count_ = 0;
 };
 
 }  // namespace effarchive

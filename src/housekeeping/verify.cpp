@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "archive/derivation.h"
 #include "archive/jobs.h"
 #include "archive/ledger.h"
+#include "archive/links.h"
 #include "archive/records.h"
 #include "base/parallel.h"
 #include "housekeeping/attachment_kinds.h"
@@ -15,7 +17,7 @@ namespace effarchive {
 namespace {
 
 // The names are compressed, and another zstd may do that in other bytes.
-void CompareSubtotalsWithJobs(const Archive& archive, SegmentKey key, const std::vector<Job>& jobs) {
+void CompareSubtotalsWithJobs(const Archive& archive, const Segment& segment, const std::vector<Job>& jobs) {
   using Subtotals = std::vector<std::tuple<std::string, std::string, Totals>>;
   const auto append_to = [](Subtotals& list) {
     return [&list](std::string_view account, std::string_view user, const Totals& totals) {
@@ -23,45 +25,46 @@ void CompareSubtotalsWithJobs(const Archive& archive, SegmentKey key, const std:
     };
   };
   Subtotals stored, derived;
-  ReadSubtotals(archive, key, append_to(stored));
+  ReadSubtotals(archive, segment.key(), append_to(stored));
   SubtotalsEncoder encoder;
   encoder.Add(jobs);
   if (!jobs.empty()) DecodeSubtotals(encoder.Finish(), TodaysSubtotalNames(), append_to(derived));
   if (stored != derived) {
-    throw DamageError(fmt::format("the subtotals of {} are not what their jobs give", DescribeSegment(key)));
+    throw DamageError(fmt::format("the subtotals of {} are not what their jobs give", DescribeSegment(segment)));
   }
 }
 
-void CompareJobsWithRecords(const Archive& archive, SegmentKey key, bool has_subtotals) {
-  RecordBatch batch;
-  const std::vector<Job> derived = DeriveSegment(archive, key, batch).jobs;
+void CompareJobsWithRecords(const Archive& archive, const Segment& segment, bool has_subtotals) {
+  Derivation derivation(archive, segment);
+  const std::vector<Job> derived = derivation.Jobs().jobs;
   auto expected = derived.begin();
   bool agree = true;
-  ReadJobs(archive, key, FieldSet::All(), batch.texts, [&](std::span<Job> jobs) {
+  TextPool texts;
+  ReadJobs(archive, segment.key(), FieldSet::All(), texts, [&](std::span<Job> jobs) {
     for (const Job& job : jobs) agree = agree && expected != derived.end() && job == *expected++;
   });
   if (!agree || expected != derived.end()) {
-    throw DamageError(fmt::format("the jobs of {} are not what their records give", DescribeSegment(key)));
+    throw DamageError(fmt::format("the jobs of {} are not what their records give", DescribeSegment(segment)));
   }
-  if (has_subtotals) CompareSubtotalsWithJobs(archive, key, derived);
+  if (has_subtotals) CompareSubtotalsWithJobs(archive, segment, derived);
 }
 
 std::vector<std::string> FindDamage(const Archive& archive) {
   DamageLog log;
   log.Try([&] { archive.CheckStructure(); });
   const bool has_subtotals = HasSubtotals(archive) && archive.manifest().subtotal_names == TodaysSubtotalNames();
-  ForEachInParallel(archive.manifest().segments, [&](const auto& entry) {
-    const bool is_sound = log.Try([&] { CompareJobsWithRecords(archive, entry.first, has_subtotals); });
+  ForEachSegmentInParallel(archive.manifest(), archive.manifest().Keys(), [&](const Segment& segment) {
+    const bool is_sound = log.Try([&] { CompareJobsWithRecords(archive, segment, has_subtotals); });
     // The comparison stops at its first damaged block, and reads no cache that today's rules would not use.
     if (is_sound && has_subtotals) return;
     const auto read = [&](BlockRef block, std::string_view what) {
       if (block.row == 0) return;
-      log.Try([&] { archive.Read(block, fmt::format("the {} of {}", what, DescribeSegment(entry.first))); });
+      log.Try([&] { archive.Read(block, fmt::format("the {} of {}", what, DescribeSegment(segment))); });
     };
-    for (const BlockRef block : entry.second.jobs) read(block, "jobs");
-    read(entry.second.subtotals, "subtotals");
+    for (const BlockRef block : segment.jobs) read(block, "jobs");
+    read(segment.subtotals, "subtotals");
   });
-  for (const std::string& name : archive.AttachmentNames(kLedgerPrefix)) log.Try([&] { archive.ReadAttachment(name); });
+  for (const std::string& name : LedgerParts(archive)) log.Try([&] { archive.ReadAttachment(name); });
   log.Try([&] { ReadExclusions(archive); });
   ForEachInParallel(AttachmentsOfData(archive),
                     [&](const std::string& name) { log.Try([&] { KindOfAttachment(name).check(archive, name); }); });

@@ -3,10 +3,10 @@
 #include <mutex>
 
 #include "archive/series/series.h"
+#include "archive/write/segment_router.h"
 #include "base/parallel.h"
 #include "ingest/huge_pages.h"
 #include "ingest/input_queue.h"
-#include "ingest/segment_router.h"
 
 namespace effarchive {
 namespace {
@@ -18,10 +18,9 @@ constexpr std::size_t kEnoughForBatch = 64;
 
 IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const IngestOptions& options,
                      const std::function<void(const IngestProgress&)>& on_progress) {
-  const std::size_t threads = ThreadCount();
-  InputQueue queue(ListInputs(names, archive.file()), archive, options);
-  SegmentRouter router(archive, options.memory_bytes * std::max<std::size_t>(threads, 8) / 8,
-                       static_cast<int>(threads));
+  InputAccounts accounts(archive, options);
+  InputQueue queue(ListInputs(names, archive.file()), archive, options, accounts);
+  SegmentRouter router(archive, options.memory_bytes, static_cast<int>(ThreadCount()));
   SeriesWriter series(archive);
 
   std::mutex routing;
@@ -45,10 +44,8 @@ IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const
     return parsed.has_value();
   });
 
-  IngestSummary summary = queue.Summarise();
+  IngestSummary summary = accounts.Finish();
   router.Finish();
-  for (const NodeListing& listing : summary.node_listings) WriteNodeListing(archive, listing);
-  AppendToLedger(archive, summary.read);
   return summary;
 }
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "archive/ledger.h"
-#include "archive/node_listings.h"
 #include "archive/store/archive.h"
+#include "archive/write/segment_router.h"
 #include "parsers/parser.h"
 
 namespace effarchive {
@@ -21,7 +21,7 @@ struct IngestOptions {
 
   // Neither changes the result.
   std::size_t chunk_size = 512 * kKiB;
-  std::size_t memory_bytes = 64 * kMiB;  // For records that wait for their segment; more past eight threads.
+  std::size_t memory_bytes = SegmentRouter::kMemoryBytes;
 };
 
 struct IngestProgress {
@@ -31,13 +31,14 @@ struct IngestProgress {
 
 // The inputs to which one message applies.
 struct InputsConcerned {
+  InputId first = 0;
   std::string first_path;
   std::int64_t count = 0;
 };
 
 struct IngestSummary {
-  std::vector<LedgerEntry> read;
-  std::vector<NodeListing> node_listings;
+  std::int64_t inputs = 0, records = 0, rejected_lines = 0;  // That were read.
+  std::map<InputId, LedgerEntry> first_with_rejections;
   std::int64_t unchanged_inputs = 0;  // In folders, and read by an earlier ingest.
   std::map<std::string, InputsConcerned> skipped, warnings;
   std::int64_t steps = 0, series = 0;

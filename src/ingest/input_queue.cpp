@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "base/quantity.h"
-#include "parsers/registry.h"
+#include "archive/codec/bytes.h"
 
 namespace effarchive {
 namespace {
@@ -33,61 +32,83 @@ std::string DescribeOptions(const IngestOptions& options, const Archive& archive
   return described;
 }
 
-std::string DisplayName(const Input& input) { return input.path == "-" ? "standard input" : input.path; }
-
-void Concern(InputsConcerned& concerned, const Input& input) {
-  if (concerned.count++ == 0) concerned.first_path = DisplayName(input);
+// A file that gives the same as an entry of the ledger has not changed since.
+std::uint64_t FileAsRead(const std::string& path, const std::string& options, const LedgerEntry& entry) {
+  ByteWriter out;
+  out.Fields(path, options, entry.size, entry.changed_ns);
+  return Hash(out.bytes());
 }
 
 }  // namespace
 
-InputQueue::InputQueue(std::vector<Input> inputs, const Archive& archive, const IngestOptions& options)
-    : options_(options), hidden_paths_(archive) {
-  const LedgerEntry common{.options = DescribeOptions(options, archive), .ingested_at = std::time(nullptr)};
-  if (!std::ranges::all_of(inputs, &Input::is_named)) {
-    for (const LedgerEntry& entry : ReadLedger(archive)) {
-      // --strict is to see a file's bad lines again.
-      if (entry.rejected_lines > 0 && options.is_strict) continue;
-      // Releases that gave a log these names read less of it.
-      if (entry.format == "job log" || entry.format == "job summaries") continue;
-      read_before_.emplace(entry.path, entry.options, entry.size, entry.changed_ns);
-    }
-  }
-  for (Input& input : inputs) {
-    InputState& state = states_.emplace_back();
-    state.input = std::move(input);
-    state.entry = common;
-    state.entry.id = archive.manifest().last_input + std::ssize(states_);
-  }
-  progress_.inputs = std::ssize(states_);
+InputQueue::InputQueue(std::vector<Input> inputs, const Archive& archive, const IngestOptions& options,
+                       InputAccounts& accounts)
+    : options_(options),
+      hidden_paths_(archive),
+      accounts_(accounts),
+      common_{.id = archive.manifest().last_input,
+              .options = DescribeOptions(options, archive),
+              .ingested_at = std::time(nullptr)},
+      inputs_(std::move(inputs)) {
+  progress_.inputs = std::ssize(inputs_);
+  if (std::ranges::all_of(inputs_, &Input::is_named)) return;
+  ForEachInLedger(archive, [&](const LedgerEntry& entry) {
+    // --strict is to see a file's bad lines again.
+    if (entry.rejected_lines > 0 && options.is_strict) return;
+    // Releases that gave a log these names read less of it.
+    if (entry.format == "job log" || entry.format == "job summaries") return;
+    read_before_.push_back(FileAsRead(entry.path, entry.options, entry));
+  });
+  std::ranges::sort(read_before_);
 }
 
 std::optional<ParsedPiece> InputQueue::TakePiece(RecordBatch& batch) {
   while (true) {
     auto [state, turn] = TakeTurn();
     if (!state) return std::nullopt;
+    std::optional<ParsedPiece> parsed;
     try {
-      if (std::optional<ParsedPiece> parsed = TakePieceOf(*state, std::move(turn), batch)) return parsed;
+      parsed = TakePieceOf(*state, std::move(turn), batch);
     } catch (const Error& error) {
       throw Error(fmt::format("{}: {}", DisplayName(state->input), error.what()), error.hint());
     }
+    Leave(*state);
+    if (parsed) return parsed;
   }
 }
 
 std::pair<InputQueue::InputState*, std::unique_lock<std::mutex>> InputQueue::TakeTurn() {
   std::unique_lock lock(mutex_);
   for (InputState* state : open_) {
-    if (std::unique_lock turn(state->turn, std::try_to_lock); turn) return {state, std::move(turn)};
+    std::unique_lock turn(state->turn, std::try_to_lock);
+    if (!turn) continue;
+    ++state->users;
+    return {state, std::move(turn)};
   }
-  if (next_ < states_.size()) {
-    InputState* state = open_.emplace_back(&states_[next_++]);
+  if (next_ < inputs_.size()) {
+    LedgerEntry entry = common_;
+    entry.id += static_cast<InputId>(next_) + 1;
+    InputState* state = open_.emplace_back(&states_[entry.id]);
+    state->input = std::move(inputs_[next_++]);
+    state->entry = std::move(entry);
+    ++state->users;
     return {state, std::unique_lock(state->turn, std::try_to_lock)};  // No other thread knows of it yet.
   }
   if (open_.empty()) return {};
   InputState* busy = open_.front();
+  ++busy->users;
   std::rotate(open_.begin(), open_.begin() + 1, open_.end());
   lock.unlock();
   return {busy, std::unique_lock(busy->turn)};
+}
+
+// The last thread to leave an input that is closed hands in its account.
+void InputQueue::Leave(InputState& state) {
+  std::unique_lock lock(mutex_);
+  if (--state.users > 0 || std::ranges::count(open_, &state) > 0) return;
+  const auto done = states_.extract(state.entry.id);
+  lock.unlock();
+  accounts_.Add(std::move(done.mapped()));
 }
 
 std::optional<ParsedPiece> InputQueue::TakePieceOf(InputState& state, std::unique_lock<std::mutex> turn,
@@ -148,12 +169,13 @@ bool InputQueue::Open(InputState& state, TextBuffer& buffer) {
     state.reader = std::make_shared<InputReader>(path, options_.chunk_size);
     entry.size = state.reader->file().size();
     entry.changed_ns = state.reader->file().changed_ns();
+    const auto was_read = [&](const std::string& options, const std::string& as_path) {
+      return std::ranges::binary_search(read_before_, FileAsRead(as_path, options, entry));
+    };
     state.is_unchanged =
         !state.input.is_named && !read_before_.empty() &&
-        (read_before_.contains({entry.path, entry.options, entry.size, entry.changed_ns}) ||
-         std::ranges::any_of(hidden_paths_.Of(entry.path, entry.options), [&](const std::string& hidden) {
-           return read_before_.contains({hidden, "", entry.size, entry.changed_ns});
-         }));
+        (was_read(entry.options, entry.path) ||
+         std::ranges::any_of(hidden_paths_.Of(entry.path, entry.options), std::bind_front(was_read, "")));
     if (state.is_unchanged) return false;
     state.reader->Start(options_.parse, buffer);
   } catch (const Error& error) {
@@ -190,43 +212,6 @@ void InputQueue::Account(InputState& state, ParsedPiece& parsed) {
 IngestProgress InputQueue::Progress() const {
   const std::lock_guard lock(mutex_);
   return progress_;
-}
-
-void InputQueue::CheckRejections(const InputState& state) const {
-  const LedgerEntry& entry = state.entry;
-  const bool is_mostly_bad = state.input.is_named && (state.bad_records > entry.records || entry.records == 0);
-  if (entry.rejected_lines == 0 || !(is_mostly_bad || options_.is_strict)) return;
-  const RejectedLine& first = entry.rejections.front();
-  const std::string place = DisplayName(state.input) + (first.line > 0 ? fmt::format(":{}", first.line) : "");
-  if (is_mostly_bad && state.bad_records == 0) throw Error(fmt::format("{}: {}", place, first.cause));
-  if (is_mostly_bad) {
-    throw Error(fmt::format("{}: {}; {} of {} cannot be read", place, first.cause, FormatCount(entry.rejected_lines),
-                            Plural(entry.rejected_lines + entry.records, "row")),
-                entry.format == "sacct" ? ExportHint() : "");
-  }
-  throw Error(fmt::format("{}: {}", place, first.cause),
-              fmt::format("without --strict, {} would be set aside", Plural(entry.rejected_lines, "line")));
-}
-
-IngestSummary InputQueue::Summarise() {
-  IngestSummary summary;
-  for (InputState& state : states_) {
-    CheckRejections(state);
-    for (const std::string& warning : state.warnings) Concern(summary.warnings[warning], state.input);
-    summary.steps += state.steps;
-    summary.series += state.series;
-    if (state.is_unchanged) {
-      ++summary.unchanged_inputs;
-    } else if (!state.skipped_because.empty()) {
-      Concern(summary.skipped[state.skipped_because], state.input);
-    } else {
-      if (!state.nodes.empty()) {
-        summary.node_listings.push_back({state.entry.id, options_.cluster, std::move(state.nodes)});
-      }
-      summary.read.push_back(std::move(state.entry));
-    }
-  }
-  return summary;
 }
 
 }  // namespace effarchive

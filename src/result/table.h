@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -80,12 +81,21 @@ struct Heading {
   Privacy privacy = Privacy::kPublic;
 };
 
+using RowVisitor = std::function<void(std::span<const Cell> row)>;
+
 struct Table {
   std::string title;
   std::vector<Heading> headings;
   std::vector<Row> rows;
   Row total;         // Only for people. Empty if there is none.
   std::string name;  // Its key in JSON, needed only where its section holds other tables or facts.
+  // Makes further rows, where they may be too many to hold. Only the formats for programs ask for them.
+  std::function<void(const RowVisitor& visit)> make_more_rows = {};
+
+  void ForEachRow(const RowVisitor& visit) const {
+    for (const Row& row : rows) visit(row);
+    if (make_more_rows) make_more_rows(visit);
+  }
 };
 
 // No one reads further, and browsers stall.
@@ -114,7 +124,7 @@ class TableSink {
 
   void Write(const Table& table) {
     Begin(table.title, table.headings);
-    for (const Row& row : table.rows) Add(row);
+    table.ForEachRow([this](std::span<const Cell> row) { Add(row); });
     End(table.total);
   }
 };

@@ -7,8 +7,8 @@
 #include "archive/codec/bytes.h"
 #include "archive/codec/record_block.h"
 #include "archive/records.h"
-#include "archive/spill.h"
 #include "archive/store/archive.h"
+#include "archive/write/waiting_records.h"
 #include "model/record.h"
 #include "support/scratch.h"
 
@@ -80,16 +80,20 @@ TEST(RecordBlock, TakesNoMemoryForACountThatTheManifestDoesNotBearOut) {
   EXPECT_EQ(decoded.records.capacity(), 0);
 }
 
-TEST(SpillFile, GivesBackEveryFieldAndLeavesNoFile) {
+TEST(WaitingRecords, GiveBackEveryFieldFromMemoryAndFromAFileThatHasNoName) {
   const testing::Scratch scratch;
-  RecordBatch original, returned;
-  FillAtRandom(original, 5, 100);
-  SpillFile spill(scratch.folder());
-  spill.Write({NumberedRecord::Of(original.records.back())});
+  RecordBatch original, storage;
+  FillAtRandom(original, 5, 1000);
+  for (Record& record : original.records) record.id.number = &record - original.records.data();
   NumberedRecords all;
   for (const Record& record : original.records) all.push_back(NumberedRecord::Of(record));
-  spill.Read(spill.Write(all), returned);
-  EXPECT_TRUE(original.records == returned.records);
+  WaitingRecords waiting(scratch.folder(), 100 * kKiB);
+  waiting.Spill(all);
+  std::vector<const WaitingRecords::Pile*> piles;
+  for (const WaitingRecords::Pile& pile : waiting.piles()) piles.push_back(&pile);
+  EXPECT_GT(piles.back()->spilled.offset, 100 * kKiB);
+  EXPECT_EQ(waiting.Gather(piles, PlaceSpan::OfNumbers(10, 989), storage).size(), 980);
+  EXPECT_TRUE(std::ranges::equal(storage.records, std::span(original.records).subspan(10, 980)));
   EXPECT_TRUE(std::filesystem::is_empty(scratch.folder()));
 }
 

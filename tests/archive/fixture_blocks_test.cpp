@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "archive/derivation.h"
 #include "archive/jobs.h"
-#include "archive/records.h"
 #include "archive/store/format.h"
 #include "support/scratch.h"
 
@@ -70,8 +70,7 @@ TEST_P(FixtureBlocks, HoldSubtotalsThatTheirJobsAddUpTo) {
 TEST_P(FixtureBlocks, OfTodaysRulesAreWhatTodaysRulesGive) {
   if (archive_->manifest().rules_version != kRulesVersion) return;
   for (const auto& [key, segment] : archive_->manifest().segments) {
-    RecordBatch batch;
-    EXPECT_TRUE(DeriveSegment(*archive_, key, batch).jobs == StoredJobs(segment));
+    EXPECT_TRUE(Derivation(*archive_, segment).Jobs().jobs == StoredJobs(segment));
   }
 }
 

@@ -45,26 +45,34 @@ void DescribeSamples(SchemaLines& lines) {
   };
   const testing::Scratch scratch;
   Archive archive({.file = scratch / "a.db", .zone = "UTC"}, Access::kCreate);
-  AppendToLedger(archive, std::array{LedgerEntry{.id = 1,
-                                                 .path = "p",
-                                                 .format = "f",
-                                                 .options = "o",
-                                                 .size = 2,
-                                                 .changed_ns = 3,
-                                                 .fingerprint = 4,
-                                                 .ingested_at = 5,
-                                                 .records = 6,
-                                                 .rejected_lines = 7,
-                                                 .rejections = {{8, "c"}}}});
+  AddLedgerPart(archive, std::array{LedgerEntry{.id = 1,
+                                                .path = "p",
+                                                .format = "f",
+                                                .options = "o",
+                                                .size = 2,
+                                                .changed_ns = 3,
+                                                .fingerprint = 4,
+                                                .ingested_at = 5,
+                                                .records = 6,
+                                                .rejected_lines = 7,
+                                                .rejections = {{8, "c"}}}});
   WriteNodeListing(archive, {1, "c", {{"h", "p", 2, 3, 4, 5}}});
   WriteExclusions(archive, {{"k", {{{1}, {2}, {3}}}, 4, 5, 6, {7}, {8}, {9}, 10}});
   add("a label", EncodeLabel({BlockLabel::Kind::kSamples, "n", "UTC"}, 1));
   for (const std::string& name : archive.AttachmentNames("")) add(name, archive.ReadAttachment(name));
   add("a series", EncodeStretches(std::array{Stretch{60, 60, {1.5}, {{1, 60, 120}}}}));
+  const Segment segment{{{1, 2, 3}, {4, 5, 6}},           {7, 8},   9,  10, {11, 12}, {13, 14}, true,
+                        {{{15, 16}, {17, 18}, {19, 20}}}, {21, 22}, 23, 24, 25,       26,       {27, 28, 29, 30, 31}};
+  add("the name of a block of records", LabelOfRecords(segment.span).name);
+  TextPool texts;
+  for (const std::string_view step : {"0", "120", "batch"}) {
+    const Place place = PlaceOf(Record{.id = {7, IdForm::kArrayTask, 3}, .step = texts.Intern(step)});
+    lines.insert(fmt::format("place of 7_3.{}: {} {:x} {}", step, place.number, place.task, place.step));
+  }
   add("the manifest", EncodeManifest({.rules_version = 1,
                                       .subtotal_names = {"s"},
                                       .zone = "UTC",
-                                      .segments = {{2, {{3, 4}, 5}}},
+                                      .segments = {{segment.key(), segment}},
                                       .attachments = {{"a", {6, 7}}}}));
 }
 

@@ -16,10 +16,15 @@ TEST_P(StoredFormat, IsReadVerifiedMergedAndAddedTo) {
   const std::string expected = shell.Out("cat " + fixture + ".csv");
   shell.Out("gunzip <" + fixture + ".db.gz >effarchive.db");
 
+  const std::string stored = shell.Read("effarchive.db");
+  shell.Out("chmod a-w effarchive.db");
   EXPECT_EQ(shell.Out(jobs), expected);
+  EXPECT_THAT(shell.Out("effarchive job 481886_34"), ::testing::HasSubstr("batch"));
   EXPECT_THAT(shell.Out("effarchive verify"), ::testing::HasSubstr("is sound"));
   EXPECT_THAT(shell.Out("effarchive info --all"), ::testing::HasSubstr("cn05/load_one.xml"));
   EXPECT_EQ(shell.Out("effarchive merge effarchive.db --archive copy.db && " + jobs + " --archive copy.db"), expected);
+  EXPECT_TRUE(shell.Read("effarchive.db") == stored);
+  shell.Out("chmod u+w effarchive.db");
   EXPECT_EQ(shell.Out("printf 'JobID|State\\n1|FAILED\\n' | effarchive ingest - && " + jobs + " | grep -v '^1,'"),
             expected);
   EXPECT_THAT(shell.Out("effarchive verify"), ::testing::HasSubstr("is sound"));

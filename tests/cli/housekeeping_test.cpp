@@ -63,10 +63,19 @@ TEST(Forget, LeavesNoTraceAndAFolderDoesNotBringItBack) {
   EXPECT_EQ(shell.Out("effarchive jobs --format jobid"), "2\n");
 }
 
+// With no texts, so that those of a job beside them are too few to be compressed, and can be seen in the file.
+std::string NamelessJobs(int first, int last) {
+  std::string dump = "JobID|State|ElapsedRaw\n";
+  for (std::int64_t id = first; id <= last; ++id)
+    dump += std::to_string(id) + "|FAILED|" + std::to_string(id * id % 99'991) + "\n";
+  return dump;
+}
+
 TEST(Forget, WithTooLittleRoomDoesAllOrNothing) {
   const Shell shell;
   shell.Write("dump", "JobID|User|State|JobName\n1|zq7xk|FAILED|w9pv3j\n");
-  shell.Out("effarchive ingest dump sample-data/sacct --archive before.db");
+  shell.Write("others", NamelessJobs(2, 8000));
+  shell.Out("effarchive ingest dump others --archive before.db");
   const std::string jobs = JobsIn(shell, "before.db");
   std::set<int> statuses;
   for (int pages = 1; pages <= 24; ++pages) {
@@ -119,19 +128,19 @@ TEST(Forget, NodeSeriesAreMergedAndGoWithTheirClusterPeriodOrInput) {
 
 TEST(Verify, NamesADamagedBlockAndSalvagesTheRest) {
   const Shell shell;
-  shell.Write("in/dump", "JobID|State|JobName\n1|FAILED|w9pv3j\n9000|FAILED|sound\n");
+  shell.Write("in/dump", "JobID|State|JobName\n1|FAILED|w9pv3j\n" + NamelessJobs(2, 20'000));
   EXPECT_THAT(shell.Out("effarchive ingest in && effarchive verify"), HasSubstr("is sound"));
   shell.Out("LC_ALL=C sed -i s/w9pv3j/w9pv3k/g effarchive.db");
 
   EXPECT_EQ(shell.Run("effarchive jobs --columns name").status, 2);
   const Ran ran = shell.Run("effarchive verify --salvage new.db");
   EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.out, HasSubstr("the records of ids 0 to 8191, fails its checksum"));
-  EXPECT_EQ(shell.Out("effarchive jobs --archive new.db --format jobid"), "9000\n");
+  EXPECT_THAT(ran.out, HasSubstr("the records of ids 1 to 8191, fails its checksum"));
+  EXPECT_EQ(shell.Out("effarchive jobs --archive new.db --format jobid"), shell.Out("seq 8192 20000"));
   EXPECT_EQ(shell.Run("effarchive verify --salvage new.db").status, 2);
 
   shell.Out("effarchive ingest in --archive new.db && effarchive verify --archive new.db");
-  EXPECT_EQ(shell.Out("effarchive jobs --archive new.db --format jobid"), "1\n9000\n");
+  EXPECT_EQ(shell.Out("effarchive jobs --archive new.db --format jobid"), shell.Out("seq 20000"));
 }
 
 TEST(Locks, ASecondWriterWaitsAndThenSaysWhoWrites) {

@@ -23,7 +23,7 @@ class NewerArchive : public ::testing::Test, public testing::Shell {
 
   void ChangeRecords(const std::function<std::string(std::string)>& change) const {
     Change([&](Archive& archive) {
-      BlockRef& block = archive.manifest().segments.at(0).records;
+      BlockRef& block = archive.manifest().segments.begin()->second.records;
       archive.Replace(block, change(archive.Read(block, "records")));
     });
   }

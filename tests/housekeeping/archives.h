@@ -18,7 +18,7 @@ class Archives : public ::testing::Test, public Scratch {
   using Names = std::vector<std::string>;
 
   ArchiveOptions Options(const std::string& name, const std::string& zone = "UTC") const {
-    return {.file = folder() / name, .zone = zone};
+    return {.file = folder() / name, .zone = zone, .segment_weight = segment_weight_};
   }
   Archive Open(const std::string& name, Access access = Access::kRead) const { return {Options(name), access}; }
   void Copy(const std::string& from, const std::string& to) const { Write(to, Read(from)); }
@@ -61,6 +61,8 @@ class Archives : public ::testing::Test, public Scratch {
     });
     return lines;
   }
+
+  std::int64_t segment_weight_ = kSegmentWeight;
 
  private:
   Names PathsOf(Names names) const {

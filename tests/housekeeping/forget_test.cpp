@@ -1,4 +1,5 @@
 #include "housekeeping/archives.h"
+#include "support/dumps.h"
 
 namespace effarchive {
 namespace {
@@ -98,7 +99,71 @@ TEST_F(Forgetting, NothingGoesIfWhatWasShownHasChanged) {
   EXPECT_EQ(IdsIn("a.db"), "1 2 3 ");
 }
 
+// A half-hourly job through the last two days of 2020 and the first two of 2021.
+std::string CronDump(const std::string& state, bool has_end) {
+  std::string dump =
+      fmt::format("JobID|User|State|Submit|Start|ElapsedRaw|AllocCPUS|TotalCPU{}\n", has_end ? "|End" : "");
+  for (std::int64_t start = kStartOf2021 - 2 * kDay; start < kStartOf2021 + 2 * kDay; start += kHour / 2) {
+    const std::string end = has_end ? fmt::format("|{}", start + 60) : "";
+    dump += fmt::format("9|ann|{}|{}|{}|60|1|{}\n", state, start - 30, start, end);
+    dump += fmt::format("9.batch||COMPLETED|{0}|{0}|60|1|00:01{1}\n", start, end);
+  }
+  return dump;
+}
+
+TEST_F(Forgetting, ReachesTheOldRunsOfACronJobAndKeepsThemOut) {
+  for (const std::int64_t weight : {kSegmentWeight, std::int64_t{50}}) {
+    for (const auto& [state, has_end] : {std::pair("COMPLETED", true), {"COMPLETED", false}, {"REQUEUED", true}}) {
+      segment_weight_ = weight;
+      const std::string archive = fmt::format("{}-{}-{}.db", weight, state, has_end);
+      IngestInto(archive, {Write("cron", CronDump(state, has_end))});
+      const ForgetSummary shown = PreviewForgetting(Open(archive), Until(kStartOf2021));
+      const ForgetSummary summary = ForgetIn(archive, Until(kStartOf2021), &shown);
+      EXPECT_EQ(std::tuple(summary.job_count, summary.run_count, summary.record_count), std::tuple(0, 96, 192));
+      const std::string left = JobsIn(archive);
+      EXPECT_THAT(left, ::testing::HasSubstr(fmt::format(" 9 96 {} ", kStartOf2021 - 30))) << archive;
+      EXPECT_THAT(left, ::testing::EndsWith(" 1 96000 ?\n")) << archive;
+      IngestInto(archive, {"cron"});
+      EXPECT_EQ(JobsIn(archive), left);
+      EXPECT_TRUE(IsSound(archive));
+    }
+  }
+}
+
+TEST_F(Forgetting, AMergeTakesNoRunsFromItsTarget) {
+  IngestInto("cron.db", {Write("cron", CronDump("COMPLETED", true))});
+  const std::string before = JobsIn("cron.db");
+  ForgetIn("a.db", Until(kStartOf2021));
+  MergeInto("cron.db", {"a.db"});
+  EXPECT_THAT(JobsIn("cron.db"), ::testing::EndsWith(before));
+}
+
+TEST_F(Forgetting, ARequeuedJobThatReachesPastThePeriodStaysWhole) {
+  Add("8|c1|cy|lab|REQUEUED|2020-12-31T01:00:00|2020-12-31T01:00:00|2020-12-31T02:00:00\n"
+      "8|c1|cy|lab|COMPLETED|2020-12-31T02:00:00|2021-01-01T01:00:00|2021-01-01T02:00:00\n");
+  EXPECT_EQ(ForgetIn("a.db", Until(kStartOf2021)).record_count, 1);
+  EXPECT_EQ(IdsIn("a.db"), "1 2 8 ");
+}
+
+TEST_F(Forgetting, TakesTheSameWhereverSegmentsEnd) {
+  for (std::uint32_t seed = 0; seed < 4; ++seed) {
+    Write("dump", testing::DumpOf(testing::RandomRows(seed, 150)));
+    std::set<std::pair<std::int64_t, std::string>> outcomes;
+    for (const std::int64_t weight : {kSegmentWeight, std::int64_t{6}, std::int64_t{40}}) {
+      segment_weight_ = weight;
+      const std::string archive = fmt::format("{}-{}.db", seed, weight);
+      IngestInto(archive, {"dump"});
+      const ForgetSummary summary = ForgetIn(archive, seed % 2 == 0 ? Of({"u1"}) : Until(1'748'000'000));
+      EXPECT_GT(summary.job_count, 0);
+      outcomes.emplace(summary.record_count, JobsIn(archive));
+      EXPECT_TRUE(IsSound(archive));
+    }
+    EXPECT_EQ(outcomes.size(), 1) << seed;
+  }
+}
+
 TEST_F(Forgetting, TellsApartTheUsersOfOneIdAndFindsRawIdsInOtherSegments) {
+  segment_weight_ = 6;
   IngestInto("b.db", {Write("dump",
                             "JobID|JobIDRaw|User|State|Start|End|AllocCPUS|TotalCPU\n"
                             "7_1|90000|gone|COMPLETED|2025-01-01T00:00:00|2025-01-01T01:00:00|1|\n"

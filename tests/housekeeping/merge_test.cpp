@@ -8,6 +8,7 @@ class ThreeDumps : public testing::Archives, public ::testing::WithParamInterfac
  protected:
   // Random rows, so that one job's rows lie in any of the files a, b and c.
   ThreeDumps() {
+    segment_weight_ = std::array<std::int64_t, 3>{kSegmentWeight, 8, 40}.at(GetParam() % 3);
     std::array<std::vector<testing::DumpRow>, 3> parts;
     std::mt19937 random(GetParam());
     for (const testing::DumpRow& row : testing::RandomRows(GetParam(), 120)) parts.at(random() % 3).push_back(row);
@@ -37,7 +38,7 @@ TEST_P(ThreeDumps, AForgottenInputLeavesWhatTheOthersGiveEvenAfterAMerge) {
   EXPECT_EQ(JobsIn("all.db"), JobsIn("ac.db"));
 }
 
-INSTANTIATE_TEST_SUITE_P(, ThreeDumps, ::testing::Values(1, 2, 3));
+INSTANTIATE_TEST_SUITE_P(, ThreeDumps, ::testing::Range(1U, 7U));
 
 }  // namespace
 }  // namespace effarchive

@@ -18,6 +18,8 @@ constexpr Harm kManifests{kPage, kPage}, kHeadOfManifests{kPage, 12}, kRootOfBlo
 
 class Salvaging : public testing::Archives {
  protected:
+  Salvaging() { segment_weight_ = 2700; }
+
   // In five segments, whose blocks span several pages.
   void IngestJobs(const std::string& archive, const std::string& state) const {
     std::mt19937_64 random(1);
@@ -74,7 +76,7 @@ TEST_F(Salvaging, RecoversWhatACutFileStillHolds) {
   IngestJobs("a.db", "FAILED");
   for (const std::vector<Harm>& harms : {std::vector<Harm>(), {kManifests}}) {
     EXPECT_FALSE(SalvageAfter(harms, Read("a.db").size() * 2 / 3).losses.empty());
-    EXPECT_THAT(Open("new.db").manifest().segments.size(), ::testing::AllOf(::testing::Gt(1), ::testing::Lt(5)));
+    EXPECT_THAT(Open("new.db").manifest().CountJobs(), ::testing::AllOf(::testing::Gt(1000), ::testing::Lt(3999)));
   }
 }
 
@@ -82,10 +84,11 @@ TEST_F(Salvaging, BringsBackNeitherAnEarlierStateNorAForgottenUser) {
   IngestJobs("a.db", "RUNNING");
   ForgetIn("a.db", {.names = {Names{"u3"}}});
   IngestJobs("a.db", "FAILED");
-  const Harm records = HarmTo(Open("a.db").manifest().segments.at(1).records);
+  const Harm records = HarmTo(Open("a.db").manifest().FirstSegmentFrom({12000}).records);
   EXPECT_THAT(SalvageAfter({kFirstPage, kManifests, kRootOfBlocks, records}).losses,
               ::testing::Contains(HasSubstr("fails its checksum")));
-  EXPECT_EQ(Open("new.db").manifest().segments.size(), 4);
+  EXPECT_EQ(Open("new.db").manifest().CountJobs(),
+            Open("a.db").manifest().CountJobs() - Open("a.db").manifest().FirstSegmentFrom({12000}).job_count);
   EXPECT_THAT(JobsIn("new.db"), ::testing::Not(::testing::ContainsRegex("RUNNING| u3 ")));
   IngestJobs("new.db", "FAILED");
   EXPECT_TRUE(JobsIn("new.db") == JobsIn("a.db"));

@@ -20,6 +20,9 @@ using testing::DumpOf;
 using testing::DumpRow;
 using testing::Site;
 
+// So light that arrays, and now and then a job's steps, lie in several segments.
+std::int64_t TinyWeight() { return 4 + Below(60); }
+
 // Some jobs' rows, and the archive that one plain ingest makes of them.
 struct Case {
   Case() {
@@ -45,7 +48,7 @@ struct Case {
   static std::string OrHeaderAlone(const std::vector<DumpRow>& some) {
     return some.empty() ? "JobID|State\n" : DumpOf(some);
   }
-  bool HasSameJobs(Site& other) { return plain.Jobs() == other.Jobs(); }
+  bool HasSameJobs(Site& other) { return plain.Jobs() == other.Jobs() && plain.SumDoubts() == other.SumDoubts(); }
 
   std::vector<DumpRow> rows;
   Site plain;
@@ -55,7 +58,7 @@ TEST(AnyDump, NeitherOrderNorCallsChangeTheJobs) {
   CheckFewCases([] {
     Case one;
     const std::vector<std::string> dumps = one.Dealt(3);
-    RC_ASSERT(one.HasSameJobs(Site().Add({dumps[0]}).Add({dumps[1], dumps[2]})));
+    RC_ASSERT(one.HasSameJobs(Site(TinyWeight()).Add({dumps[0]}).Add({dumps[1], dumps[2]})));
   });
 }
 
@@ -66,8 +69,8 @@ TEST(AnyDump, RawIdsFindTheirTasksWhicheverComesFirst) {
         std::partition(one.rows.begin(), one.rows.end(), [](const DumpRow& row) { return row.has_shown_id; });
     const std::string with_ids = Case::OrHeaderAlone({one.rows.begin(), shown}),
                       raw_only = Case::OrHeaderAlone({shown, one.rows.end()});
-    RC_ASSERT(one.HasSameJobs(Site().Add({with_ids}).Add({raw_only})));
-    RC_ASSERT(one.HasSameJobs(Site().Add({raw_only}).Add({with_ids})));
+    RC_ASSERT(one.HasSameJobs(Site(TinyWeight()).Add({with_ids}).Add({raw_only})));
+    RC_ASSERT(one.HasSameJobs(Site(TinyWeight()).Add({raw_only}).Add({with_ids})));
   });
 }
 
@@ -75,7 +78,7 @@ TEST(AnyDump, RepeatsChangeNothing) {
   CheckFewCases([] {
     Case one;
     const std::string dump = DumpOf(one.rows);
-    RC_ASSERT(one.HasSameJobs(Site().Add({dump + dump, dump}).Add({dump})));
+    RC_ASSERT(one.HasSameJobs(Site(TinyWeight()).Add({dump + dump, dump}).Add({dump})));
   });
 }
 
@@ -84,7 +87,7 @@ TEST(AnyDump, NeitherChunksNorThreadsNorSpillingChangeTheJobs) {
     Case one;
     for (const int threads : {1, 5}) {
       const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-      Site site;
+      Site site(TinyWeight());
       const IngestOptions tight{.chunk_size = 3000U - Below(3000), .memory_bytes = 1};
       // Past the head, which is always read whole.
       const std::string dump = DumpOf(one.rows);
@@ -98,7 +101,7 @@ TEST(AnyDump, NeitherChunksNorThreadsNorSpillingChangeTheJobs) {
 TEST(AnyDump, JobsOfOtherRulesAreDerivedAgain) {
   CheckFewCases([] {
     Case one;
-    Site site;
+    Site site(TinyWeight());
     site.Add({DumpOf(one.rows)});
     {
       Archive archive(site.options(), Access::kWrite);
@@ -117,7 +120,7 @@ TEST(AnyDump, JobsOfOtherRulesAreDerivedAgain) {
 TEST(AnyDump, SubtotalsGiveWhatTheJobsGive) {
   CheckFewCases([] {
     Case one;
-    Site site;
+    Site site(TinyWeight());
     site.Add({one.Dealt(3)[0], "JobID|Elapsed\n7|00:01:00\n"}).Add({DumpOf(one.rows)});
     const Archive archive(site.options(), Access::kRead);
     const JobSource source(archive);

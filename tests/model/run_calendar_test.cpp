@@ -15,7 +15,15 @@ TEST(RunCalendar, LeavesOutRunsThatAreFarAway) {
   RunCalendar calendar;
   for (std::int64_t hour = 0; hour < 100; ++hour) calendar.Add(hour, {.start = hour * kHour, .end = hour * kHour + 5});
   calendar.Add(100, {.start = 0});
-  EXPECT_THAT(calendar.Near({.start = 50 * kHour, .end = 50 * kHour}, kHour), ::testing::ElementsAre(49, 50, 51, 100));
+  EXPECT_THAT(calendar.Near({.start = 50 * kHour, .end = 50 * kHour}, kHour), ::testing::ElementsAre(49, 50, 51));
+  EXPECT_THAT(calendar.Near({.submit = 50 * kHour, .end = 50 * kHour}, 0), ::testing::ElementsAre(50, 100));
+}
+
+TEST(RunCalendar, AStepIsNotSoughtInRunsThatWereOverByThen) {
+  TextPool texts;
+  RunCalendar calendar;
+  for (std::int64_t hour = 0; hour < 100; ++hour) calendar.Add(hour, {.start = hour * kHour}, (hour + 1) * kHour);
+  EXPECT_THAT(calendar.Near({.step = texts.Intern("0"), .start = 50 * kHour + 5}, 0), ::testing::ElementsAre(50));
 }
 
 // Any stamp may be missing or out of order, and the gaps lie on both sides of those that the rules allow.

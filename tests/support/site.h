@@ -13,7 +13,11 @@ namespace effarchive::testing {
 
 class Site : public Scratch {
  public:
-  ArchiveOptions options() const { return {.file = folder() / "site.db", .zone = "UTC"}; }
+  explicit Site(std::int64_t segment_weight = kSegmentWeight) : segment_weight_(segment_weight) {}
+
+  ArchiveOptions options() const {
+    return {.file = folder() / "site.db", .zone = "UTC", .segment_weight = segment_weight_};
+  }
 
   // One call of ingest.
   Site& Add(const std::vector<std::string>& texts, const IngestOptions& how = {}) {
@@ -37,6 +41,7 @@ class Site : public Scratch {
   Doubts SumDoubts() const { return Archive(options(), Access::kRead).manifest().SumDoubts(); }
 
  private:
+  std::int64_t segment_weight_;
   int inputs_ = 0;
   std::unique_ptr<JobList> list_;
 };

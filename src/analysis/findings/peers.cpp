@@ -23,18 +23,21 @@ PeerKey KeyOfJob(const Job& job) { return PeerKeyOf({KeyOfArray(job), BitsOf(job
 // A node's failure is not the workload's.
 bool FailedByItself(State state) { return state >= State::kFailed && state <= State::kOutOfMemory; }
 
-// All the tasks of an array are in one segment.
-std::unordered_map<PeerKey, ArrayNorm> FindArrayNorms(const Archive& archive, SegmentKey segment) {
+// Of the arrays that begin in the segment. The last may go on in later ones.
+std::unordered_map<PeerKey, ArrayNorm> FindArrayNorms(const Archive& archive, const Segment& first) {
   std::unordered_map<PeerKey, std::vector<std::int64_t>> elapsed_s;
-  TextPool texts;
   const FieldSet fields{&Job::id, &Job::cluster, &Job::user, &Job::state, &Job::elapsed_s};
-  ReadJobs(archive, segment, fields, texts, [&](std::span<Job> jobs) {
-    for (const Job& job : jobs) {
-      if (job.id.IsArray() && job.state == State::kCompleted && job.elapsed_s) {
-        elapsed_s[KeyOfArray(job)].push_back(*job.elapsed_s);
+  const PlaceSpan span{first.key(), PlaceSpan::OfNumbers(0, first.span.last.number).last};
+  for (const Segment* segment : archive.manifest().SegmentsIn(span)) {
+    TextPool texts;
+    ReadJobs(archive, segment->key(), fields, texts, [&](std::span<Job> jobs) {
+      for (const Job& job : jobs) {
+        if (job.id.IsArray() && job.state == State::kCompleted && job.elapsed_s) {
+          elapsed_s[KeyOfArray(job)].push_back(*job.elapsed_s);
+        }
       }
-    }
-  });
+    });
+  }
   std::unordered_map<PeerKey, ArrayNorm> norms;
   for (auto& [array, times] : elapsed_s) {
     std::ranges::sort(times);
@@ -110,13 +113,13 @@ std::unordered_map<PeerKey, std::int64_t> FindStreaks(const JobSource& source) {
 }  // namespace
 
 Peers::Peers(const JobSource& source) : source_(source) {
-  for (const SegmentKey segment : source.SegmentsFor({})) arrays_.try_emplace(segment);
+  for (const SegmentKey segment : source.archive().manifest().Keys()) arrays_.try_emplace(segment);
 }
 
 ArrayNorm Peers::ArrayOf(const Job& job) const {
   if (!job.id.IsArray()) return {};
-  const SegmentKey segment = SegmentOf(job.id.number);
-  const auto& norms = arrays_.at(segment).Get([&] { return FindArrayNorms(source_.archive(), segment); });
+  const Segment& segment = source_.archive().manifest().FirstSegmentFrom({*job.id.number});
+  const auto& norms = arrays_.at(segment.key()).Get([&] { return FindArrayNorms(source_.archive(), segment); });
   const auto found = norms.find(KeyOfArray(job));
   return found == norms.end() ? ArrayNorm() : found->second;
 }

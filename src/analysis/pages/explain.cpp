@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "analysis/pages/job_page.h"
 #include "archive/ledger.h"
 #include "model/columns.h"
 #include "model/rules/attempts.h"
@@ -16,7 +17,8 @@ namespace {
 class Explainer {
  public:
   Explainer(const JobDetail& detail, const Archive& archive) : job_(detail.job), zone_(archive.zone()) {
-    for (const LedgerEntry& entry : ReadLedger(archive)) paths_[entry.id] = entry.path;
+    ForEachInLedger(archive,
+                    [&](const LedgerEntry& entry) { names_[entry.id] = entry.path.substr(entry.path.rfind('/') + 1); });
   }
 
   // A figure that records gave, for the job or for one of its runs.
@@ -25,7 +27,7 @@ class Explainer {
     heading.name += run.empty() ? "" : fmt::format(" of run {}", run);
     heading.title = heading.name;
     std::string remark(figure.rule);
-    if (figure.value && figure.record) remark += fmt::format("; {}", Origin(*figure.record));
+    if (figure.value) remark += fmt::format("; {}", DescribeOrigin(figure.origin));
     facts_.facts.push_back(
         {std::move(heading), unit == 1 ? ToCell(figure.value) : ToCell(Divide(figure.value, unit)), remark});
   }
@@ -34,7 +36,7 @@ class Explainer {
   void AddField(std::string_view column, const Run& run, Number Record::*field, std::string_view rule) {
     const auto found = std::ranges::find(run.records, run.united->*field, field);
     const bool is_known = run.united->*field && found != run.records.end();
-    Add(column, is_known ? Figure{run.united->*field, rule, *found} : Figure{{}, "no record gives it"});
+    Add(column, is_known ? Figure{run.united->*field, rule, Origin::Of(**found)} : Figure{{}, "no record gives it"});
   }
 
   // A figure that is worked out from others.
@@ -45,15 +47,15 @@ class Explainer {
     facts_.facts.push_back({std::move(heading), ReadCell(column, job_, zone_), std::string(rule)});
   }
 
-  std::string Origin(const Record& record) {
-    const std::string step = record.IsStep() ? fmt::format("step {} in ", record.step.view()) : "";
-    return fmt::format("from {}{} ({})", step, Describe(record.source).name, Inputs(record));
+  std::string DescribeOrigin(const Origin& origin) {
+    const std::string step = origin.step ? fmt::format("step {} in ", origin.step.view()) : "";
+    return fmt::format("from {}{} ({})", step, Describe(origin.source).name, Inputs(origin.inputs));
   }
 
-  std::string Inputs(const Record& record) {
+  std::string Inputs(Text inputs) {
     std::vector<std::string> names;
-    for (const InputId input : DecodeInputSet(record.inputs)) {
-      const std::string name = std::filesystem::path(paths_[input]).filename();
+    for (const InputId input : DecodeInputSet(inputs)) {
+      const std::string& name = names_[input];
       if (std::ranges::count(names, name) == 0) names.push_back(name);
     }
     return fmt::to_string(fmt::join(names, ", "));
@@ -64,7 +66,7 @@ class Explainer {
  private:
   const Job& job_;
   Zone zone_;
-  std::map<InputId, std::string> paths_;
+  std::map<InputId, std::string> names_;  // Of the inputs' files.
   Facts facts_;
 };
 
@@ -99,10 +101,10 @@ void AddDerivedFigures(const Job& job, Explainer& explainer) {
 
 }  // namespace
 
-Section Explain(const JobDetail& detail, const Archive& archive) {
+Section Explain(const JobDetail& detail, const Archive& archive, Number most_runs) {
   Explainer explainer(detail, archive);
-  std::vector<const Run*> runs;
-  for (const Run& run : detail.runs) runs.push_back(&run);
+  const std::vector<const Run*>& runs = detail.runs;
+  const std::int64_t shown = *MinKnown(most_runs, std::ssize(runs));
   Table records{.title = "Records, the most trusted of each run first",
                 .headings = {{"run", "Run", Unit::kCount},
                              {"source", "Source"},
@@ -111,15 +113,15 @@ Section Explain(const JobDetail& detail, const Archive& archive) {
                              FindJobColumn("cpu_s").heading,
                              {"inputs", "Inputs"}},
                 .name = "records"};
-  for (std::size_t i = 0; i < runs.size(); ++i) {
+  for (std::int64_t i = 0; i < shown; ++i) {
     const std::string which = runs.size() > 1 ? fmt::to_string(i + 1) : "";
     explainer.Add("elapsed_s", ElapsedSeconds(*runs[i]->united), 1, which);
     explainer.Add("cpu_s", CpuMs(*runs[i]), 1000, which);
     explainer.Add("mem_peak_bytes", PeakMemory(*runs[i]), 1, which);
     for (const Record* record : runs[i]->records) {
-      records.rows.push_back({static_cast<std::int64_t>(i + 1), ToCell(Describe(record->source).name),
-                              ToCell(StateName(record->state)), ToCell(record->elapsed_s),
-                              ToCell(Divide(record->cpu_ms, 1000)), explainer.Inputs(*record)});
+      records.rows.push_back({i + 1, ToCell(Describe(record->source).name), ToCell(StateName(record->state)),
+                              ToCell(record->elapsed_s), ToCell(Divide(record->cpu_ms, 1000)),
+                              explainer.Inputs(record->inputs)});
     }
   }
   const Run& held = RepresentativeRun(runs);
@@ -134,7 +136,11 @@ Section Explain(const JobDetail& detail, const Archive& archive) {
   }
   explainer.AddField("time_limit_s", *runs.back(), &Record::time_limit_s, labels.time_limit);
   AddDerivedFigures(detail.job, explainer);
-  return {"explanation", "Where each figure came from", {explainer.Take(), std::move(records)}};
+  Section section{"explanation", "Where each figure came from"};
+  section.blocks.emplace_back(explainer.Take());
+  section.blocks.emplace_back(std::move(records));
+  if (shown < std::ssize(runs)) section.blocks.emplace_back(NoteOfRest(shown, std::ssize(runs), "run"));
+  return section;
 }
 
 }  // namespace effarchive

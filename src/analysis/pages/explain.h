@@ -6,6 +6,7 @@
 namespace effarchive {
 
 // For each of a job's figures, the rule that gave it and the source and input behind that, or why it is unknown.
-Section Explain(const JobDetail& detail, const Archive& archive);
+// It tells of no more than `most_runs`, where that is known.
+Section Explain(const JobDetail& detail, const Archive& archive, Number most_runs);
 
 }  // namespace effarchive

@@ -91,7 +91,7 @@ Section Efficiency(const JobDetail& detail, Zone& zone) {
                     *job.nodes),
         Paragraph::Tone::kWarning});
   }
-  if (std::ranges::any_of(detail.runs, LacksFirstSteps)) {
+  if (std::ranges::any_of(detail.runs, [](const Run* run) { return LacksFirstSteps(*run); })) {
     section.blocks.emplace_back(
         Paragraph{"Its first steps are missing, and their usage with them. Ingest a dump of the time when it started.",
                   Paragraph::Tone::kWarning});
@@ -99,7 +99,8 @@ Section Efficiency(const JobDetail& detail, Zone& zone) {
   return section;
 }
 
-Table Attempts(const JobDetail& detail, Zone& zone) {
+// Both tables make their first `most` rows on demand.
+Table Attempts(const JobDetail& detail, Zone zone, std::int64_t most) {
   Table table{.headings = {{"run", "Run", Unit::kCount},
                            Droppable("state", 0),
                            Droppable("submit", 4),
@@ -109,17 +110,19 @@ Table Attempts(const JobDetail& detail, Zone& zone) {
                            Droppable("cpus", 1),
                            Droppable("cpu_s", 0),
                            Droppable("node_list", 2)}};
-  const std::vector<RunShare> shares = RunsOf(detail.job);
-  for (std::size_t i = 0; i < detail.runs.size(); ++i) {
-    const Record& run = *detail.runs[i].united;
-    table.rows.push_back({static_cast<std::int64_t>(i + 1), ToCell(StateName(run.state)), WallCell(run.submit, zone),
-                          WallCell(run.start, zone), WallCell(run.end, zone), ToCell(shares.at(i).elapsed_s),
-                          ToCell(run.cpus), ToCell(Divide(shares[i].cpu_ms, 1000)), ToCell(run.node_list.view())});
-  }
+  table.make_more_rows = [&detail, zone, most](const RowVisitor& visit) mutable {
+    const std::vector<RunShare> shares = RunsOf(detail.job);
+    for (std::int64_t i = 0; i < most; ++i) {
+      const Record& run = *detail.runs[i]->united;
+      visit(Row{i + 1, ToCell(StateName(run.state)), WallCell(run.submit, zone), WallCell(run.start, zone),
+                WallCell(run.end, zone), ToCell(shares.at(i).elapsed_s), ToCell(run.cpus),
+                ToCell(Divide(shares[i].cpu_ms, 1000)), ToCell(run.node_list.view())});
+    }
+  };
   return table;
 }
 
-Table Steps(const JobDetail& detail, Zone& zone) {
+Table Steps(const JobDetail& detail, Zone zone, std::int64_t most) {
   // Each with the order in which a narrow terminal drops it.
   constexpr auto kShown = std::to_array<std::pair<std::string_view, int>>({{"step", 0},
                                                                            {"name", 3},
@@ -140,24 +143,45 @@ Table Steps(const JobDetail& detail, Zone& zone) {
                                           [](const StepColumn& one) -> std::string_view { return one.heading.name; }));
     table.headings.emplace_back(columns.back()->heading).drop_order = drop_order;
   }
-  for (const Run& run : detail.runs) {
-    for (const Record* step : run.steps) {
-      Row& row = table.rows.emplace_back();
-      for (const StepColumn* column : columns) row.push_back(ReadCell(*column, {detail.job, {}, *step}, zone));
-    }
-  }
+  table.make_more_rows = [&detail, zone, most, columns](const RowVisitor& visit) mutable {
+    Row row(columns.size());
+    detail.for_each_step(most, [&](const StepOfJob& step) {
+      for (std::size_t i = 0; i < columns.size(); ++i) row[i] = ReadCell(*columns[i], step, zone);
+      visit(row);
+    });
+  };
   return table;
+}
+
+// For a page that people read: the table with its rows made, and a note if it has not got them all.
+void MakeRowsNow(Section& section, std::int64_t all, std::string_view noun) {
+  auto& table = std::get<Table>(section.blocks.front());
+  std::exchange(table.make_more_rows,
+                {})([&](std::span<const Cell> row) { table.rows.emplace_back(row.begin(), row.end()); });
+  if (const std::int64_t shown = std::ssize(table.rows); shown < all)
+    section.blocks.emplace_back(NoteOfRest(shown, all, noun));
 }
 
 }  // namespace
 
-Document JobPage(const JobDetail& detail, Zone zone) {
+Paragraph NoteOfRest(std::int64_t shown, std::int64_t all, std::string_view noun) {
+  return {fmt::format("These are the first {} of {}. --format csv or --format json gives them all.", FormatCount(shown),
+                      Plural(all, noun)),
+          Paragraph::Tone::kNote};
+}
+
+Document JobPage(const JobDetail& detail, Zone zone, Number most_rows) {
   const Job& job = detail.job;
   Document page{.title = "Job " + job.id.ToString(),
                 .sections = {Overview(job, zone), Resources(job, zone), Efficiency(detail, zone)}};
-  if (detail.runs.size() > 1) page.sections.push_back({"runs", "Runs", {Attempts(detail, zone)}});
-  if (Table steps = Steps(detail, zone); !steps.rows.empty())
-    page.sections.push_back({"steps", "Steps", {std::move(steps)}});
+  if (const std::int64_t runs = std::ssize(detail.runs); runs > 1) {
+    page.sections.push_back({"runs", "Runs", {Attempts(detail, zone, *MinKnown(most_rows, runs))}});
+    if (most_rows) MakeRowsNow(page.sections.back(), runs, "run");
+  }
+  if (const std::int64_t steps = detail.step_count; steps > 0) {
+    page.sections.push_back({"steps", "Steps", {Steps(detail, zone, *MinKnown(most_rows, steps))}});
+    if (most_rows) MakeRowsNow(page.sections.back(), steps, "step");
+  }
   return page;
 }
 

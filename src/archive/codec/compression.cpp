@@ -70,7 +70,7 @@ void WriteCompressed(ByteWriter& out, std::string_view raw, Favour favour) {
 
 void WriteMasked(ByteWriter& out, std::string_view raw, Favour favour) {
   // What is left has few repeats, so zstd is there for its Huffman codes, whose table takes long to make.
-  constexpr std::size_t kSmallestWorthCoding = 768;
+  constexpr std::size_t kSmallestWorthCoding = 640;
   thread_local const Compressor compressor = MakeCompressor(7, 6);
   thread_local Masked<std::string> storage;
   thread_local ByteWriter stream;

@@ -21,6 +21,7 @@ Manifest ReadEitherManifest(Database& database) {
 Archive::Archive(const ArchiveOptions& options, Access access)
     : file_(options.file),
       on_note_(options.on_note),
+      segment_weight_(options.segment_weight),
       database_(std::make_unique<Database>(file_, access, LockWait(file_, options.patience, options.on_note))),
       find_([this](BlockRef block) { return database_->ReadBlob(block.row); }) {
   if (!database_->is_new()) {
@@ -61,19 +62,14 @@ void Archive::Replace(BlockRef& block, std::string_view bytes, BlockLabel label)
   block = bytes.empty() ? BlockRef() : BlockRef{database_->AddBlob(bytes, EncodeLabel(label, hash)), hash};
 }
 
-Segment Archive::FindSegment(SegmentKey key) const {
+void Archive::SetSegment(const Segment& segment) {
   const std::lock_guard lock(mutex_);
-  const auto found = manifest_.segments.find(key);
-  return found == manifest_.segments.end() ? Segment() : found->second;
+  manifest_.segments[segment.key()] = segment;
 }
 
-void Archive::SetSegment(SegmentKey key, const Segment& segment) {
+void Archive::RemoveSegment(SegmentKey key) {
   const std::lock_guard lock(mutex_);
-  if (segment.record_count == 0) {
-    manifest_.segments.erase(key);
-  } else {
-    manifest_.segments[key] = segment;
-  }
+  manifest_.segments.erase(key);
 }
 
 std::string Archive::ReadAttachment(std::string_view name) const {

@@ -16,9 +16,10 @@ namespace effarchive {
 
 struct ArchiveOptions {
   std::filesystem::path file;
-  std::string zone;                    // For a new archive; empty for the system's.
-  std::chrono::seconds patience{600};  // How long to wait for another process's lock.
-  LockWait::Notify on_note;            // Told what the user should know, such as that a wait grows long.
+  std::string zone;                              // For a new archive; empty for the system's.
+  std::chrono::seconds patience{600};            // How long to wait for another process's lock.
+  LockWait::Notify on_note;                      // Told what the user should know, such as that a wait grows long.
+  std::int64_t segment_weight = kSegmentWeight;  // Of the segments that it writes. It changes no job.
 };
 
 // One transaction on an archive: it sees one state throughout, and changes nothing unless Commit is reached.
@@ -32,6 +33,7 @@ class Archive {
 
   const std::filesystem::path& file() const { return file_; }
   std::int64_t format_version() const { return database_->format_version(); }
+  std::int64_t segment_weight() const { return segment_weight_; }
   Zone zone() const { return Zone(manifest_.zone); }
   // Not while other threads write.
   const Manifest& manifest() const { return manifest_; }
@@ -44,9 +46,9 @@ class Archive {
   // Stores `bytes` in place of `block`; empty bytes only remove it.
   void Replace(BlockRef& block, std::string_view bytes, BlockLabel label = {});
 
-  // An empty Segment if there is none.
-  Segment FindSegment(SegmentKey key) const;
-  void SetSegment(SegmentKey key, const Segment& segment);
+  // These change only the manifest.
+  void SetSegment(const Segment& segment);
+  void RemoveSegment(SegmentKey key);
 
   // Attachments are compressed here. One that is absent is empty, and writing an empty one removes it.
   std::string ReadAttachment(std::string_view name) const;
@@ -74,6 +76,7 @@ class Archive {
   mutable std::recursive_mutex mutex_;
   std::filesystem::path file_;
   LockWait::Notify on_note_;
+  std::int64_t segment_weight_ = kSegmentWeight;
   std::unique_ptr<Database> database_;
   BlockFinder find_;
   Manifest manifest_;

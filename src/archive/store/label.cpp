@@ -2,10 +2,24 @@
 
 #include "archive/codec/bytes.h"
 #include "archive/store/format.h"
+#include "archive/store/segment.h"
 #include "base/strings.h"
 #include "base/text.h"
 
 namespace effarchive {
+
+BlockLabel LabelOfRecords(const PlaceSpan& places) {
+  ByteWriter name;
+  CodeSpan(name, places);
+  return {BlockLabel::Kind::kRecords, name.Take()};
+}
+
+PlaceSpan PlacesOfRecords(const BlockLabel& label) {
+  ByteReader name(label.name);
+  PlaceSpan places;
+  CodeSpan(name, places);
+  return places;
+}
 
 std::string EncodeLabel(const BlockLabel& label, std::uint64_t block_hash) {
   if (label.kind == BlockLabel::Kind::kDerived) return {};

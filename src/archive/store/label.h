@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "model/place.h"
+
 namespace effarchive {
 
 struct BlockLabel {
@@ -13,9 +15,13 @@ struct BlockLabel {
   enum class Kind : std::uint8_t { kDerived, kRecords, kAttachment, kSamples };
 
   Kind kind = Kind::kDerived;
-  std::string name;  // A segment's key, an attachment's name, or what series.h makes of a block of samples.
+  std::string name;  // An attachment's name, or what LabelOfRecords or series.h makes of a block.
   std::string zone;  // The archive's.
 };
+
+// By the places of the first and the last record.
+BlockLabel LabelOfRecords(const PlaceSpan& places);
+PlaceSpan PlacesOfRecords(const BlockLabel& label);
 
 // With the format's version, and a checksum over both the label and its block.
 std::string EncodeLabel(const BlockLabel& label, std::uint64_t block_hash);

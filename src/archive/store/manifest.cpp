@@ -1,36 +1,73 @@
 #include "archive/store/manifest.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "archive/codec/bytes.h"
 #include "archive/store/format.h"
-#include "base/strings.h"
+#include "archive/store/old_manifest.h"
 
 namespace effarchive {
 namespace {
 
-constexpr std::string_view kSubtotalsOfFormat2 =
-    "core_ms,gpu_ms,cpu_ms,measured_core_ms,idle_core_ms,peak_byte_ms,held_byte_ms,idle_byte_ms,limited_elapsed_ms,"
-    "limit_ms,used_gpu_milli_ms,measured_gpu_ms";
+// It follows the checksum. Formats 1 and 2 have their rules' version there, which is never 0.
+constexpr char kVersionFollows = 0;
 
 // These list the members once, for a ByteWriter and a ByteReader alike.
-void CodeBlockRef(auto& coder, auto& block) { coder.Fields(block.row, block.hash); }
-
-void CodeSegment(auto& coder, auto& segment) {
-  CodeBlockRef(coder, segment.records);
-  coder.Fields(segment.record_count, segment.has_raw_only, segment.first_foreign_raw, segment.last_foreign_raw);
-  for (auto& block : segment.jobs) CodeBlockRef(coder, block);
-  coder.Fields(segment.job_count, segment.undated_jobs, segment.first_moment, segment.last_moment);
-  coder.Fields(segment.doubts.ambiguous_records, segment.doubts.shifted_runs, segment.doubts.waiting_steps);
-}
-
-void CodeTotals(auto& coder, auto& manifest) {
+void CodeSettings(auto& coder, auto& manifest) {
   coder.Fields(manifest.rules_version, manifest.zone, manifest.last_input, manifest.rejected_lines);
 }
 
+void CodeSegment(auto& coder, auto& segment) {
+  CodeSpan(coder, segment.span);
+  ForEachBlockOf(segment, [&](auto& block) { coder.Fields(block.row, block.hash); });
+  coder.Fields(segment.record_count, segment.weight);
+  coder.Fields(segment.raw_ids.first, segment.raw_ids.last, segment.raw_only.first, segment.raw_only.last,
+               segment.has_range_of_first_number);
+  coder.Fields(segment.job_count, segment.undated_jobs, segment.first_moment, segment.last_moment);
+  auto& doubts = segment.doubts;
+  coder.Fields(doubts.ambiguous_records, doubts.shifted_runs, doubts.waiting_steps, doubts.runs_without_first_steps,
+               doubts.records_of_either_hour);
+}
+
+Manifest DecodeTodaysManifest(ByteReader& in) {
+  Manifest manifest{.subtotal_names = {}};
+  CheckFormatVersion(static_cast<std::int64_t>(in.Varint()));
+  CodeSettings(in, manifest);
+  for (std::uint64_t left = in.Varint(); left > 0; --left) manifest.subtotal_names.emplace_back(in.String());
+  for (std::uint64_t left = in.Varint(); left > 0; --left) {
+    Segment segment;
+    CodeSegment(in, segment);
+    manifest.segments.emplace_hint(manifest.segments.end(), segment.key(), segment);
+  }
+  for (std::uint64_t left = in.Varint(); left > 0; --left) {
+    BlockRef& block = manifest.attachments[std::string(in.String())];
+    in.Fields(block.row, block.hash);
+  }
+  return manifest;
+}
+
+auto FindFirstFrom(const Place& place, const std::map<SegmentKey, Segment>& segments) {
+  const auto next = segments.upper_bound(place);
+  return next != segments.begin() && std::prev(next)->second.span.last >= place ? std::prev(next) : next;
+}
+
 }  // namespace
+
+std::vector<const Segment*> Manifest::SegmentsIn(const PlaceSpan& span) const {
+  std::vector<const Segment*> found;
+  if (span.IsEmpty()) return found;
+  for (auto entry = FindFirstFrom(span.first, segments); entry != segments.end() && entry->first <= span.last; ++entry)
+    found.push_back(&entry->second);
+  return found;
+}
+
+const Segment& Manifest::FirstSegmentFrom(const Place& place) const { return FindFirstFrom(place, segments)->second; }
+
+std::set<SegmentKey> Manifest::Keys() const {
+  std::set<SegmentKey> keys;
+  for (const auto& [key, segment] : segments) keys.insert(keys.end(), key);
+  return keys;
+}
 
 std::int64_t Manifest::CountJobs() const {
   std::int64_t jobs = 0;
@@ -64,22 +101,14 @@ Number Manifest::LastMoment() const {
 
 std::string EncodeManifest(const Manifest& manifest) {
   ByteWriter body;
-  CodeTotals(body, manifest);
+  body.Fields(kVersionFollows, kFormatVersion);  // SQLite's header has it too, but no checksum.
+  CodeSettings(body, manifest);
+  body.Varint(manifest.subtotal_names.size());
+  for (const std::string& name : manifest.subtotal_names) body.String(name);
   body.Varint(manifest.segments.size());
-  for (const auto& [key, segment] : manifest.segments) {
-    body.Field(key);
-    CodeSegment(body, segment);
-  }
-  for (const auto& [name, block] : manifest.attachments) {
-    body.String(name);
-    CodeBlockRef(body, block);
-  }
-  body.String("");
-  for (const auto& [key, segment] : manifest.segments) CodeBlockRef(body, segment.subtotals);
-  for (const auto& [key, segment] : manifest.segments) body.Field(segment.doubts.runs_without_first_steps);
-  body.Varint(kFormatVersion);  // SQLite's header has it too, but no checksum.
-  for (const auto& [key, segment] : manifest.segments) body.Field(segment.doubts.records_of_either_hour);
-  body.String(fmt::to_string(fmt::join(manifest.subtotal_names, ",")));
+  for (const auto& [key, segment] : manifest.segments) CodeSegment(body, segment);
+  body.Varint(manifest.attachments.size());
+  for (const auto& [name, block] : manifest.attachments) body.Fields(name, block.row, block.hash);
   ByteWriter out;
   out.Varint(Hash(body.bytes()));
   out.Raw(body.bytes());
@@ -100,29 +129,9 @@ Manifest DecodeManifest(std::string_view bytes) {
   if (!IsSoundManifest(bytes)) throw DamageError("its manifest fails its checksum");
   ByteReader in(bytes);
   in.Varint();
-  Manifest manifest;
-  CodeTotals(in, manifest);
-  for (std::uint64_t left = in.Varint(); left > 0; --left) {
-    CodeSegment(in, manifest.segments[static_cast<SegmentKey>(in.Varint())]);
-  }
-  // An empty name ends the attachments. Format 1 has nothing after them.
-  while (!in.empty()) {
-    const std::string name(in.String());
-    if (name.empty()) break;
-    CodeBlockRef(in, manifest.attachments[name]);
-  }
-  for (auto& [key, segment] : manifest.segments) {
-    if (!in.empty()) CodeBlockRef(in, segment.subtotals);
-  }
-  for (auto& [key, segment] : manifest.segments) {
-    if (!in.empty()) in.Fields(segment.doubts.runs_without_first_steps);
-  }
-  if (!in.empty()) CheckFormatVersion(static_cast<std::int64_t>(in.Varint()));
-  for (auto& [key, segment] : manifest.segments) {
-    if (!in.empty()) in.Fields(segment.doubts.records_of_either_hour);
-  }
-  const std::vector<std::string_view> names = SplitList(in.empty() ? kSubtotalsOfFormat2 : in.String());
-  manifest.subtotal_names.assign(names.begin(), names.end());
+  const bool is_old = ByteReader(in).Varint() != kVersionFollows;
+  if (!is_old) in.Varint();
+  Manifest manifest = is_old ? DecodeOldManifest(in) : DecodeTodaysManifest(in);
   Require(in.empty(), "the manifest has more parts");
   return manifest;
 }

@@ -2,48 +2,17 @@
 // the hash of every block.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
+#include <vector>
 
-#include "archive/codec/schema.h"
 #include "archive/codec/subtotals.h"
+#include "archive/store/segment.h"
 #include "model/rules/derive.h"
 
 namespace effarchive {
-
-struct BlockRef {
-  std::int64_t row = 0;  // 0 for none.
-  std::uint64_t hash = 0;
-};
-
-// Jobs are kept by ranges of their shown id's leading number, so that all the records of one are in one place.
-using SegmentKey = std::int64_t;
-inline constexpr std::int64_t kNumbersPerSegment = 8192;
-constexpr SegmentKey SegmentOf(Number job_number) { return *job_number / kNumbersPerSegment; }
-constexpr NumberSpan NumbersOf(SegmentKey key) {
-  return {key * kNumbersPerSegment, (key + 1) * kNumbersPerSegment - 1};
-}
-
-struct Segment {
-  BlockRef records;
-  std::int64_t record_count = 0;
-  // The index between raw and shown ids: whether any record has only a raw id, and the span of the raw ids of this
-  // segment's jobs that lie in other segments.
-  bool has_raw_only = false;
-  Number first_foreign_raw, last_foreign_raw;
-
-  std::array<BlockRef, kJobBlocks> jobs;
-  BlockRef subtotals;  // None in format 1.
-  std::int64_t job_count = 0, undated_jobs = 0;
-  Number first_moment, last_moment;
-  Doubts doubts;
-
-  bool MayHoldRawIn(NumberSpan numbers) const {
-    return last_foreign_raw >= numbers.first && first_foreign_raw <= numbers.last;
-  }
-};
 
 struct Manifest {
   std::int64_t rules_version = kRulesVersion;  // That the stored jobs were derived by.
@@ -53,6 +22,12 @@ struct Manifest {
   std::int64_t rejected_lines = 0;
   std::map<SegmentKey, Segment> segments;
   std::map<std::string, BlockRef, std::less<>> attachments;  // All that is not jobs, by a name such as `ledger/1`.
+
+  // Those that overlap the span, in order.
+  std::vector<const Segment*> SegmentsIn(const PlaceSpan& span) const;
+  // The one that holds the place, or else the next. There must be one.
+  const Segment& FirstSegmentFrom(const Place& place) const;
+  std::set<SegmentKey> Keys() const;
 
   std::int64_t CountJobs() const;
   std::int64_t CountUndatedJobs() const;

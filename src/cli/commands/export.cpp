@@ -44,17 +44,19 @@ std::vector<Relation> NamedRelations(const Arguments& arguments, const JobReader
 }
 
 // SQLite stores any bytes as text, but Python and DuckDB refuse a whole table for one that is not UTF-8.
+RowPage WithValidTexts(RowPage page) {
+  for (Row& row : page.rows) {
+    for (Cell& cell : row) {
+      if (auto* text = std::get_if<std::string>(&cell)) *text = ValidUtf8(std::move(*text));
+    }
+  }
+  if (page.next) page.next = [next = page.next] { return WithValidTexts(next()); };
+  return page;
+}
+
 void MakeTextsValid(Relation& relation) {
   relation.prepare = [prepare = relation.prepare](const std::vector<std::size_t>& columns) {
-    return [read = prepare(columns)](SegmentKey key) {
-      std::vector<Row> rows = read(key);
-      for (Row& row : rows) {
-        for (Cell& cell : row) {
-          if (auto* text = std::get_if<std::string>(&cell)) *text = ValidUtf8(std::move(*text));
-        }
-      }
-      return rows;
-    };
+    return [read = prepare(columns)](SegmentKey key) { return WithValidTexts(read(key)); };
   };
 }
 

@@ -26,8 +26,9 @@ ForgetRequest ForgetRequestOf(const Arguments& arguments, const Archive& archive
 }
 
 std::string DescribeSummary(const ForgetSummary& summary) {
-  std::vector<std::string> parts{Plural(summary.job_count, "job"), Plural(summary.record_count, "record")};
-  if (!summary.inputs.empty()) parts.push_back(Plural(std::ssize(summary.inputs), "input"));
+  std::vector<std::string> parts{DescribeJobsAndRuns(summary.job_count, summary.run_count),
+                                 Plural(summary.record_count, "record")};
+  if (summary.input_count > 0) parts.push_back(Plural(summary.input_count, "input"));
   if (!summary.attachments.empty()) parts.push_back(Plural(std::ssize(summary.attachments), "set") + " of node data");
   if (summary.path_count > 0) parts.push_back("the name in " + Plural(summary.path_count, "path"));
   return fmt::to_string(fmt::join(parts, ", "));
@@ -35,9 +36,8 @@ std::string DescribeSummary(const ForgetSummary& summary) {
 
 // Only while no lock is held, since a pager may keep it waiting.
 void ShowSummary(const ForgetSummary& summary, const Arguments& arguments) {
-  constexpr std::size_t kInputsShown = 20;
-  if (summary.job_count > 0) OpenTable(DestinationOf(arguments))->Write(summary.jobs);
-  for (const LedgerEntry& entry : std::span(summary.inputs).first(std::min(summary.inputs.size(), kInputsShown))) {
+  if (!summary.jobs.rows.empty()) OpenTable(DestinationOf(arguments))->Write(summary.jobs);
+  for (const LedgerEntry& entry : summary.first_inputs) {
     Tell(fmt::format("input {}", entry.id), entry.path + (entry.options.empty() ? "" : " " + entry.options));
   }
 }
@@ -102,6 +102,7 @@ ExitStatus RunForget(const Arguments& arguments) {
 
 std::string ForgetDetails() {
   return "A job goes, with all its records, if it passes every test given; for a period it must lie wholly inside.\n"
+         "Of a job that starts afresh again and again, as one from scrontab does, the runs inside the period go.\n"
          "--input removes only what no other input held. The file is rewritten, so that no trace stays in it.\n"
          "Later ingests and merges leave out the jobs of a forgotten user or account, but take new ones; and those\n"
          "before a forgotten --until. An input, a cluster or a month can simply be ingested again.\n";

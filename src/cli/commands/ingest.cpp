@@ -37,10 +37,8 @@ void WarnOfNewDoubts(const Doubts& now, const Doubts& before) {
 }
 
 std::string DescribeWhatWasRead(const IngestSummary& summary) {
-  std::int64_t records = 0;
-  for (const LedgerEntry& entry : summary.read) records += entry.records;
   std::string words =
-      fmt::format("Read {} from {}", Plural(records, "record"), Plural(std::ssize(summary.read), "input"));
+      fmt::format("Read {} from {}", Plural(summary.records, "record"), Plural(summary.inputs, "input"));
   if (summary.unchanged_inputs == 0) return words;
   return fmt::format("{}, and passed over {} read before", words, FormatCount(summary.unchanged_inputs));
 }

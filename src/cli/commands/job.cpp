@@ -17,6 +17,12 @@ Plots PlotsFor(const OutputFormat& format) {
   return format.has_pictures || format.has_nesting ? Plots::kEveryMetric : Plots::kNone;
 }
 
+// Of a job's runs, and of its steps.
+Number MostRowsFor(const OutputFormat& format) {
+  if (format.IsForPrograms()) return {};
+  return format.IsPlainText() ? 100 : 2000;
+}
+
 ExitStatus RunJob(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
   JobReader reader(arguments);
@@ -26,16 +32,17 @@ ExitStatus RunJob(const Arguments& arguments) {
   by_id.ids.emplace_back(id);
   reader.context.NarrowToNeighbourhood(by_id);
   const JobDetail detail = FindJobDetail(reader.source, reader.filter, id);
-  Document page = JobPage(detail, reader.archive.zone());
+  const Number most_rows = MostRowsFor(destination.format);
+  Document page = JobPage(detail, reader.archive.zone(), most_rows);
   AddNodeSections(detail.job, reader.nodes, PlotsFor(destination.format), reader.archive.zone(), page);
   if (Section notes = FindingNotes(detail.job, reader.examiner); !notes.blocks.empty()) {
     page.sections.push_back(std::move(notes));
   }
-  if (arguments.Has("explain")) page.sections.push_back(Explain(detail, reader.archive));
+  if (arguments.Has("explain")) page.sections.push_back(Explain(detail, reader.archive, most_rows));
   WriteDocument(page, destination);
-  if (!detail.others.empty()) {
+  if (detail.others > 0) {
     Tell("note", fmt::format("{0} also names {1}: `effarchive jobs {0}` lists them, and filters choose among them", id,
-                             Plural(std::ssize(detail.others), "other job")));
+                             Plural(detail.others, "other job")));
   }
   return kDone;
 }

@@ -66,32 +66,25 @@ void AddShare(const RunShare& share, Job& job) {
   if (share.cpu_ms) job.measured_core_s = SumKnown(job.measured_core_s, share.core_s);
 }
 
-Number NodesOfStep(const Record& record) {
-  if (record.step.view() == "batch") return 1;
-  return record.IsStep() ? record.nodes : Number();
+Number NodesOfStep(const Origin& origin) {
+  if (origin.step.view() == "batch") return 1;
+  return origin.step ? origin.nodes : Number();
 }
 
 void AddStepFigures(const Run& run, Job& job) {
   if (const Figure peak = PeakMemory(run); peak.value > job.mem_peak_bytes) {
     job.mem_peak_bytes = peak.value;
-    job.mem_peak_nodes = NodesOfStep(*peak.record);
+    job.mem_peak_nodes = NodesOfStep(peak.origin);
   }
-  job.disk_read_bytes = SumKnown(job.disk_read_bytes, TotalOver(run, BytesRead));
-  job.disk_write_bytes = SumKnown(job.disk_write_bytes, TotalOver(run, BytesWritten));
-  Number system_ms, busiest_ms;
-  bool has_gpu_peak = bool{run.united->sum_gpu_peak_milli};
-  for (const Record* step : run.steps) {
-    system_ms = SumKnown(system_ms, step->system_cpu_ms);
-    has_gpu_peak |= bool{step->sum_gpu_peak_milli};
-    if (step->tasks > 1 && step->min_cpu_ms && step->ave_cpu_ms * step->tasks > busiest_ms) {
-      busiest_ms = step->ave_cpu_ms * step->tasks;
-      // A killed step can have a mean below its minimum, which means nothing.
-      job.task_balance_milli =
-          step->min_cpu_ms <= step->ave_cpu_ms ? ShareMilli(step->min_cpu_ms, step->ave_cpu_ms) : Number();
-    }
+  job.disk_read_bytes = SumKnown(job.disk_read_bytes, BytesRead(run));
+  job.disk_write_bytes = SumKnown(job.disk_write_bytes, BytesWritten(run));
+  if (const StepTotals::Busiest& step = run.totals.busiest; step.cpu_ms) {
+    // A killed step can have a mean below its minimum, which means nothing.
+    job.task_balance_milli =
+        step.min_cpu_ms <= step.ave_cpu_ms ? ShareMilli(step.min_cpu_ms, step.ave_cpu_ms) : Number();
   }
-  job.system_cpu_ms = SumKnown(job.system_cpu_ms, std::max(system_ms, run.united->system_cpu_ms));
-  if (has_gpu_peak) job.gpu_peak_milli = std::max(job.gpu_peak_milli, GpuPeakMilli(run));
+  job.system_cpu_ms = SumKnown(job.system_cpu_ms, std::max(run.totals.system_cpu_ms, run.united->system_cpu_ms));
+  job.gpu_peak_milli = std::max(job.gpu_peak_milli, GpuPeakMilli(run));
 }
 
 // How much of a GPU a share is, accounting does not say.

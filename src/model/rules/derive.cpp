@@ -1,6 +1,7 @@
 #include "model/rules/derive.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "model/rules/attempts.h"
@@ -32,43 +33,61 @@ void DropRevokedSiblings(std::vector<const Run*>& runs) {
   std::erase_if(runs, [&](const Run* run) { return is_revoked(run) && users.contains(run->united->user); });
 }
 
-void NarrowAllRanges(std::vector<Job>& jobs, TextPool& texts) {
-  for (auto first = jobs.begin(); first != jobs.end();) {
-    const auto last =
-        std::find_if(first, jobs.end(), [&](const Job& job) { return job.id.number != first->id.number; });
-    if ((last - 1)->id.form == IdForm::kArrayRange) NarrowRanges(std::span(first, last), texts);
-    first = last;
-  }
-  std::erase_if(jobs, [](const Job& job) { return !job.id.number; });
+void AddUpSteps(Run& run) {
+  StepCensus census;
+  for (const Record* step : run.steps) census.Count(*step);
+  if (census.HasUnnamed()) std::erase_if(run.steps, [&](const Record* step) { return census.IsSeenTwice(*step); });
+  for (const Record* step : run.steps) run.totals.Add(*step, *run.united);
 }
 
 }  // namespace
 
-DerivedJobs DeriveJobs(RecordList records, TextPool& texts, NumberSpan wanted, const JobObserver& observer) {
-  DerivedJobs derived;
-  std::deque<Record> resolved;
-  ResolveRawIds(records, resolved, derived.doubts);
-  derived.jobs.reserve(records.size() - std::ranges::count_if(records, &Record::IsStep));
+void ForEachJobOfId(std::span<const Run> runs, const std::function<void(std::span<const Run* const>)>& take) {
+  if (runs.size() == 1) return take(std::array{runs.data()});
+  std::vector<const Run*> waiting, attempts;
+  for (const Run& run : runs) waiting.push_back(&run);
+  DropRevokedSiblings(waiting);
+  while (!waiting.empty()) {
+    TakeOneJob(waiting, attempts);
+    take(attempts);
+  }
+}
+
+void AddJobsOfIds(RecordList records, TextPool& texts, const JobObserver& observer, DerivedJobs& derived) {
+  if (derived.jobs.empty()) derived.jobs.reserve(records.size() - std::ranges::count_if(records, &Record::IsStep));
   const bool has_notes = std::ranges::any_of(records, [](const Record* record) { return bool{record->notes}; });
+  const std::function add_job = [&](std::span<const Run* const> attempts) {
+    derived.jobs.push_back(AddUp(attempts, texts));
+    if (observer) observer(derived.jobs.back(), attempts);
+  };
 
   RunFinder finder(texts);
-  std::vector<const Run*> waiting, attempts;
-  bool has_ranges = false;
+  std::deque<Record> storage;
   for (auto first = records.begin(), last = first; first != records.end(); first = last) {
-    const JobId& id = (*first)->id;
+    const JobId id = (*first)->id;
     last = std::find_if(first + 1, records.end(), [&](const Record* record) { return record->id != id; });
-    if (!wanted.Holds(id.number)) continue;
-    has_ranges |= id.form == IdForm::kArrayRange;
-    if (has_notes) SettleRepeatedHour(std::span(first, last), resolved, derived.doubts);
-    for (const Run& run : finder.Find(std::span(first, last), derived.doubts)) waiting.push_back(&run);
-    if (waiting.size() > 1) DropRevokedSiblings(waiting);
-    while (!waiting.empty()) {
-      TakeOneJob(waiting, attempts);
-      derived.jobs.push_back(AddUp(attempts, texts));
-      if (observer) observer(derived.jobs.back(), attempts);
+    if (!storage.empty()) storage.clear();
+    if (has_notes) SettleRepeatedHour(std::span(first, last), storage, derived.doubts);
+    const auto first_step = std::ranges::find_if(first, last, &Record::IsStep);
+    const std::span<Run> runs = finder.Find(std::span(first, first_step), derived.doubts);
+    finder.PlaceSteps(std::span(first_step, last), storage, texts, derived.doubts);
+    for (Run& run : runs) {
+      AddUpSteps(run);
+      derived.doubts.runs_without_first_steps += LacksFirstSteps(run);
     }
+    ForEachJobOfId(runs, add_job);
   }
-  if (has_ranges) NarrowAllRanges(derived.jobs, texts);
+}
+
+DerivedJobs DeriveJobs(RecordList records, TextPool& texts, const JobObserver& observer) {
+  DerivedJobs derived;
+  std::deque<Record> resolved;
+  if (std::ranges::any_of(records, HasRawIdOnly)) {
+    RawIdResolver(records).Resolve(records, resolved, derived.doubts);
+    SortRecords(records);
+  }
+  AddJobsOfIds(std::move(records), texts, observer, derived);
+  NarrowRanges(derived.jobs, texts);
   return derived;
 }
 

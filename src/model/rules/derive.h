@@ -16,18 +16,19 @@ inline constexpr std::int64_t kRulesVersion = 5;
 // Sees each job with the runs behind it, which last for the call only. A range is seen before it is narrowed.
 using JobObserver = std::function<void(const Job& job, std::span<const Run* const> runs)>;
 
-// The leading numbers, both included, of the jobs that are wanted.
-struct NumberSpan {
-  Number first = 0, last = INT64_MAX;
-  bool Holds(Number number) const { return number >= first && number <= last; }
-};
-
 struct DerivedJobs {
   std::vector<Job> jobs;  // In order of id, then of time. Their texts are in the records' pools and in `texts`.
   Doubts doubts;
 };
 
-// `records` are in the order of SortRecords.
-DerivedJobs DeriveJobs(RecordList records, TextPool& texts, NumberSpan wanted = {}, const JobObserver& observer = {});
+// `records` are in the order of SortRecords, and are all that bear on their jobs.
+DerivedJobs DeriveJobs(RecordList records, TextPool& texts, const JobObserver& observer = {});
+
+// The middle part of that, for callers who cannot hold all that bears on a job: the raw ids have been resolved, and
+// the ranges are still to be narrowed.
+void AddJobsOfIds(RecordList records, TextPool& texts, const JobObserver& observer, DerivedJobs& derived);
+
+// Calls `take` with the runs of each job that the runs of one id make.
+void ForEachJobOfId(std::span<const Run> runs, const std::function<void(std::span<const Run* const>)>& take);
 
 }  // namespace effarchive

@@ -8,40 +8,38 @@
 namespace effarchive {
 namespace {
 
-// What nearly always decides the order, copied out so that sorting stays within the cache.
+// The place nearly always decides the order. It is copied out, so that sorting stays within the cache.
 struct SortKey {
-  Number number;
-  std::uint64_t form_and_index;
-  std::uint64_t step;
+  Place place;
   const Record* record;
 
-  bool IsRange() const { return form_and_index >> 60 == static_cast<std::uint64_t>(IdForm::kArrayRange); }
-  bool HasSameJob(const SortKey& other) const {
-    return number == other.number && form_and_index == other.form_and_index;
-  }
+  // Among those of one id.
   friend bool operator<(const SortKey& a, const SortKey& b) {
-    if (!a.HasSameJob(b)) return std::tie(a.number, a.form_and_index) < std::tie(b.number, b.form_and_index);
-    if (a.IsRange() && a.record->id.range != b.record->id.range) return a.record->id.range < b.record->id.range;
-    return a.step != b.step ? a.step < b.step : *a.record < *b.record;
+    if (a.place.step != b.place.step) return a.place.step < b.place.step;
+    return std::tie(a.record->id.range, a.record->step, *a.record) <
+           std::tie(b.record->id.range, b.record->step, *b.record);
   }
 };
 
-SortKey KeyOf(const Record* record) {
-  const auto index = static_cast<std::uint64_t>(record->id.index.OrZero());  // At most 18 digits, so 60 bits.
-  return {record->id.number, static_cast<std::uint64_t>(record->id.form) << 60 | index, record->step.hash(), record};
-}
-
 }  // namespace
+
+RecordList PointersTo(const std::vector<Record>& records) {
+  RecordList pointers;
+  pointers.reserve(records.size());
+  for (const Record& record : records) pointers.push_back(&record);
+  return pointers;
+}
 
 void SortRecords(RecordList& records) {
   std::vector<SortKey> keys;
   keys.reserve(records.size());
-  for (const Record* record : records) keys.push_back(KeyOf(record));
+  for (const Record* record : records) keys.push_back({PlaceOf(*record), record});
   MergeSort(keys, [](const SortKey& a, const SortKey& b) {
-    return std::tie(a.number, a.form_and_index) < std::tie(b.number, b.form_and_index);
+    return std::tie(a.place.number, a.place.task) < std::tie(b.place.number, b.place.task);
   });
   for (auto first = keys.begin(); first != keys.end();) {
-    const auto last = std::find_if(first, keys.end(), [&](const SortKey& key) { return !key.HasSameJob(*first); });
+    const auto last =
+        std::find_if(first, keys.end(), [&](const SortKey& key) { return !key.place.HasIdOf(first->place); });
     std::sort(first, last);
     first = last;
   }

@@ -1,15 +1,11 @@
 #include "model/rules/raw_ids.h"
 
 #include <algorithm>
-#include <map>
-#include <optional>
 
 #include "model/rules/fit.h"
 
 namespace effarchive {
 namespace {
-
-using RecordsByRawId = std::multimap<Number, const Record*>;
 
 // An id comes round again only after months.
 bool MayBeOneJob(const Record& a, const Record& b) {
@@ -17,10 +13,22 @@ bool MayBeOneJob(const Record& a, const Record& b) {
   return MayShareCluster(a, b) && FirstMoment(a) - LastMoment(b) <= kGap && FirstMoment(b) - LastMoment(a) <= kGap;
 }
 
-std::optional<JobId> ShownId(const Record& raw, const RecordsByRawId& shown) {
+}  // namespace
+
+Number RawIdClaimedBy(const Record& record) {
+  return record.IsStep() || HasRawIdOnly(&record) ? Number() : RawIdOf(record);
+}
+
+RawIdResolver::RawIdResolver(const RecordList& records) {
+  for (const Record* record : records) {
+    if (const Number raw_id = RawIdClaimedBy(*record)) claims_.emplace(raw_id, record);
+  }
+}
+
+std::optional<JobId> RawIdResolver::ShownId(const Record& raw) const {
   std::optional<JobId> found;
   std::optional<JobId> range;
-  const auto [first, last] = shown.equal_range(raw.id.number);
+  const auto [first, last] = claims_.equal_range(raw.id.number);
   for (auto entry = first; entry != last; ++entry) {
     const Record& candidate = *entry->second;
     if (!MayBeOneJob(raw, candidate)) continue;
@@ -36,27 +44,19 @@ std::optional<JobId> ShownId(const Record& raw, const RecordsByRawId& shown) {
   return found.value_or(range.value_or(JobId{.number = raw.id.number}));
 }
 
-}  // namespace
-
-void ResolveRawIds(RecordList& records, std::deque<Record>& storage, Doubts& doubts) {
-  const auto is_raw = [](const Record* record) { return record->id.form == IdForm::kRaw; };
-  if (std::ranges::none_of(records, is_raw)) return;
-
-  RecordsByRawId shown;
-  for (const Record* record : records) {
-    const Number raw_id = record->id.form == IdForm::kPlain ? record->id.number : record->raw_id;
-    if (raw_id && !is_raw(record) && !record->IsStep()) shown.emplace(raw_id, record);
-  }
+void RawIdResolver::Resolve(RecordList& records, std::deque<Record>& storage, Doubts& doubts,
+                            const PlaceSpan& counted) const {
   for (const Record*& record : records) {
-    if (!is_raw(record)) continue;
-    if (const std::optional<JobId> id = ShownId(*record, shown)) {
+    if (!HasRawIdOnly(record)) continue;
+    if (const std::optional<JobId> id = ShownId(*record)) {
       Record& resolved = storage.emplace_back(*record);
       resolved.id = *id;
       record = &resolved;
+    } else {
+      doubts.ambiguous_records += counted.Holds(PlaceOf(*record));
     }
   }
-  doubts.ambiguous_records += static_cast<std::int64_t>(std::erase_if(records, is_raw));
-  SortRecords(records);
+  std::erase_if(records, HasRawIdOnly);
 }
 
 }  // namespace effarchive

@@ -37,17 +37,6 @@ bool HidesGpuUse(const Record& record) {
   return hides;
 }
 
-Number PeakPerGpu(const Record& record, const Record& run) {
-  const Number sum = record.sum_gpu_peak_milli;
-  if (!sum || (sum == 0 && run.gpus == 0 && !HasRareResources(run.alloc_tres))) return {};
-  if (sum == 0 && (HidesGpuUse(record) || HidesGpuUse(run))) return {};
-  if (const Number gpus = record.gpus.IfPositive().Or(run.gpus.IfPositive())) return sum / gpus;
-  if (!run.gpus) return record.IsStep() ? Number() : sum;  // A summary may leave the GPUs uncounted.
-  // A share is of one GPU on each node.
-  const bool has_share = sum > 0 || Contains(HeldResources(run), "gres/shard");
-  return has_share ? sum / record.nodes.IfPositive().Or(1) : Number();
-}
-
 }  // namespace
 
 Text GpuType(const Record& run, TextPool& texts) {
@@ -71,11 +60,18 @@ std::string_view GpuShareOf(const Run& run) {
   return record.gpus == 0 && GpuPeakMilli(run) > 0 ? "shared" : "";
 }
 
-Number GpuPeakMilli(const Run& run) {
-  Number peak;
-  for (const Record* step : run.steps) peak = std::max(peak, PeakPerGpu(*step, *run.united));
-  return peak ? peak : PeakPerGpu(*run.united, *run.united);
+Number PeakPerGpu(const Record& record, const Record& run) {
+  const Number sum = record.sum_gpu_peak_milli;
+  if (!sum || (sum == 0 && run.gpus == 0 && !HasRareResources(run.alloc_tres))) return {};
+  if (sum == 0 && (HidesGpuUse(record) || HidesGpuUse(run))) return {};
+  if (const Number gpus = record.gpus.IfPositive().Or(run.gpus.IfPositive())) return sum / gpus;
+  if (!run.gpus) return record.IsStep() ? Number() : sum;  // A summary may leave the GPUs uncounted.
+  // A share is of one GPU on each node.
+  const bool has_share = sum > 0 || Contains(HeldResources(run), "gres/shard");
+  return has_share ? sum / record.nodes.IfPositive().Or(1) : Number();
 }
+
+Number GpuPeakMilli(const Run& run) { return run.totals.gpu_peak_milli.Or(PeakPerGpu(*run.united, *run.united)); }
 
 // sacct's ConsumedEnergy is this item of AllocTRES, which it may round.
 Number EnergyJoules(const Record& run) {

@@ -18,7 +18,9 @@ Text GpuType(const Record& run, TextPool& texts);
 // to use one. Else empty.
 std::string_view GpuShareOf(const Run& run);
 
-// The highest gres/gpuutil for each GPU: of its steps, or else of a summary of the whole run.
+// The highest gres/gpuutil for each GPU, by a record of the run or of one of its steps.
+Number PeakPerGpu(const Record& record, const Record& run);
+// The highest of its steps, or else of a summary of the whole run.
 Number GpuPeakMilli(const Run& run);
 
 Number EnergyJoules(const Record& run);

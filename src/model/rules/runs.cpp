@@ -40,29 +40,31 @@ bool RanBefore(const Run& a, const Run& b) {
 RunCalendar CalendarForSteps(std::span<const Run> runs) {
   RunCalendar calendar;
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    calendar.Add(i, *runs[i].united);
+    const Number over_by = i + 1 < runs.size() ? OverBy(*runs[i].united, *runs[i + 1].united) : Number();
+    calendar.Add(i, *runs[i].united, over_by);
     for (const Record* record : runs[i].records) {
-      if (!IsSnapshot(*record)) calendar.Add(i, *record);
+      if (!IsSnapshot(*record)) calendar.Add(i, *record, over_by);
     }
   }
   return calendar;
 }
 
-bool IsUnnamed(const Record* step) { return step->step.view().starts_with('?'); }
+const Record* UniteRecords(std::span<const Record*> records, std::deque<Record>& storage, TextPool& texts) {
+  if (records.size() == 1) return records.front();
+  std::ranges::sort(records, Outranks);
+  return &storage.emplace_back(Unite(records, texts));
+}
 
-// Steps whose names were cut off are the same as those that a fuller dump has numbered.
-void DropStepsSeenTwice(RecordList& steps) {
-  const auto unnamed = std::ranges::count_if(steps, IsUnnamed);
-  if (unnamed == 0) return;
-  const auto is_numbered = [](const Record* step) {
-    return IsDigit(step->step.view().front()) &&
-           step->source != Source::kKillMessage;  // A kill message has no figures.
-  };
-  if (std::ranges::count_if(steps, is_numbered) >= unnamed) {
-    std::erase_if(steps, IsUnnamed);
-  } else {
-    std::erase_if(steps, is_numbered);
+void UniteSteps(RecordList& steps, std::deque<Record>& storage, TextPool& texts) {
+  RestoreStepZeros(steps, storage, texts);
+  auto kept = steps.begin();
+  for (auto first = steps.begin(); first != steps.end();) {
+    const auto last =
+        std::find_if(first + 1, steps.end(), [&](const Record* step) { return step->step != (*first)->step; });
+    *kept++ = UniteRecords(std::span(first, last), storage, texts);
+    first = last;
   }
+  steps.erase(kept, steps.end());
 }
 
 }  // namespace
@@ -86,16 +88,26 @@ bool IsFurtherAttempt(const Record& earlier, const Record& later) {
   return gap && gap <= (IsSnapshot(earlier) ? kLongestSilenceS : kDay);
 }
 
+Number OverBy(const Record& run, const Record& next) {
+  return !run.end && !next.end && IsFurtherAttempt(run, next) ? next.start : Number();
+}
+
 // A step that could not be launched takes a number too, but the next one then follows soon.
 bool LacksFirstSteps(const Run& run) {
-  Number first_start;
-  for (const Record* step : run.steps) {
-    const std::string_view name = step->step.view();
-    if (name.front() == '0' || name.front() == '?') return false;
-    if (IsDigit(name.front())) first_start = MinKnown(first_start, step->start);
-  }
+  const Number first_start = run.totals.has_first ? Number() : run.totals.first_start;
   return first_start && !run.united->node_usage &&
          first_start - run.united->start > std::max<Number>(10 * kMinute, run.united->elapsed_s / 10);
+}
+
+StepOrder StepOrder::Of(const Record& step) {
+  const Number number = ParseInteger(step.step.view());
+  return {step.start, number, number ? Text() : step.step};
+}
+
+RecordList StepsInOrder(const Run& run) {
+  RecordList steps = run.steps;
+  std::ranges::stable_sort(steps, {}, [](const Record* step) { return StepOrder::Of(*step); });
+  return steps;
 }
 
 struct RunFinder::Choice {
@@ -125,32 +137,34 @@ RunFinder::Choice RunFinder::Choose(const Record& record, auto fit_of) {
   return best;
 }
 
-std::span<Run> RunFinder::Find(std::span<const Record* const> records, Doubts& doubts) {
+std::span<Run> RunFinder::Find(std::span<const Record* const> allocations, Doubts& doubts) {
   count_ = 0;
   if (!united_.empty()) united_.clear();
-  const auto first_step = std::ranges::find_if(records, &Record::IsStep);
-  allocations_.assign(records.begin(), first_step);
+  allocations_.assign(allocations.begin(), allocations.end());
   if (allocations_.size() > 1) std::ranges::sort(allocations_, IsPlacedBefore);
   zones_ = ZonesOf(allocations_);
   calendar_.reset();
   if (allocations_.size() > kFewAllocations) calendar_.emplace();
   for (const Record* allocation : allocations_) Place(*allocation, doubts);
   for (Run& run : runs()) {
-    if (run.records.size() > 2) run.united = UniteRecords(run.records);
+    if (run.records.size() > 2) run.united = UniteRecords(run.records, united_, texts_);
     if (run.records.size() > 1) JoinClippedPieces(run, united_);
   }
   if (count_ > 1) std::ranges::stable_sort(runs(), RanBefore);
   for (const SchedulerInfo& scheduler : schedulers::kAll) {
     if (allocations_.size() > 1 && scheduler.settle_runs) count_ = scheduler.settle_runs(runs(), united_);
   }
-
   if (calendar_) calendar_ = CalendarForSteps(runs());
-  for (const Record* step : std::span(first_step, records.end())) PlaceStep(*step, doubts);
-  for (Run& run : runs()) {
-    UniteSteps(run);
-    doubts.runs_without_first_steps += LacksFirstSteps(run);
-  }
   return runs();
+}
+
+void RunFinder::PlaceSteps(std::span<const Record* const> steps, std::deque<Record>& storage, TextPool& texts,
+                           Doubts& doubts) {
+  for (Run& run : runs()) run.steps.clear();
+  for (const Record* step : steps) PlaceStep(*step, doubts);
+  for (Run& run : runs()) {
+    if (run.steps.size() > 1) UniteSteps(run.steps, storage, texts);
+  }
 }
 
 void RunFinder::Place(const Record& allocation, Doubts& doubts) {
@@ -172,13 +186,13 @@ void RunFinder::Place(const Record& allocation, Doubts& doubts) {
 void RunFinder::Join(const Record& allocation, Run& run) {
   run.records.push_back(&allocation);
   if (run.records.size() == 2) {
-    run.united = UniteRecords(run.records);
+    run.united = UniteRecords(run.records, united_, texts_);
     return;
   }
   Record draft = *run.united;
   draft.inputs = draft.notes = {};
   std::array<const Record*, 2> pair{&draft, &allocation};
-  run.united = UniteRecords(pair);
+  run.united = UniteRecords(pair, united_, texts_);
 }
 
 void RunFinder::StartRun(const Record& allocation) {
@@ -186,6 +200,7 @@ void RunFinder::StartRun(const Record& allocation) {
   Run& run = runs_[count_++];
   run.records.assign(1, &allocation);
   run.united = &allocation;
+  run.totals = {};
   run.steps.clear();
 }
 
@@ -205,26 +220,6 @@ void RunFinder::PlaceStep(const Record& step, Doubts& doubts) {
   } else {
     ++doubts.waiting_steps;
   }
-}
-
-void RunFinder::UniteSteps(Run& run) {
-  RecordList& steps = run.steps;
-  if (steps.size() > 1) RestoreStepZeros(steps, united_, texts_);
-  auto kept = steps.begin();
-  for (auto first = steps.begin(); first != steps.end();) {
-    const auto last =
-        std::find_if(first + 1, steps.end(), [&](const Record* step) { return step->step != (*first)->step; });
-    *kept++ = UniteRecords(std::span(first, last));
-    first = last;
-  }
-  steps.erase(kept, steps.end());
-  DropStepsSeenTwice(steps);
-}
-
-const Record* RunFinder::UniteRecords(std::span<const Record*> records) {
-  if (records.size() == 1) return records.front();
-  std::ranges::sort(records, Outranks);
-  return &united_.emplace_back(Unite(records, texts_));
 }
 
 }  // namespace effarchive

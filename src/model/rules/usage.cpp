@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::string_view_literals;  // A choice between plain literals costs a strlen.
 
-Trust TrustIn(const Figure& figure) { return Describe(figure.record->source).trust; }
+Trust TrustIn(const Figure& figure) { return Describe(figure.origin.source).trust; }
 
 // The more trusted of two figures for one thing; of two trusted alike the larger, since each may have missed a part.
 Figure Better(const Figure& a, const Figure& b) {
@@ -28,26 +28,19 @@ bool HasCurrentUsage(const Record& record, const Run& run) {
 }
 
 // The run has ended, but its steps were last seen running, so their figures are only a part.
-bool HasOutdatedSteps(const Run& run) {
-  return !IsSnapshot(*run.united) && std::ranges::any_of(run.steps, [](const Record* step) {
-    return IsSnapshot(*step) && step->step.view() != "extern";
-  });
-}
-
-// A table cuts the longest cells, so the other steps' figures are not even most of the whole.
-bool LostCutFigure(const Run& run, std::string_view cut_note, Figure (*figure_of)(const Record&)) {
-  return std::ranges::any_of(
-      run.steps, [&](const Record* step) { return FindNumberNote(step->notes, cut_note) && !figure_of(*step).value; });
-}
+bool HasOutdatedSteps(const Run& run) { return run.totals.has_snapshot && !IsSnapshot(*run.united); }
 
 // A step that is killed may take its figures with it. What is left is then the script that waited for it.
 bool LacksTheWork(const Run& run, Number cpu_ms) {
-  Number unmeasured_s = 0;
-  for (const Record* step : run.steps) {
-    if (step->cpu_ms || step->step.view() == "extern" || step->step.view() == "batch") continue;
-    if (!CpuMs(*step).value) unmeasured_s = SumKnown(unmeasured_s, step->elapsed_s);
-  }
+  const Number unmeasured_s = run.totals.unmeasured_s;
   return unmeasured_s > 0 && cpu_ms < unmeasured_s * 10 && unmeasured_s * 2 > run.united->elapsed_s;
+}
+
+// A summary that gives a peak of memory has seen the steps, so its zero is an idle job's.
+bool IsZeroMeasured(const Run& run) {
+  const auto zero = std::ranges::find_if(
+      run.records, [&](const Record* record) { return HasCurrentUsage(*record, run) && CpuMs(*record).value == 0; });
+  return zero != run.records.end() && (*zero)->sum_rss_bytes;
 }
 
 // jobstats lists only the nodes that Prometheus answered for.
@@ -74,8 +67,8 @@ Figure WithNodeUsage(const Run& run, Number NodeUsage::*figure, const Figure& ot
   if (!sum) return otherwise;
   const Record* record = *std::ranges::find(run.records, run.united->node_usage, &Record::node_usage);
   if (!FindNote(record->notes, note::kJs1).empty())
-    return {sum, "the JS1 blob in AdminComment, over all nodes", record};
-  return otherwise.value ? otherwise : Figure{sum, "the figures per node, added up", record};
+    return {sum, "the JS1 blob in AdminComment, over all nodes", Origin::Of(*record)};
+  return otherwise.value ? otherwise : Figure{sum, "the figures per node, added up", Origin::Of(*record)};
 }
 
 Number TotalOverTasks(const Record& step, Number sum, Number mean, Number largest) {
@@ -85,50 +78,51 @@ Number TotalOverTasks(const Record& step, Number sum, Number mean, Number larges
 }  // namespace
 
 Figure ElapsedSeconds(const Record& run) {
-  if (run.elapsed_s) return {run.elapsed_s, "Elapsed, which leaves out suspended time", &run};
-  if (run.end - run.start >= 0) return {run.end - run.start, "End - Start", &run};
+  if (run.elapsed_s) return {run.elapsed_s, "Elapsed, which leaves out suspended time", Origin::Of(run)};
+  if (run.end - run.start >= 0) return {run.end - run.start, "End - Start", Origin::Of(run)};
   return {{}, "no record gives Elapsed, or both Start and End"};
 }
 
 Figure AllocatedMemory(const Record& run) {
-  if (run.mem_alloc_bytes) return {run.mem_alloc_bytes, SchedulerOf(run).labels.memory, &run};
+  if (run.mem_alloc_bytes) return {run.mem_alloc_bytes, SchedulerOf(run).labels.memory, Origin::Of(run)};
   if (!run.req_mem_bytes) {
     const Number sum = SumOverNodes(run, &NodeUsage::mem_alloc_bytes).IfPositive();
-    return sum ? Figure{sum, "the limits per node, added up", &run}
+    return sum ? Figure{sum, "the limits per node, added up", Origin::Of(run)}
                : Figure{{}, "no record gives AllocTRES mem or ReqMem"};
   }
   switch (run.req_mem_scope) {
     case MemoryScope::kPerCpu:
-      return {run.req_mem_bytes * run.cpus.IfPositive(), "ReqMem per CPU x CPUs", &run};
+      return {run.req_mem_bytes * run.cpus.IfPositive(), "ReqMem per CPU x CPUs", Origin::Of(run)};
     case MemoryScope::kPerNode:
-      return {run.req_mem_bytes * run.nodes.IfPositive(), "ReqMem per node x nodes", &run};
+      return {run.req_mem_bytes * run.nodes.IfPositive(), "ReqMem per node x nodes", Origin::Of(run)};
     default:
-      return {run.req_mem_bytes, "ReqMem", &run};
+      return {run.req_mem_bytes, "ReqMem", Origin::Of(run)};
   }
 }
 
 Figure CpuMs(const Record& step) {
-  if (step.cpu_ms > 0) return {step.cpu_ms, SchedulerOf(step).labels.cpu_time, &step};
+  if (step.cpu_ms > 0) return {step.cpu_ms, SchedulerOf(step).labels.cpu_time, Origin::Of(step)};
   const Number parts = step.user_cpu_ms + step.system_cpu_ms;
-  if (parts > 0) return {parts, "UserCPU + SystemCPU", &step};
-  if (step.sum_cpu_ms > 0) return {step.sum_cpu_ms, "cpu in TRESUsageInTot", &step};
+  if (parts > 0) return {parts, "UserCPU + SystemCPU", Origin::Of(step)};
+  if (step.sum_cpu_ms > 0) return {step.sum_cpu_ms, "cpu in TRESUsageInTot", Origin::Of(step)};
   const Number over_tasks = step.ave_cpu_ms * step.tasks;
-  if (over_tasks > 0) return {over_tasks, "AveCPU x NTasks", &step};
-  return {step.cpu_ms.Or(parts).Or(step.sum_cpu_ms).Or(over_tasks), "no CPU time was used", &step};
+  if (over_tasks > 0) return {over_tasks, "AveCPU x NTasks", Origin::Of(step)};
+  return {step.cpu_ms.Or(parts).Or(step.sum_cpu_ms).Or(over_tasks), "no CPU time was used", Origin::Of(step)};
 }
 
 // Memory is sampled, and no process uses none, so zero means that the step ended before its first sample.
 Figure PeakMemory(const Record& step) {
   if (step.sum_rss_bytes > 0) {
     return {step.sum_rss_bytes, step.IsStep() ? "mem in TRESUsageInTot of the largest step"sv : "the job's peak"sv,
-            &step};
+            Origin::Of(step)};
   }
   if (step.tasks > 0 && step.ave_rss_bytes > 0) {
-    return {step.ave_rss_bytes * step.tasks, "AveRSS x NTasks of the largest step", &step};
+    return {step.ave_rss_bytes * step.tasks, "AveRSS x NTasks of the largest step", Origin::Of(step)};
   }
   if (step.max_rss_bytes > 0) {
-    return step.tasks > 0 ? Figure{step.max_rss_bytes * step.tasks, "MaxRSS x NTasks of the largest step", &step}
-                          : Figure{step.max_rss_bytes, "MaxRSS of the largest step, for want of NTasks", &step};
+    return step.tasks > 0
+               ? Figure{step.max_rss_bytes * step.tasks, "MaxRSS x NTasks of the largest step", Origin::Of(step)}
+               : Figure{step.max_rss_bytes, "MaxRSS of the largest step, for want of NTasks", Origin::Of(step)};
   }
   return {{}, "no step has a memory sample"};
 }
@@ -150,18 +144,12 @@ Figure RowCpuMs(const Run& run) {
 }
 
 Figure StepsCpuMs(const Run& run) {
-  Figure sum{.rule = "the sum over its steps of TotalCPU, else cpu in TRESUsageInTot, else AveCPU x NTasks"};
-  bool measures_now = false;
-  for (const Record* step : run.steps) {
-    const Figure own = CpuMs(*step);
-    if (!own.value) continue;
-    sum.value = SumKnown(sum.value, own.value);
-    if (!sum.record || TrustIn(own) > TrustIn(sum)) sum.record = step;
-    measures_now |= IsSnapshot(*step) && own.value > 0;
-  }
+  const StepTotals& steps = run.totals;
   // Slurm accounts for a step when it ends, and only sstat sees it before.
-  const bool is_partial = IsSnapshot(*run.united) ? !measures_now : HasOutdatedSteps(run);
-  return is_partial || LostCutFigure(run, note::kCutCpu, CpuMs) ? Figure() : sum;
+  const bool is_partial = IsSnapshot(*run.united) ? !steps.measures_now : HasOutdatedSteps(run);
+  if (is_partial || steps.lost_cpu) return {};
+  return {steps.cpu_ms, "the sum over its steps of TotalCPU, else cpu in TRESUsageInTot, else AveCPU x NTasks",
+          steps.cpu_origin};
 }
 
 Figure CpuMs(const Run& run) {
@@ -174,11 +162,10 @@ Figure CpuMs(const Run& run) {
     best = {{}, doubt};
   } else if (scheduler.has_steps && LacksTheWork(run, best.value)) {
     best = {{}, "its main step has no figures, and the others used next to nothing"};
-  } else if (scheduler.has_steps && best.value == 0 && !steps.value && !best.record->sum_rss_bytes) {
-    // A summary that gives a peak of memory has seen the steps, so its zero is an idle job's.
+  } else if (scheduler.has_steps && best.value == 0 && !steps.value && !IsZeroMeasured(run)) {
     best = {{}, "TotalCPU is zero with no measured step beside it, as in sacct -X"};
   }
-  if (best.rule.empty() || (!best.value && best.record)) {
+  if (best.rule.empty()) {
     best = {{}, IsSnapshot(united) ? "the job has not ended" : "no record gives CPU time"};
   }
   return WithNodeUsage(run, &NodeUsage::cpu_ms, best);
@@ -189,27 +176,16 @@ Figure PeakMemory(const Run& run) {
   for (const Record* record : run.records) {
     if (HasCurrentUsage(*record, run)) best = Better(best, PeakMemory(*record));
   }
-  Figure largest_step;
-  for (const Record* step : run.steps) {
-    if (const Figure own = PeakMemory(*step); own.value > largest_step.value) largest_step = own;
-  }
-  if (LostCutFigure(run, note::kCutMemory, PeakMemory)) {
+  if (run.totals.lost_memory) {
     if (!best.value) best.rule = "a step's peak was cut to fit its table";
   } else if (!HasOutdatedSteps(run)) {
-    best = Better(best, largest_step);
+    best = Better(best, run.totals.peak);
   }
   const Figure measured = WithNodeUsage(run, &NodeUsage::mem_peak_bytes, best);
   return measured.value > 0 ? measured : best;
 }
 
-Number TotalOver(const Run& run, Number (*figure_of)(const Record&)) {
-  Number sum;
-  for (const Record* step : run.steps) {
-    const Number own = figure_of(*step);
-    if (!own && FindNumberNote(step->notes, note::kCutDisk)) return figure_of(*run.united);
-    sum = SumKnown(sum, own);
-  }
-  return sum ? sum : figure_of(*run.united);
-}
+Number BytesRead(const Run& run) { return run.totals.read.Total().Or(BytesRead(*run.united)); }
+Number BytesWritten(const Run& run) { return run.totals.written.Total().Or(BytesWritten(*run.united)); }
 
 }  // namespace effarchive

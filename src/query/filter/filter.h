@@ -19,6 +19,7 @@ class IdPattern {
   // Throws an Error if `text` is no id. A step's or a server's suffix is ignored.
   explicit IdPattern(std::string_view text);
 
+  const JobId& id() const { return id_; }
   Number number() const { return id_.number; }
   bool is_bare() const { return id_.form == IdForm::kPlain; }
   bool Matches(const Job& job) const;

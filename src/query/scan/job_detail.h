@@ -1,6 +1,7 @@
 // One job with everything behind it.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -11,8 +12,11 @@ namespace effarchive {
 
 struct JobDetail {
   Job job;
-  std::vector<Run> runs;    // In order of time, each with its steps in order of start.
-  std::vector<Job> others;  // That the id names too: an array's other tasks, or jobs that were given the same id.
+  std::vector<const Run*> runs;  // In order of time.
+  std::int64_t step_count = 0;
+  // The first so many steps, run after run, in order of start. They last for the visit only.
+  std::function<void(std::int64_t most, const std::function<void(const StepOfJob&)>& visit)> for_each_step;
+  std::int64_t others = 0;  // That the id names too: an array's other tasks, or jobs that were given the same id.
 
   std::vector<std::shared_ptr<const void>> storage;  // Owns what those point into.
 };

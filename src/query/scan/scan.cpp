@@ -52,9 +52,11 @@ class SegmentScanner {
   bool changes_stored_fields_;
 };
 
-bool MayHoldSelected(SegmentKey key, const Segment& segment, const Filter& filter, bool spans_are_current) {
+bool MayHoldSelected(const Segment& segment, const Filter& filter, bool spans_are_current) {
   const auto may_hold = [&](const IdPattern& id) {
-    return SegmentOf(id.number()) == key || (id.is_bare() && segment.MayHoldRawIn({id.number(), id.number()}));
+    if (!id.is_bare()) return segment.span.Holds(PlaceOf(id.id()));
+    return segment.span.Overlaps(PlaceSpan::OfNumbers(*id.number(), *id.number())) ||
+           segment.raw_ids.Holds(id.number());
   };
   const bool may_touch = segment.last_moment >= filter.window.since && segment.first_moment < filter.window.until;
   return (filter.ids.empty() || std::ranges::any_of(filter.ids, may_hold)) &&
@@ -96,10 +98,12 @@ std::function<void(SegmentKey, const JobVisitor&)> JobSource::PrepareScan(const 
 }
 
 void JobSource::NarrowToNeighbourhood(const Filter& filter) {
-  constexpr SegmentKey kReach = 3;
+  constexpr std::ptrdiff_t kReach = 3;
+  const std::vector<SegmentKey> all = SegmentsFor({});
   std::set<SegmentKey> keys;
   for (const SegmentKey key : SegmentsFor(filter)) {
-    for (SegmentKey near = key - kReach; near <= key + kReach; ++near) keys.insert(near);
+    const auto own = std::ranges::lower_bound(all, key);
+    keys.insert(own - std::min(kReach, own - all.begin()), own + std::min(kReach + 1, all.end() - own));
   }
   neighbourhood_ = std::move(keys);
 }
@@ -109,7 +113,7 @@ std::vector<SegmentKey> JobSource::SegmentsFor(const Filter& filter) const {
   std::vector<SegmentKey> keys;
   for (const auto& [key, segment] : manifest.segments) {
     if (neighbourhood_ && !neighbourhood_->contains(key)) continue;
-    if (MayHoldSelected(key, segment, filter, manifest.rules_version == kRulesVersion)) keys.push_back(key);
+    if (MayHoldSelected(segment, filter, manifest.rules_version == kRulesVersion)) keys.push_back(key);
   }
   return keys;
 }

@@ -7,6 +7,13 @@
 
 namespace effarchive {
 
+void ForEachPage(RowPage page, const std::function<void(std::span<const Row>)>& visit) {
+  for (;; page = page.next()) {
+    visit(std::exchange(page.rows, {}));
+    if (!page.next) return;
+  }
+}
+
 Relation JobsRelation(const JobSource& source, const Filter& filter) {
   Relation relation{.name = "jobs", .segments = source.SegmentsFor(filter)};
   for (const JobColumn& column : JobColumns()) relation.headings.push_back(column.heading);
@@ -23,7 +30,7 @@ Relation JobsRelation(const JobSource& source, const Filter& filter) {
           for (const std::size_t column : columns) row.push_back(ReadCell(JobColumns()[column], *job, zone));
         }
       });
-      return rows;
+      return RowPage{std::move(rows)};
     };
   };
   return relation;
@@ -35,8 +42,10 @@ void WriteRelation(const Relation& relation, TableSink& sink) {
   const Relation::Reader read = relation.prepare(columns);
 
   sink.Begin(relation.name, relation.headings);
-  MapInOrder(relation.segments, ThreadCount() + 1, read, [&](const std::vector<Row>& rows) {
-    for (const Row& row : rows) sink.Add(row);
+  MapInOrder(relation.segments, ThreadCount() + 1, read, [&](RowPage page) {
+    ForEachPage(std::move(page), [&](std::span<const Row> rows) {
+      for (const Row& row : rows) sink.Add(row);
+    });
   });
   sink.End({});
 }

@@ -11,9 +11,17 @@
 
 namespace effarchive {
 
+// Some of a segment's rows. Most have one page, but a job's steps can be too many for that.
+struct RowPage {
+  std::vector<Row> rows;
+  std::function<RowPage()> next;  // Empty for the last. For one thread at a time.
+};
+// Each page is let go before the next is made.
+void ForEachPage(RowPage page, const std::function<void(std::span<const Row>)>& visit);
+
 struct Relation {
   // A segment's rows, in order of id, with the cells that were asked for. It may be called on any thread.
-  using Reader = std::function<std::vector<Row>(SegmentKey key)>;
+  using Reader = std::function<RowPage(SegmentKey key)>;
 
   std::string name;
   std::vector<Heading> headings;  // The first is job_id.

@@ -5,11 +5,10 @@
 
 #include <map>
 #include <memory>
-#include <unordered_map>
 
 #include "base/calendar.h"
-#include "base/parallel.h"
 #include "base/strings.h"
+#include "query/sql/projection.h"
 
 namespace effarchive {
 namespace {
@@ -36,72 +35,13 @@ void SetSqlResult(sqlite3_context* context, Unit unit, const Cell& cell) {
   }
 }
 
-// One segment's rows.
-class SqlPart {
- public:
-  explicit SqlPart(std::vector<Row> rows) : rows_(std::move(rows)) {}
-
-  const std::vector<Row>& rows() const { return rows_; }
-
-  // The first row with this job_id, and the one past its last. The id must be the rows' first cell.
-  std::pair<std::size_t, std::size_t> RowsOf(std::string_view job_id) {
-    if (spans_.empty()) {
-      for (std::size_t i = 0; i < rows_.size(); ++i) {
-        spans_.try_emplace(std::get<std::string>(rows_[i].front()), i, i).first->second.second = i + 1;
-      }
-    }
-    const auto found = spans_.find(job_id);
-    return found == spans_.end() ? std::pair<std::size_t, std::size_t>() : found->second;
-  }
-
- private:
-  std::vector<Row> rows_;
-  std::unordered_map<std::string_view, std::pair<std::size_t, std::size_t>> spans_;
-};
-
-// Some of a relation's columns. It keeps the segments that it read last, since a join asks for them row by row.
-class SqlProjection {
- public:
-  // `used` has a bit for each column, the highest also for all that follow.
-  SqlProjection(const Relation& relation, std::uint64_t used)
-      : relation_(relation), positions_(relation.headings.size()) {
-    std::vector<std::size_t> columns;
-    for (std::size_t column = 0; column < positions_.size(); ++column) {
-      positions_[column] = columns.size();
-      if ((used >> std::min<std::size_t>(column, 63) & 1) != 0) columns.push_back(column);
-    }
-    read_ = relation.prepare(columns);
-  }
-
-  std::size_t PositionOf(int column) const { return positions_[column]; }
-
-  // `index` counts the relation's segments. While they are asked for in order, each thread reads one of the next.
-  std::shared_ptr<SqlPart> Part(std::size_t index) {
-    if (index < first_ || index >= first_ + parts_.size()) {
-      const std::size_t wanted = index == first_ + parts_.size() ? ThreadCount() : 1;
-      std::vector<std::shared_ptr<SqlPart>> parts(std::min(wanted, relation_.segments.size() - index));
-      parts_.clear();
-      ForEachIndexInParallel(parts.size(), [&](std::size_t i) {
-        parts[i] = std::make_shared<SqlPart>(read_(relation_.segments[index + i]));
-      });
-      parts_ = std::move(parts);
-      first_ = index;
-    }
-    return parts_[index - first_];
-  }
-
- private:
-  const Relation& relation_;
-  std::vector<std::size_t> positions_;
-  Relation::Reader read_;
-  std::size_t first_ = 0;
-  std::vector<std::shared_ptr<SqlPart>> parts_;
-};
-
 struct SqlTable : sqlite3_vtab {
+  SqlTable(const Relation& shown, std::exception_ptr& kept) : sqlite3_vtab{}, relation(shown), failure(kept) {}
+
   const Relation& relation;
   std::exception_ptr& failure;
-  std::map<std::uint64_t, SqlProjection> projections;
+  SpillFile rows_by_id{FolderForSpilling(), 32 * kMiB};
+  std::map<std::uint64_t, Projection> projections;
 
   int Guard(auto work) noexcept {
     try {
@@ -122,52 +62,54 @@ class SqlCursor : public sqlite3_vtab_cursor {
 
   // At the first of all rows, or of one job's.
   void Start(std::uint64_t used, sqlite3_value* job_id) {
-    projection_ = &table_.projections.try_emplace(used, table_.relation, used).first->second;
-    row_ = end_ = next_part_ = 0;
-    last_part_ = table_.relation.segments.size();
+    projection_ = &table_.projections.try_emplace(used, table_.relation, used, table_.rows_by_id).first->second;
+    job_id_.reset();
+    at_ = {};
     if (job_id == nullptr) {
-      SkipEmptyParts();
+      at_ = projection_->FirstPageOf(0);
     } else if (const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(job_id))) {
-      StartAtJob(text);
+      at_ = projection_->FirstPageWith(job_id_.emplace(text));
     }
+    row_ = 0;
+    SkipToWantedRow();
   }
 
   void Next() {
     ++row_;
-    SkipEmptyParts();
+    SkipToWantedRow();
   }
 
-  bool IsDone() const { return row_ >= end_; }
-  std::int64_t RowId() const { return static_cast<std::int64_t>(next_part_ << 32 | row_); }
+  bool IsDone() const { return !at_.page; }
+  std::int64_t RowId() const { return static_cast<std::int64_t>(at_.segment << 32 | (at_.first_row + row_)); }
   void Read(int column, sqlite3_context* context) const {
-    SetSqlResult(context, table_.relation.headings[column].unit, part_->rows()[row_][projection_->PositionOf(column)]);
+    SetSqlResult(context, table_.relation.headings[column].unit, at_.page->rows[row_][projection_->PositionOf(column)]);
   }
 
  private:
-  void StartAtJob(std::string_view job_id) {
-    const std::vector<SegmentKey>& keys = table_.relation.segments;
-    std::string_view digits = job_id;
-    const SegmentKey key = SegmentOf(TakeDigits(digits).OrZero());
-    const auto found = std::ranges::lower_bound(keys, key);
-    if (found == keys.end() || *found != key) return;
-    next_part_ = last_part_ = found - keys.begin() + 1;
-    part_ = projection_->Part(next_part_ - 1);
-    std::tie(row_, end_) = part_->RowsOf(job_id);
+  void SkipToWantedRow() {
+    while (at_.page) {
+      for (; row_ < at_.page->rows.size(); ++row_) {
+        if (!job_id_ || TextOf(at_.page->rows[row_].front()) == *job_id_) return;
+      }
+      TurnPage();
+    }
   }
 
-  void SkipEmptyParts() {
-    while (row_ >= end_ && next_part_ < last_part_) {
-      part_.reset();
-      part_ = projection_->Part(next_part_++);
-      row_ = 0;
-      end_ = part_->rows().size();
+  void TurnPage() {
+    const std::function<RowPage()> next = std::exchange(at_.page, nullptr)->next;
+    at_.first_row += std::exchange(row_, 0);
+    if (next) {
+      at_.page = std::make_shared<RowPage>(next());
+    } else if (!job_id_) {
+      at_ = projection_->FirstPageOf(at_.segment + 1);
     }
   }
 
   SqlTable& table_;
-  SqlProjection* projection_ = nullptr;
-  std::shared_ptr<SqlPart> part_;
-  std::size_t next_part_ = 0, last_part_ = 0, row_ = 0, end_ = 0;
+  Projection* projection_ = nullptr;
+  std::optional<std::string> job_id_;
+  Projection::Position at_;
+  std::size_t row_ = 0;
 };
 
 // The plan's text is the bits of the columns used, and its argument, if it has one, a job_id.
@@ -245,7 +187,7 @@ std::string SqlColumnsOf(const Relation& relation) {
 }
 
 int AddSqlTable(sqlite3* connection, const Relation& relation, std::exception_ptr& failure) {
-  auto table = std::make_unique<SqlTable>(SqlTable{{}, relation, failure, {}});
+  auto table = std::make_unique<SqlTable>(relation, failure);
   const auto destroy = [](void* owned) { const std::unique_ptr<SqlTable> gone(static_cast<SqlTable*>(owned)); };
   return sqlite3_create_module_v2(connection, relation.name.c_str(), &kSqlModule, table.release(), destroy);
 }

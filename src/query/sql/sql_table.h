@@ -1,5 +1,5 @@
 // Shows a Relation to SQLite as a virtual table. A query decodes only the columns that it names, and a join on job_id
-// only the segment that holds the job.
+// only the segments that hold its jobs, each once.
 #pragma once
 
 #include <exception>

@@ -1,6 +1,5 @@
 #include "query/sql/step_columns.h"
 
-#include "base/strings.h"
 #include "model/rules/usage.h"
 
 namespace effarchive {
@@ -63,15 +62,6 @@ Cell ReadCell(const StepColumn& column, const StepOfJob& step, Zone& zone) {
   Cell cell = column.read(step);
   if (column.heading.unit == Unit::kStamp && IsKnown(cell)) cell = zone.ToWall(std::get<std::int64_t>(cell));
   return cell;
-}
-
-RecordList StepsInOrder(const Run& run) {
-  RecordList steps = run.steps;
-  std::ranges::sort(steps, {}, [](const Record* step) {
-    const std::string_view id = step->step.view();
-    return std::tuple(step->start, ParseInteger(id), id);
-  });
-  return steps;
 }
 
 }  // namespace effarchive

@@ -10,12 +10,6 @@
 
 namespace effarchive {
 
-struct StepOfJob {
-  const Job& job;
-  Number attempt;
-  const Record& step;
-};
-
 struct StepColumn {
   Heading heading;
   Cell (*read)(const StepOfJob& of);  // A stamp is in seconds since the epoch.
@@ -25,8 +19,5 @@ std::span<const StepColumn> StepColumns();
 
 // The cell as a table holds it, with a stamp in wall time.
 Cell ReadCell(const StepColumn& column, const StepOfJob& step, Zone& zone);
-
-// In the order they started. Without stamps, `2` still comes before `10`.
-RecordList StepsInOrder(const Run& run);
 
 }  // namespace effarchive

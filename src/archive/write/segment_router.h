@@ -3,30 +3,31 @@
 #include <atomic>
 #include <map>
 #include <memory>
-#include <mutex>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
-#include "archive/spill.h"
-#include "archive/updater.h"
+#include "archive/write/updater.h"
 
 namespace effarchive {
 
-// Gathers parsed records by segment, and decides when each goes to the archive, within a bound on memory.
+// Gathers records by the Updater's territories, and decides when each goes to the archive, within a bound on memory.
 //
-// Dumps are mostly in order of id, so a segment that gets no more records for a while is stored at once, while it is
-// still in the cache. Records that come after that, or that outgrow the bound, wait in a file until the end. So no
-// segment is stored more than twice, whatever the order of the input.
+// Dumps are mostly in order of id, so a territory that gets no more records for a while is stored at once, while it is
+// still in the cache. Records that come after that, that outgrow the bound, or that are too few for a segment, wait in
+// a file beside the archive until the end.
 class SegmentRouter {
  public:
-  // Records of one segment, with the batches that own them.
+  // Records of one territory, with the batches that own them.
   struct Bucket {
-    SegmentKey key = 0;
+    PlaceSpan territory;
     NumberedRecords records;
     std::vector<std::shared_ptr<const RecordBatch>> owners;
     bool must_wait = false;
   };
 
+  // `memory_bytes` is for the records that are being gathered. Past eight threads they get more.
+  static constexpr std::size_t kMemoryBytes = 64 * kMiB;
   SegmentRouter(Archive& archive, std::size_t memory_bytes, int threads);
 
   // Returns the buckets that are now due. For one thread at a time.
@@ -48,18 +49,16 @@ class SegmentRouter {
   std::shared_ptr<const RecordBatch> Track(std::unique_ptr<RecordBatch> batch);
 
   Updater updater_;
-  SpillFile spill_;
+  WaitingRecords waiting_;
   const std::size_t memory_bytes_;
-  const std::int64_t patience_;  // Records routed elsewhere, after which a segment is taken to be complete.
+  const std::int64_t patience_;  // Records routed elsewhere, after which a territory is taken to be complete.
   std::atomic<std::size_t> bytes_alive_ = 0;
 
-  std::map<SegmentKey, OpenBucket> open_;
-  std::set<SegmentKey> sent_;
+  // By their territories' first places.
+  std::map<Place, OpenBucket> open_;
+  std::set<Place> sent_;
   std::unordered_map<std::uint64_t, std::int64_t> routed_by_input_;
   std::int64_t routed_ = 0, last_sweep_ = 0;
-
-  std::mutex spilled_mutex_;
-  std::map<SegmentKey, std::vector<SpillFile::Extent>> spilled_;
 };
 
 }  // namespace effarchive

@@ -1,6 +1,4 @@
-#include "ingest/segment_router.h"
-
-#include "base/parallel.h"
+#include "archive/write/segment_router.h"
 
 namespace effarchive {
 namespace {
@@ -12,12 +10,17 @@ constexpr std::int64_t kRecordsInFlightPerThread = 2048;
 // An input that has ended, or whose thread is busy storing, cannot show that it has moved on.
 constexpr std::int64_t kPatienceWithSilentInput = 12;
 
+bool LiesIn(const PlaceSpan& span, const Record& record) {
+  const std::int64_t number = *record.id.number;
+  return (number > span.first.number && number < span.last.number) || span.Holds(PlaceOf(record));
+}
+
 }  // namespace
 
 SegmentRouter::SegmentRouter(Archive& archive, std::size_t memory_bytes, int threads)
     : updater_(archive),
-      spill_(std::filesystem::absolute(archive.file()).parent_path()),
-      memory_bytes_(memory_bytes),
+      waiting_(std::filesystem::absolute(archive.file()).parent_path(), memory_bytes / 16),
+      memory_bytes_(memory_bytes * std::max(threads, 8) / 8),
       patience_(kRecordsInFlightPerThread * threads) {}
 
 std::shared_ptr<const RecordBatch> SegmentRouter::Track(std::unique_ptr<RecordBatch> batch) {
@@ -37,13 +40,14 @@ std::vector<SegmentRouter::Bucket> SegmentRouter::Route(std::unique_ptr<RecordBa
       std::ssize(batch->records);
   Bucket* bucket = nullptr;
   for (const Record& record : batch->records) {
-    if (const SegmentKey key = SegmentOf(record.id.number); !bucket || bucket->key != key) {
-      OpenBucket& open = open_[key];
+    if (!bucket || !LiesIn(bucket->territory, record)) {
+      const PlaceSpan territory = updater_.TerritoryOf(PlaceOf(record));
+      OpenBucket& open = open_[territory.first];
       open.routed = routed_;
       open.routed_of_input = input_clock;
       open.input_clock = &input_clock;
       bucket = &open.bucket;
-      bucket->key = key;
+      bucket->territory = territory;
       if (bucket->owners.empty() || bucket->owners.back() != batch) bucket->owners.push_back(batch);
     }
     bucket->records.push_back(NumberedRecord::Of(record));
@@ -61,37 +65,23 @@ std::vector<SegmentRouter::Bucket> SegmentRouter::Route(std::unique_ptr<RecordBa
       ++entry;
       continue;
     }
+    Bucket& bucket_due = due.emplace_back(std::move(entry->second.bucket));
     const bool was_sent = !sent_.insert(entry->first).second;
-    due.push_back(std::move(entry->second.bucket));
-    due.back().must_wait = was_sent || !is_complete;
+    bucket_due.must_wait =
+        was_sent || !is_complete || !updater_.IsWorthWriting(bucket_due.territory, bucket_due.records.size());
     entry = open_.erase(entry);
   }
   return due;
 }
 
 void SegmentRouter::Deliver(Bucket bucket) {
-  if (!bucket.must_wait) return updater_.Add(bucket.key, std::move(bucket.records));
-  const SpillFile::Extent extent = spill_.Write(bucket.records);
-  const std::lock_guard lock(spilled_mutex_);
-  spilled_[bucket.key].push_back(extent);
+  if (bucket.must_wait) return waiting_.Spill(bucket.records);
+  updater_.Add(bucket.territory, std::move(bucket.records));
 }
 
 void SegmentRouter::Finish() {
-  for (const auto& [key, extents] : spilled_) open_[key].bucket.key = key;
-  std::vector<Bucket> buckets;
-  for (auto& [key, open] : open_) buckets.push_back(std::move(open.bucket));
-  open_.clear();
-
-  ForEachInParallel(buckets, [&](Bucket& waiting) {
-    Bucket bucket = std::move(waiting);  // So that its batches are freed as soon as it is stored.
-    RecordBatch returned;
-    if (const auto extents = spilled_.find(bucket.key); extents != spilled_.end()) {
-      for (const SpillFile::Extent extent : extents->second) spill_.Read(extent, returned);
-    }
-    for (const Record& record : returned.records) bucket.records.push_back(NumberedRecord::Of(record));
-    updater_.Add(bucket.key, std::move(bucket.records));
-  });
-  updater_.Finish();
+  for (auto& [first, open] : open_) waiting_.Hold(std::move(open.bucket.records));
+  updater_.Finish(&waiting_);
 }
 
 }  // namespace effarchive
