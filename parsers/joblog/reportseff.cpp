@@ -253,7 +253,8 @@ bool OpensReportseffTable(const InputHead& head) {
   std::string_view rows = head.text;
   if (!IsReportseffHeader(TakeLine(rows))) return false;
   const auto is_of_step = [](std::string_view line) { return Contains(line, ".batch") || Contains(line, ".extern"); };
-  return !is_of_step(TakeLine(rows)) && !is_of_step(TakeLine(rows));
+  const std::array first_rows{TakeLine(rows), TakeLine(rows)};
+  return std::ranges::none_of(first_rows, is_of_step);
 }
 
 std::unique_ptr<Splitter> OpenReportseffTable(const InputHead& head) {

@@ -26,7 +26,7 @@ std::string_view WithoutFrame(std::string_view line) {
     line.remove_prefix(close + 1);
   }
   while (const std::size_t size = FrameSize(line)) line.remove_prefix(std::min(size, line.size()));
-  if (frame == '\xE2') return Trim(line.substr(0, line.find("\xE2")));
+  if (frame == '\xE2') return Trim(line.substr(0, line.find(frame)));
   while (frame != '>' && line.ends_with(frame)) line.remove_suffix(1);
   return Trim(line);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace effarchive {
 
@@ -12,6 +13,30 @@ Real Quantile(std::span<const std::int64_t> ascending, double fraction) {
   const std::size_t above = std::min(below + 1, ascending.size() - 1);
   return std::lerp(static_cast<double>(ascending[below]), static_cast<double>(ascending[above]),
                    rank - std::floor(rank));
+}
+
+void DistinctTexts::operator+=(const DistinctTexts& other) {
+  if (other.first_ != 0) Add(other.first_);
+  for (const std::uint64_t hash : other.slots_) {
+    if (hash != 0) Add(hash);
+  }
+}
+
+void DistinctTexts::Insert(std::uint64_t hash) {
+  if (count_ > 0 && 3 * count_ >= 2 * std::ssize(slots_)) {
+    const std::size_t size = std::max<std::size_t>(8, 2 * slots_.size());
+    for (const std::uint64_t known : std::exchange(slots_, std::vector<std::uint64_t>(size))) {
+      if (known != 0) SlotOf(known) = known;
+    }
+  }
+  count_ += std::exchange(count_ == 0 ? first_ : SlotOf(hash), hash) == 0;
+}
+
+std::uint64_t& DistinctTexts::SlotOf(std::uint64_t hash) {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t i = hash >> 1 & mask;
+  while (slots_[i] != hash && slots_[i] != 0) i = (i + 1) & mask;
+  return slots_[i];
 }
 
 }  // namespace effarchive

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <tsl/robin_set.h>
-
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "base/number.h"
 #include "base/text.h"
@@ -13,23 +12,28 @@ namespace effarchive {
 // The value below which `fraction` of the ascending values lie, interpolated between neighbours as spreadsheets do.
 Real Quantile(std::span<const std::int64_t> ascending, double fraction);
 
-// Counts different texts by their 64-bit hashes, so it need not keep them.
+// Counts different texts by their 64-bit hashes, so it need not keep them. A ranking asks it about every job, and may
+// hold a million of these, so it is smaller and quicker than a general set.
 class DistinctTexts {
  public:
   void Add(std::uint64_t hash) {
-    if (hashes_.find(hash) == hashes_.end()) hashes_.insert(hash);
+    hash |= 1;  // Zero marks a free slot.
+    if (hash != first_ && (slots_.empty() || slots_[hash >> 1 & (slots_.size() - 1)] != hash)) Insert(hash);
   }
   void Add(Text text) {
     if (text) Add(text.hash());
   }
-  void operator+=(const DistinctTexts& other) {
-    for (const std::uint64_t hash : other.hashes_) Add(hash);
-  }
+  void operator+=(const DistinctTexts& other);
   // Unknown if no text was.
-  Number Count() const { return Number(std::ssize(hashes_)).IfPositive(); }
+  Number Count() const { return Number(count_).IfPositive(); }
 
  private:
-  tsl::robin_set<std::uint64_t> hashes_;
+  void Insert(std::uint64_t hash);
+  std::uint64_t& SlotOf(std::uint64_t hash);
+
+  std::uint64_t first_ = 0;  // Most groups have no other.
+  std::vector<std::uint64_t> slots_;
+  std::int64_t count_ = 0;
 };
 
 }  // namespace effarchive

@@ -32,7 +32,8 @@ fs::file_time_type WhenSomeoneWasLastForgotten(const Archive& archive) {
   for (const Exclusion& exclusion : ReadExclusions(archive)) {
     if (exclusion.Subject() <= Exclusion::kAccount) last = std::max(last, std::chrono::nanoseconds(exclusion.made_ns));
   }
-  return last.count() == 0 ? fs::file_time_type::min() : std::chrono::file_clock::from_sys(std::chrono::sys_time(last));
+  return last.count() == 0 ? fs::file_time_type::min()
+                           : std::chrono::file_clock::from_sys(std::chrono::sys_seconds() + last);
 }
 
 void RemoveWithEmptyFolder(const fs::path& file) {

@@ -16,7 +16,7 @@ using Runs = std::span<const Run* const>;
 // For a record that belongs to no job.
 Job AsJob(const Record& record) {
   Job job{.submit = record.submit, .start = record.start, .end = record.end, .elapsed_s = record.elapsed_s};
-  static_cast<CommonFields&>(job) = record;
+  static_cast<CommonFields&>(job) = static_cast<const CommonFields&>(record);
   return job;
 }
 

@@ -73,7 +73,8 @@ class PieceSink final : public RecordSink {
 }  // namespace
 
 ParsedPiece ParsePiece(const InputReader::Cut& cut, InputId input, std::string_view cluster, RecordBatch& batch) {
-  // Pieces hold about as many records and texts for their size as the last did, so growing, which copies, is seldom needed.
+  // Pieces hold about as many records and texts for their size as the last did, so growing, which copies, is seldom
+  // needed.
   thread_local double records_per_byte = 0, texts_per_byte = 0;
   const auto bytes = static_cast<double>(cut.text.size() + 1);
   std::vector<Record>& records = batch.records;

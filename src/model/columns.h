@@ -19,8 +19,8 @@ struct JobColumn {
         help(about),
         needs(fields),
         read([figure](const Job& job) { return ToCell(std::invoke(figure, job)); }) {
-    using Figure = std::remove_cvref_t<std::invoke_result_t<decltype(figure), const Job&>>;
-    if constexpr (std::is_same_v<Figure, Number> || std::is_same_v<Figure, Real>) {
+    using Value = std::remove_cvref_t<std::invoke_result_t<decltype(figure), const Job&>>;
+    if constexpr (std::is_same_v<Value, Number> || std::is_same_v<Value, Real>) {
       read_numbers = [figure](std::span<const Job* const> jobs, double* numbers) {
         for (const Job* job : jobs) *numbers++ = OrNan(std::invoke(figure, *job));
       };

@@ -143,6 +143,7 @@ class FieldSet {
   constexpr FieldSet() = default;
   template <class... Types, class... Owners>
   constexpr FieldSet(Types Owners::*... members) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): one member is a pointer.
     (AddBytes(OffsetIn<Job>(members), sizeof(Types)), ...);
   }
   static constexpr FieldSet All() { return FieldSet().AddBytes(0, sizeof(Job)); }

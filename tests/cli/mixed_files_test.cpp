@@ -25,7 +25,8 @@ TEST_F(MixedFiles, ADumpInABatchJobsLogGivesTheSameRanking) {
   const std::string alone = Out("effarchive ingest sample-data/sacct/2025-11.txt" + report);
   for (const std::string ingest :
        {"effarchive ingest --strict slurm-9.out", "gzip <slurm-9.out | effarchive ingest -"}) {
-    EXPECT_EQ(Out("rm effarchive.db; " + ingest + report), alone) << ingest;
+    Out("rm effarchive.db");
+    EXPECT_EQ(Out(ingest + report), alone) << ingest;
   }
 }
 

@@ -20,13 +20,15 @@ class LittleMemory : public ::testing::TestWithParam<const char*> {
 };
 
 TEST_P(LittleMemory, GivesTheSameOnOneThreadAndOnMany) {
-  const std::string command = std::string("show() { effarchive \"$@\" || [ $? = 1 ]; cat review/review.html || true; }; show ") + GetParam();
+  const std::string command =
+      std::string("show() { effarchive \"$@\" || [ $? = 1 ]; cat review/review.html || true; }; show ") + GetParam();
   const std::string usual = Site().Out("rm -rf review; " + command + " --threads 1");
   EXPECT_GT(usual.size(), 300);
   EXPECT_EQ(Site().Out(command + " --threads 1 --config little.toml"), usual);
   EXPECT_EQ(Site().Out(command + " --threads 5 --config little.toml"), usual);
 
-  const testing::Ran without_room = Site().Run(std::string("TMPDIR=/absent effarchive ") + GetParam() + " --config little.toml");
+  const testing::Ran without_room =
+      Site().Run(std::string("TMPDIR=/absent effarchive ") + GetParam() + " --config little.toml");
   EXPECT_EQ(without_room.status, 2);
   EXPECT_THAT(without_room.err, HasSubstr("temporary"));
 }
@@ -36,9 +38,11 @@ INSTANTIATE_TEST_SUITE_P(
     ::testing::Values("report --by name,month --fair --format csv", "report --by user,array --fair --sort cpu_eff",
                       "report --by node,user --month 2025-11 --compare previous --format json",
                       "report --by workload,state --top 300", "jobs --columns all --sort name --format csv",
-                      "jobs --gpu --sort mem_eff:asc --top 500", "hist start --by user --weight core_hours --format csv",
-                      "findings --by name --format csv", "advise --top 100", "advise --format csv",
-                      "check --allow-failed --require 'cpu_eff>30' --max core_hours=1 --format csv", "review --month 2025-11"));
+                      "jobs --gpu --sort mem_eff:asc --top 500",
+                      "hist start --by user --weight core_hours --format csv", "findings --by name --format csv",
+                      "advise --top 100", "advise --format csv",
+                      "check --allow-failed --require 'cpu_eff>30' --max core_hours=1 --format csv",
+                      "review --month 2025-11"));
 
 class ManyRows : public ::testing::Test {
  protected:

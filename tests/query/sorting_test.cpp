@@ -8,7 +8,7 @@
 namespace effarchive {
 namespace {
 
-using Entry = std::pair<std::optional<std::int64_t>, std::string>;
+using Entry = std::pair<rc::Maybe<std::int64_t>, std::string>;
 
 Row RowOf(const Entry& entry) { return {entry.first ? Cell(*entry.first) : Cell(), entry.second, 0.5}; }
 
@@ -24,7 +24,7 @@ RC_GTEST_PROP(SortedRows, GiveTheFirstInOrderInAnyMemory, (std::vector<Entry> en
 
   std::ranges::sort(entries, [&](const Entry& a, const Entry& b) {
     if (a.first == b.first) return descends ? a.second < b.second : a.second > b.second;
-    return a.first && b.first ? (a.first > b.first) == descends : a.first.has_value();
+    return a.first && b.first ? (*a.first > *b.first) == descends : bool{a.first};
   });
   entries.resize(std::min(entries.size(), top));
   std::ranges::transform(entries, std::back_inserter(expected), RowOf);
@@ -32,8 +32,10 @@ RC_GTEST_PROP(SortedRows, GiveTheFirstInOrderInAnyMemory, (std::vector<Entry> en
 }
 
 TEST(SortKeys, OrderWholeNumbersAndFractionsTogether) {
-  const Row ascending{-1e30, std::int64_t{-3}, -0.5, std::int64_t{0}, 1e-9, std::int64_t{2}, INT64_MAX - 1, INT64_MAX, Cell()};
-  EXPECT_TRUE(std::ranges::adjacent_find(ascending, std::greater_equal(), [](const Cell& cell) { return SortKey().Add(cell); }) == ascending.end());
+  const Row ascending{-1e30,           std::int64_t{-3}, -0.5,      std::int64_t{0}, 1e-9,
+                      std::int64_t{2}, INT64_MAX - 1,    INT64_MAX, Cell()};
+  EXPECT_TRUE(std::ranges::adjacent_find(ascending, std::greater_equal(),
+                                         [](const Cell& cell) { return SortKey().Add(cell); }) == ascending.end());
   EXPECT_TRUE(SortKey().Add(-0.0) == SortKey().Add(std::int64_t{0}));
 }
 

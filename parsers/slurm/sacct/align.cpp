@@ -65,6 +65,12 @@ int OpeningCost(std::string_view piece, const Column& column) {
   return column.shape == Shape::kTres && Contains(piece, "=") ? StrangenessOfTres(piece) : 0;
 }
 
+int CostOfNextResource(std::span<const std::string_view> items, std::string_view next) {
+  const auto repeats = [&](std::string_view item) { return TresName(item) == TresName(next); };
+  if (!Contains(items.back(), "=") || !Contains(next, "=") || std::ranges::any_of(items, repeats)) return kMisfit;
+  return StrangenessOfTres(next) + (TresName(next) < TresName(items.back()) ? 1 : 0);  // Slurm usually sorts them.
+}
+
 // What it costs to assume that the last of `pieces` continues the cell that the others began.
 int JoiningCost(std::span<const std::string_view> pieces, Shape shape, std::string_view delimiter) {
   const std::string_view last = pieces.back();
@@ -86,12 +92,8 @@ int JoiningCost(std::span<const std::string_view> pieces, Shape shape, std::stri
       if (HasOpenBracket(so_far)) return 0;
       if (!LooksLikeHost(last)) return kMisfit;
       return pieces.size() > 2 || LooksLikeHost(previous) ? 1 : 3;
-    case Shape::kTres: {
-      const auto repeats = [&](std::string_view item) { return TresName(item) == TresName(last); };
-      const bool are_items = Contains(previous, "=") && Contains(last, "=");
-      if (!are_items || std::ranges::any_of(pieces.first(pieces.size() - 1), repeats)) return kMisfit;
-      return StrangenessOfTres(last) + (TresName(last) < TresName(previous) ? 1 : 0);  // Slurm usually sorts them.
-    }
+    case Shape::kTres:
+      return CostOfNextResource(pieces.first(pieces.size() - 1), last);
     case Shape::kWords:
       return Contains(last, "=") ? kMisfit : 3;
     default:

@@ -23,7 +23,8 @@ bool MayBeBlank(unsigned char c) { return c <= ' '; }
   Bytes bytes;
   std::memcpy(&bytes, text.data(), sizeof bytes);
   const auto is_other = (bytes - lowest > static_cast<std::uint8_t>(highest - lowest)) | (bytes == '/');
-  const auto others = std::bit_cast<std::array<std::uint64_t, 2>>(is_other & (kPlaces < static_cast<std::int8_t>(text.size())));
+  const auto others =
+      std::bit_cast<std::array<std::uint64_t, 2>>(is_other & (kPlaces < static_cast<std::int8_t>(text.size())));
   return (others[0] | others[1]) == 0 && text.size() <= sizeof bytes;
 }
 
@@ -97,7 +98,9 @@ class ListJoiner {
 
  private:
   std::uint32_t position() const { return pieces_.starts[next_]; }
-  Shape ShapeAfter(std::size_t column) const { return column + 1 < columns_.size() ? columns_[column + 1].shape : Shape::kId; }
+  Shape ShapeAfter(std::size_t column) const {
+    return column + 1 < columns_.size() ? columns_[column + 1].shape : Shape::kId;
+  }
 
   [[gnu::always_inline]] bool TakeCell(std::size_t column) {
     const Shape shape = columns_[column].shape;
@@ -131,7 +134,8 @@ class ListJoiner {
   // the list there, or can make another join for 1 before it.
   bool MustStayInList(std::size_t first, Shape next_shape) const {
     for (std::size_t i = first; i < next_; ++i) {
-      if (pieces_[i].front() == pieces_[next_].front() && TresName(pieces_[i]) == TresName(pieces_[next_])) return false;
+      if (pieces_[i].front() == pieces_[next_].front() && TresName(pieces_[i]) == TresName(pieces_[next_]))
+        return false;
     }
     return next_shape == Shape::kId || next_shape == Shape::kNumber || next_shape == Shape::kDuration ||
            next_shape == Shape::kHosts;

@@ -22,7 +22,7 @@ DateOrder DateOrderOf(const InputHead& head, const Layout& layout) {
 
 std::string DescribeLacks(const Layout& layout) {
   constexpr std::size_t kMostNamed = 8;
-  const std::string lacks = DescribeMissingColumns(layout.columns);
+  std::string lacks = DescribeMissingColumns(layout.columns);
   if (lacks.empty() || layout.unknown_names.empty()) return lacks;
   const std::span names = std::span(layout.unknown_names).first(std::min(kMostNamed, layout.unknown_names.size()));
   return fmt::format("{}\nIts columns {} are not known. If one is sacct's, say which, as in --fields {}=AllocCPUS",

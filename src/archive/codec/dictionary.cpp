@@ -15,7 +15,8 @@ namespace effarchive {
   for (std::size_t i = hash & mask;; i = (i + 1) & mask) {
     Slot& slot = slots_[i];
     if (slot.code == 0) return Add(text, slot);
-    if (slot.hash == hash && SameBytes({strings_.bytes().data() + slot.start, slot.size}, text.view())) return slot.code;
+    if (slot.hash == hash && SameBytes({strings_.bytes().data() + slot.start, slot.size}, text.view()))
+      return slot.code;
   }
 }
 
@@ -33,14 +34,16 @@ void DictionaryWriter::Encode(const TileValues& texts, const TileValues& predict
   }
   for (std::uint64_t rows = repeats; rows != 0; rows &= rows - 1) {
     const int i = std::countr_zero(rows);
-    codes[i] = codes[std::bit_width(~repeats & ((std::uint64_t{1} << i) - 1)) - 1];  // Not the last, which is still being stored.
+    codes[i] = codes[std::bit_width(~repeats & ((std::uint64_t{1} << i) - 1)) -
+                     1];  // Not the last, which is still being stored.
   }
 }
 
 std::uint64_t DictionaryWriter::Add(Text text, Slot& empty) {
   const std::uint32_t code = next_code_++, size = text.view().size();
   strings_.String(text.view());
-  empty = {static_cast<std::uint32_t>(text.hash()), code, static_cast<std::uint32_t>(strings_.bytes().size() - size), size};
+  empty = {static_cast<std::uint32_t>(text.hash()), code, static_cast<std::uint32_t>(strings_.bytes().size() - size),
+           size};
   if (3 * std::size_t{next_code_} < slots_.size()) return code;
   for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
     if (slot.code == 0) continue;

@@ -22,9 +22,9 @@ struct Tile {
 
 // Four bytes in all, so that it is passed in a register.
 struct alignas(4) Packing {
-  std::uint8_t width = 0;          // Bytes per value, and so planes.
-  std::uint8_t shift = 0;          // Low bits that are zero in every value, as in sizes, which are multiples of 1,024.
-  bool has_sign = false;  // Which is then the lowest bit.
+  std::uint8_t width = 0;  // Bytes per value, and so planes.
+  std::uint8_t shift = 0;  // Low bits that are zero in every value, as in sizes, which are multiples of 1,024.
+  bool has_sign = false;   // Which is then the lowest bit.
 };
 
 // Makes the values as narrow as they can be, and spreads their bytes over the planes. It overwrites the values.

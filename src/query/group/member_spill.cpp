@@ -44,7 +44,7 @@ void MemberSpill::Add(const GroupMember& member, Buffer& buffer) {
 void MemberSpill::Flush(Buffer& buffer) {
   for (std::size_t i = 0; i < buffer.buckets.size(); ++i) {
     if (buffer.buckets[i].bytes().empty()) continue;
-    const ScratchFile::Extent extent = file_.Write(buffer.buckets[i].Take());
+    const SpillFile::Extent extent = file_.Write(buffer.buckets[i].Take());
     const std::lock_guard lock(mutex_);
     extents_.at(i).push_back(extent);
   }
@@ -55,7 +55,7 @@ void MemberSpill::Read(std::size_t bucket, const std::function<void(const GroupM
   Job job;
   GroupMember member{&job};
   char* bytes = reinterpret_cast<char*>(&job);
-  for (const ScratchFile::Extent extent : extents_.at(bucket)) {
+  for (const SpillFile::Extent extent : extents_.at(bucket)) {
     const std::string stored = file_.Read(extent);
     TextPool texts;
     for (ByteReader in(stored); !in.empty(); take(member)) {

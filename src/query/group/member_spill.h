@@ -7,7 +7,7 @@
 
 #include "archive/codec/bytes.h"
 #include "query/group/group_finder.h"
-#include "system/scratch_file.h"
+#include "system/spill_file.h"
 
 namespace effarchive {
 
@@ -32,9 +32,9 @@ class MemberSpill {
 
  private:
   std::vector<std::size_t> text_offsets_, word_offsets_;
-  ScratchFile file_;
+  SpillFile file_{FolderForSpilling(), 0};
   std::mutex mutex_;
-  std::array<std::vector<ScratchFile::Extent>, kBuckets> extents_;
+  std::array<std::vector<SpillFile::Extent>, kBuckets> extents_;
 };
 
 }  // namespace effarchive

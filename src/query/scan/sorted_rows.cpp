@@ -117,7 +117,7 @@ SortedRows::Run SortedRows::Write(std::vector<std::string> rows) {
 
 void SortedRows::Merge(const std::function<void(std::string_view)>& take) {
   struct Reader {
-    std::span<const ScratchFile::Extent> unread;
+    std::span<const SpillFile::Extent> unread;
     std::string piece;
     ByteReader in{{}};
   };

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "result/table.h"
-#include "system/scratch_file.h"
+#include "system/spill_file.h"
 
 namespace effarchive {
 
@@ -37,7 +37,7 @@ class SortedRows {
   void Drain(const std::function<void(Row&)>& take);
 
  private:
-  using Run = std::vector<ScratchFile::Extent>;  // Sorted rows, in pieces that are read one at a time.
+  using Run = std::vector<SpillFile::Extent>;  // Sorted rows, in pieces that are read one at a time.
 
   void Trim();
   Run Write(std::vector<std::string> rows);
@@ -48,7 +48,7 @@ class SortedRows {
   std::vector<std::string> rows_;  // Each is its key, its cells, and the key's size.
   std::size_t bytes_ = 0;
   std::string last_wanted_;
-  ScratchFile file_;
+  SpillFile file_{FolderForSpilling(), 0};
   std::vector<Run> runs_;
 };
 
