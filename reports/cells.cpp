@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 
 #include "base/calendar.h"
@@ -18,29 +19,21 @@ namespace {
 // Doubles hold every whole number below this.
 constexpr double kLargestExact = 9e15;
 
-void AppendInteger(std::string& out, std::int64_t value) {
-  const fmt::format_int digits(value);
-  out.append(digits.data(), digits.size());
-}
+char* PutInteger(char* out, std::int64_t value) { return std::to_chars(out, out + kMostPlainBytes, value).ptr; }
 
-// A list of jobs is mostly stamps and fractions, so this avoids the general formatter, as AppendStamp does.
-void AppendFraction(std::string& out, double value) {
+// A list of jobs is mostly stamps and fractions, so this avoids the general formatter, as PutStamp does.
+char* PutFraction(char* out, double value) {
   constexpr std::int64_t kMillion = 1'000'000;
   const double size = std::abs(value);
-  if (size * kMillion >= kLargestExact) {
-    out += fmt::format("{:.3f}", value);
-  } else if (size * kMillion < 1) {
-    out += fmt::format("{:.12f}", value);  // Six decimals would pass it off as zero.
-  } else {
-    const std::int64_t millionths = std::llrint(size * kMillion);
-    if (value < 0) out += '-';
-    AppendInteger(out, millionths / kMillion);
-    auto decimals = std::to_array(".000000");
-    FillDigits(&decimals[7], millionths % kMillion);
-    std::size_t length = 7;
-    while (length > 4 && decimals[length - 1] == '0') --length;
-    out.append(decimals.data(), length);
-  }
+  if (size * kMillion >= kLargestExact) return fmt::format_to(out, "{:.3f}", value);
+  if (size * kMillion < 1) return fmt::format_to(out, "{:.12f}", value);  // Six decimals would pass it off as zero.
+  const std::int64_t millionths = std::llrint(size * kMillion);
+  if (value < 0) *out++ = '-';
+  char* const point = PutInteger(out, millionths / kMillion);
+  char* end = point + std::string_view(".000000").copy(point, 7);
+  FillDigits(end, millionths % kMillion);
+  while (end > point + 4 && end[-1] == '0') --end;
+  return end;
 }
 
 Grade GradeOfState(State state) {
@@ -51,23 +44,18 @@ Grade GradeOfState(State state) {
 
 }  // namespace
 
-Real FiniteValue(const Cell& cell) {
-  const Real value = AsReal(cell);
-  return value && std::isfinite(*value) ? value : std::nullopt;
+char* PutPlain(char* out, Unit unit, const Cell& cell) {
+  const auto* real = std::get_if<double>(&cell);
+  if (real && !IsTime(unit) && (*real != std::floor(*real) || std::abs(*real) >= kLargestExact))
+    return PutFraction(out, *real);
+  const std::int64_t whole = real ? std::llrint(*real) : std::get<std::int64_t>(cell);
+  if (!IsTime(unit)) return PutInteger(out, whole);
+  return PutStamp(out, whole, unit == Unit::kStamp ? kStampSize : unit == Unit::kDate ? kDateSize : kMonthSize);
 }
 
 void AppendPlain(std::string& out, Unit unit, const Cell& cell) {
-  const auto* real = std::get_if<double>(&cell);
-  if (real && !IsTime(unit) && (*real != std::floor(*real) || std::abs(*real) >= kLargestExact)) {
-    AppendFraction(out, *real);
-    return;
-  }
-  const std::int64_t whole = real ? std::llrint(*real) : std::get<std::int64_t>(cell);
-  if (IsTime(unit)) {
-    AppendStamp(out, whole, unit == Unit::kStamp ? kStampSize : unit == Unit::kDate ? kDateSize : kMonthSize);
-  } else {
-    AppendInteger(out, whole);
-  }
+  std::array<char, kMostPlainBytes> text;
+  out.append(text.data(), PutPlain(text.data(), unit, cell) - text.data());
 }
 
 std::string Readable(const Heading& heading, const Cell& cell) {

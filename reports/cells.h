@@ -1,6 +1,7 @@
 // What the formats share about a cell: how programs and people read it, and whether it is good news.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -16,10 +17,17 @@ constexpr bool IsTime(Unit unit) { return unit == Unit::kStamp || unit == Unit::
 constexpr bool IsQuantity(Unit unit) { return unit != Unit::kText && unit != Unit::kState && !IsTime(unit); }
 
 // A finite number, as opposed to a text or an unknown.
-Real FiniteValue(const Cell& cell);
+inline bool IsFinite(const Cell& cell) {
+  const auto* real = std::get_if<double>(&cell);
+  return real ? std::isfinite(*real) : std::holds_alternative<std::int64_t>(cell);
+}
+inline Real FiniteValue(const Cell& cell) { return IsFinite(cell) ? AsReal(cell) : std::nullopt; }
 
-// For programs, a cell with a FiniteValue: an ISO time, an exact integer, or a number with three to six decimals.
+// For programs, a cell that IsFinite: an ISO time, an exact integer, or a number with three to six decimals.
 void AppendPlain(std::string& out, Unit unit, const Cell& cell);
+// The same, where there is room for the largest double. Returns the end.
+inline constexpr std::size_t kMostPlainBytes = 320;
+char* PutPlain(char* out, Unit unit, const Cell& cell);
 // For people: printable, rounded and with its unit.
 std::string Readable(const Heading& heading, const Cell& cell);
 inline const std::string& TitleOf(const Heading& heading) {

@@ -54,13 +54,15 @@ void Output::OpenDraft() {
   if (is_replacing) fchmod(descriptor_, replaced.st_mode & ACCESSPERMS);
 }
 
-void Output::Flush() {
+void Output::Flush(std::string_view more) {
   std::optional<Stall> stall;
   if (draft_.empty()) stall.emplace();
-  for (std::string_view rest = buffer_; !rest.empty();) {
-    const ssize_t written = write(descriptor_, rest.data(), rest.size());
-    if (written < 0 && errno != EINTR) Fail();
-    if (written > 0) rest.remove_prefix(written);
+  for (std::string_view rest : {std::string_view(buffer_), more}) {
+    while (!rest.empty()) {
+      const ssize_t written = write(descriptor_, rest.data(), rest.size());
+      if (written < 0 && errno != EINTR) Fail();
+      if (written > 0) rest.remove_prefix(written);
+    }
   }
   buffer_.clear();
 }

@@ -22,6 +22,7 @@ class Output {
   Output& operator=(const Output&) = delete;
 
   void Write(std::string_view bytes) {
+    if (bytes.size() >= kBufferBytes) return Flush(bytes);
     buffer_ += bytes;
     FlushIfFull();
   }
@@ -40,7 +41,7 @@ class Output {
   static constexpr std::size_t kBufferBytes = std::size_t{1} << 16;
 
   void OpenDraft();
-  void Flush();
+  void Flush(std::string_view more = {});
   [[noreturn]] void Fail() const;
 
   std::filesystem::path file_;    // As the user named it.

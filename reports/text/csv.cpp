@@ -1,7 +1,9 @@
 // RFC 4180 with Unix line ends. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 #include <algorithm>
+#include <array>
 #include <vector>
 
+#include "base/strings.h"
 #include "base/unicode.h"
 #include "reports/blocks.h"
 #include "reports/cells.h"
@@ -18,7 +20,7 @@ bool LooksLikeFormula(std::string_view text) {
 }
 
 // The semicolon is here because spreadsheets of many locales split on it.
-bool NeedsCsvCare(char byte) { return byte < ' ' || byte > '~' || byte == '"' || byte == ',' || byte == ';'; }
+constexpr bool NeedsCsvCare(char byte) { return byte < ' ' || byte > '~' || byte == '"' || byte == ',' || byte == ';'; }
 
 void AppendCsvText(std::string& out, std::string_view text) {
   const std::string_view guard = LooksLikeFormula(text) ? "'" : "";
@@ -36,9 +38,27 @@ void AppendCsvText(std::string& out, std::string_view text) {
 void AppendCsvCell(std::string& out, Unit unit, const Cell& cell) {
   if (const auto* text = std::get_if<std::string>(&cell)) {
     AppendCsvText(out, *text);
-  } else if (FiniteValue(cell)) {
+  } else if (IsFinite(cell)) {
     AppendPlain(out, unit, cell);
   }
+}
+
+// As AppendCsvCell, into room for kMostPlainBytes. Null for a text that is longer, or that may need care.
+char* PutSimpleCell(char* out, Unit unit, const Cell& cell) {
+  static constexpr auto kNeedsCare = [] {
+    std::array<bool, 256> needs{};
+    for (std::size_t byte = 0; byte < needs.size(); ++byte) needs[byte] = NeedsCsvCare(static_cast<char>(byte));
+    return needs;
+  }();
+  const auto* text = std::get_if<std::string>(&cell);
+  if (!text) return IsFinite(cell) ? PutPlain(out, unit, cell) : out;
+  if (text->size() > kMostPlainBytes || !(IsLetter((*text)[0]) || IsDigit((*text)[0]))) return nullptr;
+  bool needs_care = false;
+  for (const unsigned char byte : *text) {
+    needs_care |= kNeedsCare[byte];
+    *out++ = static_cast<char>(byte);
+  }
+  return needs_care ? nullptr : out;
 }
 
 class CsvTable : public TextTable {
@@ -59,10 +79,21 @@ class CsvTable : public TextTable {
  private:
   void AppendRow(std::string& out, std::span<const Cell> row) const override {
     const std::size_t start = out.size();
+    // Appending each cell to a string would take longer than making it.
+    std::array<char, 4 * kMostPlainBytes> cells;
+    char* end = cells.data();
+    const auto append_cells = [&] { out.append(cells.data(), std::exchange(end, cells.data()) - cells.data()); };
     for (std::size_t i = 0; i < row.size(); ++i) {
-      if (i > 0) out += ',';
-      AppendCsvCell(out, units_[i], row[i]);
+      if (end > cells.data() + 2 * kMostPlainBytes) append_cells();
+      if (i > 0) *end++ = ',';
+      if (char* after = PutSimpleCell(end, units_[i], row[i])) {
+        end = after;
+      } else {
+        append_cells();
+        AppendCsvCell(out, units_[i], row[i]);
+      }
     }
+    append_cells();
     if (out.size() == start) out += "\"\"";  // Readers skip an empty line.
     out += '\n';
   }

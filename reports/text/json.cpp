@@ -14,7 +14,7 @@ namespace {
 void AppendJsonValue(std::string& out, Unit unit, const Cell& cell) {
   if (const auto* text = std::get_if<std::string>(&cell)) {
     AppendJsonString(out, *text);
-  } else if (!FiniteValue(cell)) {
+  } else if (!IsFinite(cell)) {
     out += "null";
   } else {
     if (IsTime(unit)) out += '"';

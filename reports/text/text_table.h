@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <utility>
 
 #include "reports/output.h"
@@ -30,7 +31,9 @@ class TextTable : public TableSink {
  private:
   class RenderedRows : public Batch {
    public:
-    explicit RenderedRows(TextTable& table) : table_(table), separator_(table.Separator()) {}
+    explicit RenderedRows(TextTable& table) : table_(table), separator_(table.Separator()) {
+      text_.reserve(table.last_batch_size_ * 9 / 8);
+    }
 
     void Add(std::span<const Cell> row) override {
       if (!separator_.empty() && !text_.empty()) text_ += separator_;
@@ -38,6 +41,7 @@ class TextTable : public TableSink {
     }
     void Flush() override {
       if (text_.empty()) return;
+      table_.last_batch_size_ = text_.size();
       table_.BeforeRows();
       table_.output_.Write(text_);
     }
@@ -51,6 +55,8 @@ class TextTable : public TableSink {
   void BeforeRows() {
     if (std::exchange(has_rows_, true)) output_.Write(Separator());
   }
+
+  std::atomic<std::size_t> last_batch_size_ = 0;
 };
 
 }  // namespace effarchive

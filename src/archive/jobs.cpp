@@ -68,6 +68,7 @@ JobsWriter::JobsWriter(Segment& segment) : segment_(segment) {
   segment_.job_count = segment_.undated_jobs = 0;
   segment_.first_moment = segment_.last_moment = Number();
   segment_.doubts = {};
+  segment_.bounds = {};
 }
 
 void JobsWriter::Add(const DerivedJobs& derived) {
@@ -75,6 +76,7 @@ void JobsWriter::Add(const DerivedJobs& derived) {
   subtotals_->Add(derived.jobs);
   segment_.job_count += std::ssize(derived.jobs);
   segment_.doubts += derived.doubts;
+  Widen(segment_.bounds, derived.jobs);
   for (const Job& job : derived.jobs) WidenSpanOfTime(job, segment_);
 }
 

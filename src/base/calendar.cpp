@@ -31,23 +31,28 @@ std::int64_t StartOfMonth(std::int64_t wall, int months_later) {
   return MidnightOf(date.year() / date.month() / 1 + chrono::months(months_later));
 }
 
-void AppendStamp(std::string& out, std::int64_t wall, std::size_t size) {
+char* PutStamp(char* out, std::int64_t wall, std::size_t size) {
   const auto date = DateOf(wall);
-  const std::int64_t clock = (wall % kDay + kDay) % kDay;
-  auto text = std::to_array("0000-00-00T00:00:00");
-  FillDigits(&text[4], std::clamp(int{date.year()}, 0, 9999));
-  FillDigits(&text[7], unsigned{date.month()});
-  FillDigits(&text[10], unsigned{date.day()});
-  FillDigits(&text[13], clock / kHour);
-  FillDigits(&text[16], clock / kMinute % 60);
-  FillDigits(&text[19], clock % kMinute);
-  out.append(text.data(), size);
+  const auto clock = static_cast<unsigned>((wall % kDay + kDay) % kDay);
+  const auto year = static_cast<unsigned>(std::clamp(int{date.year()}, 0, 9999));
+  const auto put = [out](std::size_t at, unsigned two_digits) {
+    out[at] = static_cast<char>('0' + two_digits / 10);
+    out[at + 1] = static_cast<char>('0' + two_digits % 10);
+  };
+  std::string_view("0000-00-00T00:00:00").copy(out, kStampSize);
+  put(0, year / 100);
+  put(2, year % 100);
+  put(5, unsigned{date.month()});
+  put(8, unsigned{date.day()});
+  put(11, clock / 3600);
+  put(14, clock / 60 % 60);
+  put(17, clock % 60);
+  return out + size;
 }
 
 std::string FormatStamp(std::int64_t wall, std::size_t size) {
-  std::string text;
-  AppendStamp(text, wall, size);
-  return text;
+  std::array<char, kStampSize> text{};
+  return {text.data(), PutStamp(text.data(), wall, size)};
 }
 
 }  // namespace effarchive

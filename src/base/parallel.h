@@ -39,9 +39,9 @@ void ForEachInParallel(auto&& items, const auto& work) {
 // The same, but the items that take too much memory to be worked on side by side come last, one at a time.
 template <class Item>
 void ForEachInParallelUnlessHeavy(std::vector<Item> items, const auto& is_heavy, const auto& work) {
-  const auto heavy = std::ranges::stable_partition(items, std::not_fn(is_heavy));
-  ForEachInParallel(std::span(items.begin(), heavy.begin()), work);
-  for (Item& item : heavy) work(item);
+  const auto heavy = std::stable_partition(items.begin(), items.end(), std::not_fn(is_heavy));
+  ForEachInParallel(std::span(items.begin(), heavy), work);
+  std::for_each(heavy, items.end(), work);
 }
 
 inline void RunSideBySide(std::initializer_list<std::function<void()>> tasks) {

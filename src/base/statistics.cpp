@@ -16,7 +16,7 @@ Real Quantile(std::span<const std::int64_t> ascending, double fraction) {
 }
 
 void DistinctTexts::operator+=(const DistinctTexts& other) {
-  if (other.first_ != 0) Add(other.first_);
+  if (other.only_ != 0) Add(other.only_);
   for (const std::uint64_t hash : other.slots_) {
     if (hash != 0) Add(hash);
   }
@@ -24,12 +24,13 @@ void DistinctTexts::operator+=(const DistinctTexts& other) {
 
 void DistinctTexts::Insert(std::uint64_t hash) {
   if (count_ > 0 && 3 * count_ >= 2 * std::ssize(slots_)) {
-    const std::size_t size = std::max<std::size_t>(8, 2 * slots_.size());
+    const std::size_t size = std::max<std::size_t>(16, 2 * slots_.size());
+    if (slots_.empty()) slots_ = {std::exchange(only_, 0)};
     for (const std::uint64_t known : std::exchange(slots_, std::vector<std::uint64_t>(size))) {
       if (known != 0) SlotOf(known) = known;
     }
   }
-  count_ += std::exchange(count_ == 0 ? first_ : SlotOf(hash), hash) == 0;
+  count_ += std::exchange(count_ == 0 ? only_ : SlotOf(hash), hash) == 0;
 }
 
 std::uint64_t& DistinctTexts::SlotOf(std::uint64_t hash) {

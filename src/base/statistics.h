@@ -18,7 +18,8 @@ class DistinctTexts {
  public:
   void Add(std::uint64_t hash) {
     hash |= 1;  // Zero marks a free slot.
-    if (hash != first_ && (slots_.empty() || slots_[hash >> 1 & (slots_.size() - 1)] != hash)) Insert(hash);
+    const std::uint64_t likely = slots_.empty() ? only_ : slots_[hash >> 1 & (slots_.size() - 1)];
+    if (hash != likely) Insert(hash);
   }
   void Add(Text text) {
     if (text) Add(text.hash());
@@ -31,7 +32,7 @@ class DistinctTexts {
   void Insert(std::uint64_t hash);
   std::uint64_t& SlotOf(std::uint64_t hash);
 
-  std::uint64_t first_ = 0;  // Most groups have no other.
+  std::uint64_t only_ = 0;  // Until there is a second, which most groups never have.
   std::vector<std::uint64_t> slots_;
   std::int64_t count_ = 0;
 };

@@ -5,8 +5,8 @@
 #include "archive/series/series.h"
 #include "archive/write/segment_router.h"
 #include "base/parallel.h"
-#include "ingest/huge_pages.h"
 #include "ingest/input_queue.h"
+#include "system/huge_pages.h"
 
 namespace effarchive {
 namespace {

@@ -28,7 +28,7 @@ std::vector<JobColumn> ComputedColumns() {
       {{"job_id", "Job"},
        "as the scheduler shows it: 123, 123_4, 123+1, 123[4]",
        &Job::id,
-       [](const Job& job) { return Cell(job.id.ToString()); }},
+       [](const Job& job) { return job.id.ToString(); }},
       {{.name = "workload", .title = "Workload", .privacy = Privacy::kJob},
        "the name with numbers, hashes and sample tags folded to #",
        &Job::name,
@@ -36,7 +36,7 @@ std::vector<JobColumn> ComputedColumns() {
       {{"state", "State", kState},
        "Slurm's name for it, under every scheduler",
        &Job::state,
-       [](const Job& job) { return ToCell(StateName(job.state)); }},
+       [](const Job& job) { return StateName(job.state); }},
       Scaled<&Job::cpu_ms, 1000>({"cpu_s", "CPU time", kSeconds}, "CPU time used"),
       Scaled<&Job::system_cpu_ms, 1000>({"system_cpu_s", "System CPU", kSeconds}, "the part of it spent in the kernel"),
       Scaled<&Job::core_s, kHour>({"core_hours", "Core-hours", kHours}, "elapsed x CPUs"),
@@ -90,6 +90,10 @@ std::vector<JobColumn> DeclareJobColumns() {
   return columns;
 }
 
+void ToWallTime(Cell& stamp, Zone& zone) {
+  if (auto* seconds = std::get_if<std::int64_t>(&stamp)) *seconds = zone.ToWall(*seconds);
+}
+
 }  // namespace
 
 std::span<const JobColumn> JobColumns() {
@@ -128,8 +132,22 @@ std::vector<const JobColumn*> FindJobColumns(std::string_view comma_separated) {
 
 Cell ReadCell(const JobColumn& column, const Job& job, Zone& zone) {
   Cell cell = column.read(job);
-  if (column.heading.unit == Unit::kStamp && IsKnown(cell)) cell = zone.ToWall(std::get<std::int64_t>(cell));
+  if (column.heading.unit == Unit::kStamp) ToWallTime(cell, zone);
   return cell;
+}
+
+void CellReader::ReadRows(std::span<const JobColumn* const> columns, std::span<const Job* const> jobs,
+                          std::vector<Cell>& cells) {
+  cells.resize(jobs.size() * columns.size());
+  for (std::size_t first = 0; first < columns.size() && !jobs.empty(); ++first) {
+    const Heading& heading = columns[first]->heading;
+    columns[first]->read_cells(jobs, &cells[first], columns.size());
+    if (heading.unit != Unit::kStamp && !pseudonym_of) continue;
+    for (std::size_t i = first; i < cells.size(); i += columns.size()) {
+      if (heading.unit == Unit::kStamp) ToWallTime(cells[i], zone);
+      if (pseudonym_of) cells[i] = Shown(heading.privacy, std::move(cells[i]));
+    }
+  }
 }
 
 }  // namespace effarchive

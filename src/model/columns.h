@@ -18,7 +18,11 @@ struct JobColumn {
       : heading(std::move(named)),
         help(about),
         needs(fields),
-        read([figure](const Job& job) { return ToCell(std::invoke(figure, job)); }) {
+        read([figure](const Job& job) { return ToCell(std::invoke(figure, job)); }),
+        read_cells([figure](std::span<const Job* const> jobs, Cell* cells, std::size_t stride) {
+          for (std::size_t i = 0; i < jobs.size(); ++i) Assign(cells[i * stride], std::invoke(figure, *jobs[i]));
+        }) {
+    if constexpr (std::is_convertible_v<decltype(figure), Number Job::*>) field = figure;
     using Value = std::remove_cvref_t<std::invoke_result_t<decltype(figure), const Job&>>;
     if constexpr (std::is_same_v<Value, Number> || std::is_same_v<Value, Real>) {
       read_numbers = [figure](std::span<const Job* const> jobs, double* numbers) {
@@ -31,8 +35,11 @@ struct JobColumn {
   std::string_view help;
   FieldSet needs;
   std::function<Cell(const Job&)> read;  // A stamp is in seconds since the epoch: see ReadCell for a table's.
-  // The same for many jobs at once, with NaN for unknown. Every numeric column has it.
+  // The same for many jobs at once, into every `stride`th cell.
+  std::function<void(std::span<const Job* const> jobs, Cell* cells, std::size_t stride)> read_cells;
+  // Likewise, with NaN for unknown. Every numeric column has it.
   std::function<void(std::span<const Job* const> jobs, double* numbers)> read_numbers;
+  Number Job::*field = nullptr;  // If the column is just that.
 
   bool IsNumeric() const { return heading.unit != Unit::kText && heading.unit != Unit::kState; }
 };
@@ -56,6 +63,8 @@ struct CellReader {
   Cell Read(const JobColumn& column, const Job& job) {
     return Shown(column.heading.privacy, ReadCell(column, job, zone));
   }
+  // A row for each job, one after the other. `cells` is best used again, since its texts keep their memory.
+  void ReadRows(std::span<const JobColumn* const> columns, std::span<const Job* const> jobs, std::vector<Cell>& cells);
   Cell Shown(Privacy privacy, Cell cell) const {
     return pseudonym_of && privacy != Privacy::kPublic && IsKnown(cell) ? pseudonym_of(privacy, TextOf(cell))
                                                                         : std::move(cell);

@@ -1,8 +1,6 @@
 // What a group of jobs adds up to.
 #pragma once
 
-#include <utility>
-
 #include "model/measures.h"
 
 namespace effarchive {
@@ -47,11 +45,7 @@ class Totals {
  public:
   std::int64_t jobs = 0;
 
-  // The innermost loop of a report: the compiler unrolls it into the rows' own code.
-  [[gnu::always_inline]] void Add(const Job& job, const Share& share, MeasureSet wanted) {
-    jobs += !share.is_repeat;
-    AddEach(job, share, wanted, std::make_index_sequence<kMeasures.size()>());
-  }
+  void Add(const Job& job, const Share& share, MeasureSet wanted);
   [[gnu::always_inline]] void Add(MeasureId measure, Sum amount) {
     if (!amount.is_known()) return;
     sums_[measure.index] += amount.OrZero();
@@ -74,17 +68,6 @@ class Totals {
   Real PercentOf(MeasureId part, MeasureId whole) const { return (*this)[part].PercentOf((*this)[whole]); }
 
  private:
-  template <std::size_t... kPlaces>
-  [[gnu::always_inline]] void AddEach(const Job& job, const Share& share, MeasureSet wanted,
-                                      std::index_sequence<kPlaces...>) {
-    (void)((AddIfWanted<kPlaces>(job, share, wanted), wanted >> kPlaces > 1) && ...);
-  }
-  template <std::size_t kPlace>
-  [[gnu::always_inline, gnu::flatten]] void AddIfWanted(const Job& job, const Share& share, MeasureSet wanted) {
-    constexpr auto kAmountOf = kMeasures[kPlace].of;
-    if ((wanted >> kPlace & 1) != 0) Add(MeasureId(kPlace), kAmountOf(job, share));
-  }
-
   MeasureSet known_ = 0;
   std::array<__int128, kMeasures.size()> sums_{};
 };

@@ -52,6 +52,20 @@ template <std::same_as<Cell> Same>
 Cell ToCell(Same cell) {
   return cell;
 }
+// As `cell = ToCell(value)`, but a text goes into the memory of the one before.
+template <class Value>
+void Assign(Cell& cell, const Value& value) {
+  if constexpr (std::is_same_v<Value, Text>) {
+    Assign(cell, value.view());
+  } else if constexpr (std::is_convertible_v<Value, std::string_view>) {
+    auto* text = std::get_if<std::string>(&cell);
+    text && !value.empty() ? void(*text = value) : void(cell = ToCell(std::string_view(value)));
+  } else if constexpr (std::is_same_v<Value, Cell>) {
+    cell = value;
+  } else {
+    value ? void(cell = *value) : void(cell = std::monostate());
+  }
+}
 inline bool IsKnown(const Cell& cell) { return cell.index() != 0; }
 
 // Unknown for a text.

@@ -61,8 +61,21 @@ void DescribeSamples(SchemaLines& lines) {
   add("a label", EncodeLabel({BlockLabel::Kind::kSamples, "n", "UTC"}, 1));
   for (const std::string& name : archive.AttachmentNames("")) add(name, archive.ReadAttachment(name));
   add("a series", EncodeStretches(std::array{Stretch{60, 60, {1.5}, {{1, 60, 120}}}}));
-  const Segment segment{{{1, 2, 3}, {4, 5, 6}},           {7, 8},   9,  10, {11, 12}, {13, 14}, true,
-                        {{{15, 16}, {17, 18}, {19, 20}}}, {21, 22}, 23, 24, 25,       26,       {27, 28, 29, 30, 31}};
+  const Segment segment{{{1, 2, 3}, {4, 5, 6}},
+                        {7, 8},
+                        9,
+                        10,
+                        {11, 12},
+                        {13, 14},
+                        true,
+                        {{{15, 16}, {17, 18}, {19, 20}}},
+                        {21, 22},
+                        23,
+                        24,
+                        25,
+                        26,
+                        {27, 28, 29, 30, 31},
+                        {{{32, 33}}}};
   add("the name of a block of records", LabelOfRecords(segment.span).name);
   TextPool texts;
   for (const std::string_view step : {"0", "120", "batch"}) {
@@ -90,6 +103,10 @@ SchemaLines TodaysSchema() {
     lines.insert(fmt::format("records source {}: {}", i, kSources[i].name));
   for (int i = 1; i <= static_cast<int>(State::kLast); ++i)
     lines.insert(fmt::format("records state {}: {}", i, StateName(static_cast<State>(i))));
+  for (std::size_t i = 0; i < kBoundedFields.size(); ++i) {
+    const auto column = std::ranges::find(of_jobs, OffsetIn<Job>(kBoundedFields[i]), &StoredColumn::offset);
+    lines.insert(fmt::format("bounds {}: {}", i, column->name));
+  }
   DescribeSamples(lines);
   return lines;
 }

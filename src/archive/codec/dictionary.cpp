@@ -34,8 +34,8 @@ void DictionaryWriter::Encode(const TileValues& texts, const TileValues& predict
   }
   for (std::uint64_t rows = repeats; rows != 0; rows &= rows - 1) {
     const int i = std::countr_zero(rows);
-    codes[i] = codes[std::bit_width(~repeats & ((std::uint64_t{1} << i) - 1)) -
-                     1];  // Not the last, which is still being stored.
+    // From the first of the repeats, since the one before may still be on its way to memory.
+    codes[i] = codes[std::bit_width(~repeats & ((std::uint64_t{1} << i) - 1)) - 1];
   }
 }
 

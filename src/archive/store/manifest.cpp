@@ -27,6 +27,7 @@ void CodeSegment(auto& coder, auto& segment) {
   auto& doubts = segment.doubts;
   coder.Fields(doubts.ambiguous_records, doubts.shifted_runs, doubts.waiting_steps, doubts.runs_without_first_steps,
                doubts.records_of_either_hour);
+  for (auto& span : segment.bounds) coder.Fields(span.first, span.last);
 }
 
 Manifest DecodeTodaysManifest(ByteReader& in) {

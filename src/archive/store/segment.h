@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "archive/codec/schema.h"
+#include "model/bounds.h"
 #include "model/place.h"
 #include "model/rules/runs.h"
 
@@ -13,19 +14,6 @@ namespace effarchive {
 struct BlockRef {
   std::int64_t row = 0;  // 0 for none.
   std::uint64_t hash = 0;
-};
-
-// Both ends are included. It is empty at first.
-struct NumberSpan {
-  Number first, last;
-
-  void Add(Number number) { *this = {MinKnown(first, number), std::max(last, number)}; }
-  bool IsEmpty() const { return !first || first > last; }
-  bool Holds(Number number) const { return Overlaps({number, number}); }
-  bool Overlaps(NumberSpan other) const { return !Within(other).IsEmpty(); }
-  NumberSpan Within(NumberSpan other) const {
-    return first && other.first ? NumberSpan{std::max(first, other.first), std::min(last, other.last)} : NumberSpan();
-  }
 };
 
 // A measure of the memory that a record takes to work with. An allocation brings a job with it.
@@ -58,6 +46,7 @@ struct Segment {
   std::int64_t job_count = 0, undated_jobs = 0;
   Number first_moment, last_moment;
   Doubts doubts;
+  Bounds bounds;
 
   SegmentKey key() const { return span.first; }
 };

@@ -17,10 +17,10 @@ RecordList TakeRepeatedHour(RecordList& steps) {
     if (HasRepeatedStamp(*step)) places.insert(PlaceOf(*step));
   }
   if (places.empty()) return {};
-  const auto taken =
-      std::ranges::stable_partition(steps, [&](const Record* step) { return !places.contains(PlaceOf(*step)); });
-  RecordList repeated(taken.begin(), taken.end());
-  steps.erase(taken.begin(), taken.end());
+  const auto taken = std::stable_partition(steps.begin(), steps.end(),
+                                           [&](const Record* step) { return !places.contains(PlaceOf(*step)); });
+  RecordList repeated(taken, steps.end());
+  steps.erase(taken, steps.end());
   return repeated;
 }
 

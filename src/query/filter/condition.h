@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/zone.h"
+#include "model/bounds.h"
 #include "model/columns.h"
 
 namespace effarchive {
@@ -21,6 +22,10 @@ struct Condition {
     bool Holds(double value) const {
       return (takes_less & (value < least)) | (takes_greater & (value > greatest)) |
              (takes_equal & (value >= least) & (value <= greatest));
+    }
+    bool MayHold(NumberSpan values) const {
+      const double first = OrNan(values.first), last = OrNan(values.last);
+      return Holds(first) || Holds(last) || (takes_equal && first < least && last > greatest);
     }
   };
   std::optional<Comparison> comparison;

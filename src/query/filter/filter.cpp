@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
-#include "query/filter/condition.h"
 
 namespace effarchive {
 
@@ -49,6 +48,8 @@ const JobColumn& Filter::RequireCondition(std::string_view condition, const Zone
     return *parsed.column;
   }
   needs_ |= parsed.column->needs;
+  const std::size_t place = std::ranges::find(kBoundedFields, parsed.column->field) - kBoundedFields.begin();
+  if (place < kBoundedFields.size()) bounded_tests_.emplace_back(place, *parsed.comparison);
   tests_.emplace_back([column = parsed.column, comparison = *parsed.comparison](JobPointers& jobs) {
     thread_local std::vector<double> numbers;
     numbers.resize(jobs.size());
@@ -61,6 +62,12 @@ const JobColumn& Filter::RequireCondition(std::string_view condition, const Zone
     jobs.resize(kept);
   });
   return *parsed.column;
+}
+
+bool Filter::MayPass(const Bounds& bounds, const std::function<bool(FieldSet)>& has_changed) const {
+  return std::ranges::all_of(bounded_tests_, [&](const auto& test) {
+    return test.second.MayHold(bounds[test.first]) || has_changed(kBoundedFields[test.first]);
+  });
 }
 
 FieldSet Filter::needs() const {

@@ -9,6 +9,7 @@
 
 #include "model/columns.h"
 #include "model/job.h"
+#include "query/filter/condition.h"
 #include "query/filter/window.h"
 
 namespace effarchive {
@@ -54,6 +55,8 @@ class Filter {
     Narrow(one);
     return !one.empty();
   }
+  // False only if no job within these bounds can pass. The fields that `has_changed` names may have left them.
+  bool MayPass(const Bounds& bounds, const std::function<bool(FieldSet)>& has_changed) const;
   // With the window's.
   FieldSet needs() const;
   bool SelectsAll() const { return window.IsAllTime() && ids.empty() && tests_.empty(); }
@@ -61,6 +64,7 @@ class Filter {
  private:
   FieldSet needs_;
   std::vector<std::function<void(JobPointers&)>> tests_;
+  std::vector<std::pair<std::size_t, Condition::Comparison>> bounded_tests_;  // With the place in kBoundedFields.
 };
 
 }  // namespace effarchive

@@ -25,20 +25,28 @@ GroupFinder::GroupFinder(const GroupingPlan& plan, CellReader cells)
       has_nodes_(HasKey(plan.keys, GroupKey::Kind::kNode)) {}
 
 void GroupFinder::Find(std::span<const Job* const> jobs, const Take& take) {
-  const bool is_each_whole = plan_.window.IsAllTime() && !has_months_;
-  members_.clear();
-  for (const Job* job : jobs) {
-    if (has_arrays_ && !job->id.IsArray()) continue;
-    if (has_nodes_) {
-      AddParts(*job, take);
-    } else if (is_each_whole) {
-      members_.push_back({job, 0, WholeOf(*job)});
-    } else {
-      AddShares(*job);
+  if (plan_.window.IsAllTime() && !has_months_ && !has_nodes_) {
+    MakeWholeMembers(jobs);
+  } else {
+    members_.clear();
+    for (const Job* job : jobs) {
+      if (IsTaken(*job)) has_nodes_ ? AddParts(*job, take) : AddShares(*job);
     }
   }
   HashKeys();
   take(members_);
+}
+
+void GroupFinder::MakeWholeMembers(std::span<const Job* const> jobs) {
+  members_.resize(jobs.size());
+  auto member = members_.begin();
+  for (const Job* job : jobs) {
+    if (!IsTaken(*job)) continue;
+    member->job = job;
+    member->group = 0;
+    member++->share = WholeOf(*job);
+  }
+  members_.erase(member, members_.end());
 }
 
 GroupId GroupFinder::IdOf(const GroupMember& member) {

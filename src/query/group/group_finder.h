@@ -46,6 +46,8 @@ class GroupFinder {
   GroupId IdOf(const GroupMember& member);
 
  private:
+  bool IsTaken(const Job& job) const { return !has_arrays_ || job.id.IsArray(); }
+  void MakeWholeMembers(std::span<const Job* const> jobs);
   void AddShares(const Job& job);
   void AddShare(const Job& job, Window window, bool is_previous = false);
   void AddParts(const Job& job, const Take& take);

@@ -14,7 +14,8 @@
 
 namespace effarchive {
 
-// An Accumulator has `Add(const Job&, const Share&)` and `+=`. Neither may depend on order.
+// An Accumulator has `+=`, and either `Add(const Job&, const Share&)` or an Add for a span of GroupMembers. None may
+// depend on order.
 template <class Accumulator>
 class Grouping : public JobConsumer {
  public:
@@ -23,7 +24,9 @@ class Grouping : public JobConsumer {
 
   Grouping(const JobSource& source, GroupingPlan plan, Accumulator empty = {})
       : source_(source), plan_(std::move(plan)), empty_(std::move(empty)), spill_(plan_.AllFields()), parts_([this] {
-          return std::make_unique<Part>(plan_, source_.cells());
+          auto part = std::make_unique<Part>(plan_, source_.cells());
+          part->groups.reserve(1000);  // In a table that is nearly empty, the first place tried is the right one.
+          return part;
         }) {}
 
   const Accumulator& empty() const { return empty_; }
@@ -62,7 +65,7 @@ class Grouping : public JobConsumer {
           united = std::move(entry);
         }
       }
-      spill_.Read(bucket, [&](const GroupMember& member) { EntryOf(member, all).sums.Add(*member.job, member.share); });
+      spill_.Read(bucket, [&](const GroupMember& member) { AddTo(EntryOf(member, all), {&member, 1}); });
       for (const auto& [group, entry] : all.groups) take(std::move(entry->id), std::move(entry->sums));
     });
   }
@@ -102,6 +105,14 @@ class Grouping : public JobConsumer {
     return *entry;
   }
 
+  static void AddTo(Entry& entry, std::span<const GroupMember> members) {
+    if constexpr (requires { entry.sums.Add(members); }) {
+      entry.sums.Add(members);
+    } else {
+      for (const GroupMember& member : members) entry.sums.Add(*member.job, member.share);
+    }
+  }
+
   void Add(Part& part, std::span<const GroupMember> members) {
     constexpr std::size_t kBytesOfKeys = 200, kFewGroups = 8;
     const bool is_full = bytes_ >= source_.work_memory();
@@ -109,7 +120,9 @@ class Grouping : public JobConsumer {
     const bool sheds_growth = plan_.bytes_per_job > 0 && part.groups.size() >= kFewGroups;
     const bool takes_early = bool{take_early_};
     std::size_t bytes = 0;
-    for (const GroupMember& member : members) {
+    for (const std::size_t count = plan_.keys.empty() ? members.size() : 1; !members.empty();
+         members = members.subspan(count)) {
+      const GroupMember& member = members.front();
       if (takes_early) {
         AddToArray(part, member);
         continue;
@@ -117,11 +130,11 @@ class Grouping : public JobConsumer {
       const auto found = part.groups.find(member.group);
       const bool is_new = found == part.groups.end();
       if (is_full && (is_new || sheds_growth)) {
-        spill_.Add(member, part.waiting);
+        for (const GroupMember& waiting : members.first(count)) spill_.Add(waiting, part.waiting);
         continue;
       }
-      bytes += plan_.bytes_per_job + (is_new ? sizeof(Entry) + kBytesOfKeys + plan_.bytes_per_group : 0);
-      (is_new ? EntryOf(member, part) : *found->second).sums.Add(*member.job, member.share);
+      bytes += count * plan_.bytes_per_job + (is_new ? sizeof(Entry) + kBytesOfKeys + plan_.bytes_per_group : 0);
+      AddTo(is_new ? EntryOf(member, part) : *found->second, members.first(count));
     }
     if (bytes > 0) bytes_ += bytes;
   }
@@ -139,7 +152,7 @@ class Grouping : public JobConsumer {
       ++part.arrays_in_segment;
     }
     const std::size_t groups_before = part.groups.size();
-    EntryOf(member, part).sums.Add(*member.job, member.share);
+    AddTo(EntryOf(member, part), {&member, 1});
     if (part.groups.size() > groups_before) part.open_array.push_back(member.group);
   }
 

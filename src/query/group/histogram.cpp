@@ -47,21 +47,30 @@ HistogramMaker::HistogramMaker(const JobSource& source, Window window, GroupKeys
   }
 }
 
-void HistogramMaker::Values::Add(const Job& job, const Share& share) {
-  const bool is_by_gpus = maker->common_.weight == Weight::kGpuHours;
-  if (is_by_gpus && job.gpus <= 0) return;
-  const Number weight_ms = is_by_gpus ? share.gpu_ms : share.core_ms;
-  const std::array<const Job*, 1> one{&job};
-  double value = 0;
-  maker->column_.read_numbers(one, &value);
-  if (std::isnan(value)) {
-    ++unknown_jobs;
-    unknown_ms += weight_ms;
-  } else if (maker->slots_.empty()) {
-    const std::int64_t wall = zone.ToWall(static_cast<std::int64_t>(value));
-    known.Add(wall / kDay, static_cast<double>(wall), weight_ms);
-  } else {
-    known.Add(static_cast<std::int64_t>(maker->slot_finder_.Find(value)), value, weight_ms);
+void HistogramMaker::Values::Add(std::span<const GroupMember> members) {
+  constexpr std::size_t kAtOnce = 64;
+  const bool is_by_gpus = maker->common_.weight == Weight::kGpuHours, is_by_days = maker->slots_.empty();
+  std::array<const Job*, kAtOnce> jobs;
+  std::array<double, kAtOnce> values;
+  std::array<std::int64_t, kAtOnce> slots;
+  for (std::size_t count = 0; !members.empty(); members = members.subspan(count)) {
+    count = std::min(kAtOnce, members.size());
+    std::ranges::transform(members.first(count), jobs.begin(), &GroupMember::job);
+    maker->column_.read_numbers(std::span(jobs).first(count), values.data());
+    maker->slot_finder_.FindEach(std::span(values).first(count), slots.data());
+    for (std::size_t i = 0; i < count; ++i) {
+      if (is_by_gpus && jobs[i]->gpus <= 0) continue;
+      const Number weight_ms = is_by_gpus ? members[i].share.gpu_ms : members[i].share.core_ms;
+      if (std::isnan(values[i])) {
+        ++unknown_jobs;
+        unknown_ms += weight_ms;
+      } else if (is_by_days) {
+        const std::int64_t wall = zone.ToWall(static_cast<std::int64_t>(values[i]));
+        known.Add(wall / kDay, static_cast<double>(wall), weight_ms);
+      } else {
+        known.Add(slots[i], values[i], weight_ms);
+      }
+    }
   }
 }
 

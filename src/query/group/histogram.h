@@ -65,7 +65,7 @@ class HistogramMaker {
     std::int64_t unknown_jobs = 0;
     Sum unknown_ms;
 
-    void Add(const Job& job, const Share& share);
+    void Add(std::span<const GroupMember> members);
     void operator+=(Values&& other);
   };
 

@@ -11,6 +11,33 @@ __int128 AmountIn(const WeightedValues::Slot& slot, bool is_weighted) {
   return is_weighted ? slot.weight_ms.OrZero() : slot.jobs;
 }
 
+// Cuts the range of a slot's values into equal parts, and gives those of the part in which `amount` is reached.
+// What lies below them is taken off the amount.
+std::vector<std::pair<double, std::int64_t>> CandidatesIn(const WeightedValues::Slot& slot, bool is_weighted,
+                                                          __int128& amount) {
+  const auto for_each = [&](auto visit) {
+    for (const auto& piece : slot.values) {
+      for (const auto& [value, weight] : piece) visit(value, weight);
+    }
+  };
+  double least = HUGE_VAL, greatest = -HUGE_VAL;
+  for_each([&](double value, std::int64_t) { least = std::min(least, value), greatest = std::max(greatest, value); });
+  if (least == greatest) return {{least, 0}};
+
+  std::vector<__int128> amounts(1 + std::min<std::int64_t>(slot.jobs / 8, 1024));
+  const double scale = static_cast<double>(amounts.size() - 1) / (greatest - least);
+  const auto part_of = [&](double value) { return static_cast<std::int64_t>((value - least) * scale); };
+  for_each([&](double value, std::int64_t weight) { amounts[part_of(value)] += is_weighted ? weight : 1; });
+  std::int64_t part = 0;
+  for (; amount > amounts[part]; ++part) amount -= amounts[part];
+
+  std::vector<std::pair<double, std::int64_t>> candidates;
+  for_each([&](double value, std::int64_t weight) {
+    if (part_of(value) == part) candidates.emplace_back(value, weight);
+  });
+  return candidates;
+}
+
 }  // namespace
 
 void WeightedValues::Grow(Slot& slot) {
@@ -44,8 +71,7 @@ double WeightedValues::ValueThatReaches(__int128 amount, bool is_weighted) const
   std::vector<std::pair<double, std::int64_t>> values;
   for (const auto& [number, slot] : Slots()) {
     if (amount <= AmountIn(*slot, is_weighted)) {
-      values.reserve(slot->jobs);
-      for (const auto& piece : slot->values) values.insert(values.end(), piece.begin(), piece.end());
+      values = CandidatesIn(*slot, is_weighted, amount);
       break;
     }
     amount -= AmountIn(*slot, is_weighted);

@@ -10,10 +10,10 @@
 namespace effarchive {
 namespace {
 
-void ReadRow(const Listing& listing, const Job& job, CellReader& cells, Row& row) {
-  row.clear();
-  for (const JobColumn* column : listing.columns) row.push_back(cells.Read(*column, job));
-  if (listing.add_rows) listing.add_rows(job, row);
+// Where the listing adds rows, it takes one job at a time.
+void ReadRows(const Listing& listing, std::span<const Job* const> jobs, CellReader& cells, Row& rows) {
+  cells.ReadRows(listing.columns, jobs, rows);
+  if (listing.add_rows) listing.add_rows(*jobs.front(), rows);
 }
 
 void WriteRows(const Listing& listing, std::span<const Cell> cells, auto& sink) {
@@ -25,11 +25,11 @@ std::int64_t ListAll(const JobSource& source, const Filter& filter, const Listin
   std::atomic<std::int64_t> selected = 0;
   source.ScanInOrder(filter, fields, [&] {
     const std::shared_ptr<TableSink::Batch> batch = sink.NewBatch();
-    auto visit = [&, batch, cells = source.cells(), row = Row()](std::span<const Job* const> jobs) mutable {
+    auto visit = [&, batch, cells = source.cells(), rows = Row()](std::span<const Job* const> jobs) mutable {
       selected += std::ssize(jobs);
-      for (const Job* job : jobs) {
-        ReadRow(listing, *job, cells, row);
-        WriteRows(listing, row, *batch);
+      for (const std::size_t count = listing.add_rows ? 1 : jobs.size(); !jobs.empty(); jobs = jobs.subspan(count)) {
+        ReadRows(listing, jobs.first(count), cells, rows);
+        WriteRows(listing, rows, *batch);
       }
     };
     return JobSource::OrderedVisitor{std::move(visit), [batch] { batch->Flush(); }};
@@ -115,8 +115,7 @@ bool ListJobs(const JobSource& source, const Filter& filter, const Listing& list
   } else {
     const auto make_row = [&](std::size_t /*segment*/, const Job& job, CellReader& cells) {
       Row row;
-      row.reserve(listing.columns.size());
-      ReadRow(listing, job, cells, row);
+      ReadRows(listing, std::array{&job}, cells, row);
       return row;
     };
     sorter.NarrowSegments();

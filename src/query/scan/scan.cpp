@@ -1,9 +1,11 @@
 #include "query/scan/scan.h"
 
 #include <cstring>
+#include <numeric>
 
 #include "archive/jobs.h"
 #include "base/parallel.h"
+#include "system/huge_pages.h"
 
 namespace effarchive {
 namespace {
@@ -19,21 +21,20 @@ class SegmentScanner {
         changes_stored_fields_(source.Enriches(fields_.StoredPart())) {}
 
   void Scan(SegmentKey key, const JobVisitor& visit) const {
+    PreferHugePages();
     TextPool texts;
     std::vector<Job> copies;
     JobPointers selected;
-    const bool takes_all_times = filter_.window.IsAllTime();
     ReadJobs(archive_, key, fields_, texts, [&](std::span<Job> jobs) {
       // The reader reuses its jobs, so what is filled into a field that a segment lacks would reach the next ones.
       if (changes_stored_fields_) jobs = copies = {jobs.begin(), jobs.end()};
       selected.resize(jobs.size());
-      std::size_t count = 0;
-      for (Job& job : jobs) {
-        if (!takes_all_times && !Touches(job, filter_.window)) continue;
-        if (!fills_.empty()) Enrich(job, texts);
-        selected[count++] = &job;
+      std::iota(selected.begin(), selected.end(), jobs.data());
+      if (!filter_.window.IsAllTime())
+        std::erase_if(selected, [&](const Job* job) { return !Touches(*job, filter_.window); });
+      if (!fills_.empty()) {
+        for (const Job* job : selected) Enrich(jobs[job - jobs.data()], texts);
       }
-      selected.resize(count);
       filter_.Narrow(selected);
       if (!selected.empty()) visit(selected);
     });
@@ -52,15 +53,17 @@ class SegmentScanner {
   bool changes_stored_fields_;
 };
 
-bool MayHoldSelected(const Segment& segment, const Filter& filter, bool spans_are_current) {
+bool MayHoldIds(const Segment& segment, const Filter& filter) {
   const auto may_hold = [&](const IdPattern& id) {
     if (!id.is_bare()) return segment.span.Holds(PlaceOf(id.id()));
     return segment.span.Overlaps(PlaceSpan::OfNumbers(*id.number(), *id.number())) ||
            segment.raw_ids.Holds(id.number());
   };
-  const bool may_touch = segment.last_moment >= filter.window.since && segment.first_moment < filter.window.until;
-  return (filter.ids.empty() || std::ranges::any_of(filter.ids, may_hold)) &&
-         (filter.window.IsAllTime() || may_touch || !spans_are_current);
+  return filter.ids.empty() || std::ranges::any_of(filter.ids, may_hold);
+}
+
+bool MayTouch(const Segment& segment, Window window) {
+  return window.IsAllTime() || (segment.last_moment >= window.since && segment.first_moment < window.until);
 }
 
 }  // namespace
@@ -110,10 +113,13 @@ void JobSource::NarrowToNeighbourhood(const Filter& filter) {
 
 std::vector<SegmentKey> JobSource::SegmentsFor(const Filter& filter) const {
   const Manifest& manifest = archive_.manifest();
+  const std::function<bool(FieldSet)> is_enriched = std::bind_front(&JobSource::Enriches, this);
   std::vector<SegmentKey> keys;
   for (const auto& [key, segment] : manifest.segments) {
     if (neighbourhood_ && !neighbourhood_->contains(key)) continue;
-    if (MayHoldSelected(segment, filter, manifest.rules_version == kRulesVersion)) keys.push_back(key);
+    const bool may_pass = MayTouch(segment, filter.window) && filter.MayPass(segment.bounds, is_enriched);
+    // What other rules noted of the jobs may not hold under today's.
+    if (MayHoldIds(segment, filter) && (may_pass || manifest.rules_version != kRulesVersion)) keys.push_back(key);
   }
   return keys;
 }

@@ -19,16 +19,16 @@ Relation JobsRelation(const JobSource& source, const Filter& filter) {
   for (const JobColumn& column : JobColumns()) relation.headings.push_back(column.heading);
   relation.prepare = [&](const std::vector<std::size_t>& columns) -> Relation::Reader {
     FieldSet fields;
-    for (const std::size_t column : columns) fields |= JobColumns()[column].needs;
-    return [&source, columns, scan = source.PrepareScan(filter, fields)](SegmentKey key) {
+    std::vector<const JobColumn*> chosen;
+    for (const std::size_t column : columns) fields |= chosen.emplace_back(&JobColumns()[column])->needs;
+    return [&source, chosen, scan = source.PrepareScan(filter, fields)](SegmentKey key) {
       std::vector<Row> rows;
-      Zone zone = source.zone();
+      CellReader reader = source.cells();
+      std::vector<Cell> cells;
       scan(key, [&](std::span<const Job* const> jobs) {
-        for (const Job* job : jobs) {
-          Row& row = rows.emplace_back();
-          row.reserve(columns.size());
-          for (const std::size_t column : columns) row.push_back(ReadCell(JobColumns()[column], *job, zone));
-        }
+        reader.ReadRows(chosen, jobs, cells);
+        for (std::size_t i = 0; i < jobs.size(); ++i)
+          rows.emplace_back(cells.begin() + i * chosen.size(), cells.begin() + (i + 1) * chosen.size());
       });
       return RowPage{std::move(rows)};
     };
@@ -42,8 +42,19 @@ void WriteRelation(const Relation& relation, TableSink& sink) {
   const Relation::Reader read = relation.prepare(columns);
 
   sink.Begin(relation.name, relation.headings);
-  MapInOrder(relation.segments, ThreadCount() + 1, read, [&](RowPage page) {
-    ForEachPage(std::move(page), [&](std::span<const Row> rows) {
+  struct Started {
+    std::unique_ptr<TableSink::Batch> first_page;
+    std::function<RowPage()> next;
+  };
+  const auto start = [&](SegmentKey key) {
+    RowPage page = read(key);
+    Started started{sink.NewBatch(), std::move(page.next)};
+    for (const Row& row : page.rows) started.first_page->Add(row);
+    return started;
+  };
+  MapInOrder(relation.segments, ThreadCount() + 1, start, [&](const Started& started) {
+    started.first_page->Flush();
+    ForEachPage({.next = started.next}, [&](std::span<const Row> rows) {
       for (const Row& row : rows) sink.Add(row);
     });
   });

@@ -1,4 +1,4 @@
-#include "ingest/huge_pages.h"
+#include "system/huge_pages.h"
 
 #include <sys/mman.h>
 
