@@ -115,12 +115,4 @@ BinFinder::BinFinder(std::span<const Bin> bins) : edges_(std::bit_ceil(bins.size
   }
 }
 
-void BinFinder::FindEach(std::span<const double> values, std::int64_t* bins) const {
-  std::fill_n(bins, values.size(), 0);
-  for (std::int64_t step = std::ssize(edges_) / 2; step > 0; step /= 2) {
-    for (std::size_t i = 0; i < values.size(); ++i)
-      bins[i] += step & -std::int64_t{values[i] > edges_[bins[i] + step - 1]};
-  }
-}
-
 }  // namespace effarchive

@@ -25,11 +25,11 @@ class BinFinder {
  public:
   explicit BinFinder(std::span<const Bin> bins);
 
-  // The values come in no order, so this searches for all of them side by side, without a branch.
-  void FindEach(std::span<const double> values, std::int64_t* bins) const;
+  // Values come in no order, so this searches without a branch.
   std::size_t Find(double value) const {
-    std::int64_t bin = 0;
-    FindEach({&value, 1}, &bin);
+    std::size_t bin = 0;
+    for (std::size_t step = edges_.size() / 2; step > 0; step /= 2)
+      bin += step & -std::size_t{value > edges_[bin + step - 1]};
     return bin;
   }
 

@@ -41,10 +41,8 @@ void GroupFinder::MakeWholeMembers(std::span<const Job* const> jobs) {
   members_.resize(jobs.size());
   auto member = members_.begin();
   for (const Job* job : jobs) {
-    if (!IsTaken(*job)) continue;
-    member->job = job;
-    member->group = 0;
-    member++->share = WholeOf(*job);
+    // Made in place, since a copy would wait for its parts to be written.
+    if (IsTaken(*job)) new (&*member++) GroupMember{job, 0, WholeOf(*job)};
   }
   members_.erase(member, members_.end());
 }

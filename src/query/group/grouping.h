@@ -92,6 +92,7 @@ class Grouping : public JobConsumer {
     Part(const GroupingPlan& plan, CellReader cells) : finder(plan, std::move(cells)) {}
     GroupFinder finder;
     tsl::robin_map<std::uint64_t, std::unique_ptr<Entry>> groups;
+    std::vector<Entry*> found;  // For each member of the batch in hand.
     MemberSpill::Buffer waiting;
     // The array that the scan is in: its number and its groups.
     Number array;
@@ -105,7 +106,7 @@ class Grouping : public JobConsumer {
     return *entry;
   }
 
-  static void AddTo(Entry& entry, std::span<const GroupMember> members) {
+  [[gnu::always_inline]] static void AddTo(Entry& entry, std::span<const GroupMember> members) {
     if constexpr (requires { entry.sums.Add(members); }) {
       entry.sums.Add(members);
     } else {
@@ -113,28 +114,38 @@ class Grouping : public JobConsumer {
     }
   }
 
+  static Entry* Find(const GroupMember& member, const Part& part) {
+    const auto found = part.groups.find(member.group);
+    return found == part.groups.end() ? nullptr : found->second.get();
+  }
+
   void Add(Part& part, std::span<const GroupMember> members) {
-    constexpr std::size_t kBytesOfKeys = 200, kFewGroups = 8;
+    if (take_early_) {
+      for (const GroupMember& member : members) AddToArray(part, member);
+      return;
+    }
+    constexpr std::size_t kBytesOfKeys = 200, kFewGroups = 8, kCacheLine = 64, kBytesFetchedAhead = 5 * kCacheLine;
     const bool is_full = bytes_ >= source_.work_memory();
     // A group is whole in memory in the end, so where there are few, their jobs would wait in vain.
     const bool sheds_growth = plan_.bytes_per_job > 0 && part.groups.size() >= kFewGroups;
-    const bool takes_early = bool{take_early_};
+    const std::size_t at_once = plan_.keys.empty() ? members.size() : 1;
+
+    // All are looked up first, so that the waits for their memory overlap.
+    part.found.resize(members.size());
+    for (std::size_t i = 0; i < members.size(); i += at_once) {
+      const Entry* entry = part.found[i] = Find(members[i], part);
+      for (std::size_t byte = 0; entry && byte < std::min(sizeof(Accumulator), kBytesFetchedAhead); byte += kCacheLine)
+        __builtin_prefetch(reinterpret_cast<const char*>(&entry->sums) + byte);
+    }
     std::size_t bytes = 0;
-    for (const std::size_t count = plan_.keys.empty() ? members.size() : 1; !members.empty();
-         members = members.subspan(count)) {
-      const GroupMember& member = members.front();
-      if (takes_early) {
-        AddToArray(part, member);
+    for (std::size_t i = 0; i < members.size(); i += at_once) {
+      Entry* entry = part.found[i] ? part.found[i] : Find(members[i], part);
+      if (is_full && (!entry || sheds_growth)) {
+        for (const GroupMember& waiting : members.subspan(i, at_once)) spill_.Add(waiting, part.waiting);
         continue;
       }
-      const auto found = part.groups.find(member.group);
-      const bool is_new = found == part.groups.end();
-      if (is_full && (is_new || sheds_growth)) {
-        for (const GroupMember& waiting : members.first(count)) spill_.Add(waiting, part.waiting);
-        continue;
-      }
-      bytes += count * plan_.bytes_per_job + (is_new ? sizeof(Entry) + kBytesOfKeys + plan_.bytes_per_group : 0);
-      AddTo(is_new ? EntryOf(member, part) : *found->second, members.first(count));
+      bytes += at_once * plan_.bytes_per_job + (entry ? 0 : sizeof(Entry) + kBytesOfKeys + plan_.bytes_per_group);
+      AddTo(entry ? *entry : EntryOf(members[i], part), members.subspan(i, at_once));
     }
     if (bytes > 0) bytes_ += bytes;
   }

@@ -57,7 +57,7 @@ void HistogramMaker::Values::Add(std::span<const GroupMember> members) {
     count = std::min(kAtOnce, members.size());
     std::ranges::transform(members.first(count), jobs.begin(), &GroupMember::job);
     maker->column_.read_numbers(std::span(jobs).first(count), values.data());
-    maker->slot_finder_.FindEach(std::span(values).first(count), slots.data());
+    for (std::size_t i = 0; i < count; ++i) slots[i] = maker->slot_finder_.Find(values[i]);
     for (std::size_t i = 0; i < count; ++i) {
       if (is_by_gpus && jobs[i]->gpus <= 0) continue;
       const Number weight_ms = is_by_gpus ? members[i].share.gpu_ms : members[i].share.core_ms;

@@ -25,16 +25,16 @@ struct Needs {
 
 struct Tally {
   Needs needs;
-  Totals totals;
   DistinctTexts users;
+  Totals totals;
   std::vector<std::int64_t> waits_s;
   std::vector<std::int64_t> elapsed_s, peak_bytes;  // The spread: of whole jobs that ran and have ended.
   std::vector<const PartitionProfile*> partitions;
   Number first_moment, last_moment;
 
   [[gnu::always_inline]] void Add(const Job& job, const Share& share) {
-    totals.Add(job, share, needs.sums);
     if (needs.Has(Needs::kUsers)) users.Add(job.user);
+    totals.Add(job, share, needs.sums);
     if (needs.parts > Needs::kUsers) AddOtherParts(job, share);
   }
   // Takes the parts that this one needs.
