@@ -23,7 +23,8 @@ void ReadHashes(ByteReader& in, std::set<std::uint64_t>& hashes) {
 void CodeExclusion(auto& coder, auto& exclusion, const auto& code_hashes) {
   coder.Fields(exclusion.key, exclusion.since, exclusion.until, exclusion.made_at, exclusion.made_ns);
   for (auto& hashes : exclusion.names) code_hashes(coder, hashes);
-  for (auto* hashes : {&exclusion.nameless_records, &exclusion.home_clusters, &exclusion.spared_jobs})
+  for (auto* hashes :
+       {&exclusion.nameless_records, &exclusion.home_clusters, &exclusion.spared_jobs, &exclusion.recurring_jobs})
     code_hashes(coder, *hashes);
 }
 
@@ -67,6 +68,7 @@ void WriteExclusions(Archive& archive, const Exclusions& exclusions) {
 void AddExclusion(Exclusion added, Exclusions& exclusions) {
   const auto absorb = [](Exclusion& wider, Exclusion& narrower) {
     wider.nameless_records.merge(narrower.nameless_records);
+    wider.recurring_jobs.merge(narrower.recurring_jobs);
     wider.made_ns = std::max(wider.made_ns, narrower.made_ns);
   };
   for (Exclusion& known : exclusions) {

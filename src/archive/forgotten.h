@@ -28,7 +28,9 @@ struct Exclusion {
   // The archive's clusters at the time, or none for all. Another cluster has its own logins and its own retention.
   std::set<std::uint64_t> home_clusters;
   std::set<std::uint64_t> spared_jobs;  // Those that came while the user was asked, and so were never shown.
-  std::int64_t made_ns = 0;             // By the clock, to be compared with the times of files.
+  // Jobs from scrontab that lost runs. The few that are left may look like those of a requeued job.
+  std::set<std::uint64_t> recurring_jobs;
+  std::int64_t made_ns = 0;  // By the clock, to be compared with the times of files.
 
   // The kind of name that it is about; kNameKinds if it is about a period alone.
   std::size_t Subject() const;

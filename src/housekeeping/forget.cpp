@@ -86,16 +86,20 @@ Exclusion ExclusionOf(const ForgetRequest& request, const std::string& key) {
 }
 
 // None where it would not be stored, since a path that was hidden under it could not be found again.
-std::string KeyFor(const Archive& archive, const ForgetRequest& request) {
-  const Exclusions earlier = ReadExclusions(archive);
+std::string KeyFor(const Exclusions& earlier, const ForgetRequest& request) {
   if (!earlier.empty()) return earlier.front().key;
   return request.IsToStayOut() ? RandomHashKey() : "";
 }
 
 ForgetPlan PlanToForget(const Archive& archive, const ForgetRequest& request, const ForgetSummary* shown) {
-  ForgetPlan plan{.exclusion = ExclusionOf(request, KeyFor(archive, request))};
+  const Exclusions earlier = ReadExclusions(archive);
+  ForgetPlan plan{.exclusion = ExclusionOf(request, KeyFor(earlier, request))};
   ForgetSummary& summary = plan.summary;
   Exclusion& exclusion = plan.exclusion;
+  for (const Exclusion& other : earlier) {
+    if (other.key == exclusion.key)
+      exclusion.recurring_jobs.insert(other.recurring_jobs.begin(), other.recurring_jobs.end());
+  }
   plan.removal =
       std::make_unique<Removal>(archive, request.inputs.empty() ? Exclusions{exclusion} : Exclusions(), request.inputs);
   exclusion.made_at = std::time(nullptr);
@@ -109,7 +113,8 @@ ForgetPlan PlanToForget(const Archive& archive, const ForgetRequest& request, co
     exclusion.spared_jobs.insert(HashOfId(exclusion, job));
     return true;
   };
-  const auto on_job = [&](const Job& job) {
+  const auto on_job = [&](const Job& job, std::int64_t runs) {
+    if (runs > 0) exclusion.recurring_jobs.insert(HashOfId(exclusion, job));
     tally.Add(job);
     summary.job_identities.push_back(IdentityOf(job));
     plan.takes_jobs_without_cluster |= !job.cluster;

@@ -20,11 +20,13 @@ Job AsJob(const Record& record) {
   return job;
 }
 
-// Whether what follows this run starts afresh, as each run of a job from scrontab does, rather than carrying on.
-bool IsComplete(const Run& run, std::size_t runs_of_job) {
+// Whether its runs start afresh, as those of a job from scrontab do. A requeued job's runs carry on from each other,
+// and one that was run again by hand has seldom been completed more than twice.
+bool LooksRecurring(Runs runs) {
   constexpr std::size_t kMostRequeues = 100;
-  const State state = run.united->state;
-  return state != State::kResizing && (runs_of_job > kMostRequeues || !(IsRequeueing(state) || IsLive(state)));
+  constexpr std::ptrdiff_t kMostCompletions = 2;
+  const auto state_of = [](const Run* run) { return run->united->state; };
+  return runs.size() > kMostRequeues || std::ranges::count(runs, State::kCompleted, state_of) > kMostCompletions;
 }
 
 // Some of a job's runs as a job, which is known by the same names.
@@ -43,17 +45,18 @@ struct Judgement {
   std::int64_t CountGoing() const { return std::ranges::count(run_goes, true); }
 };
 
-// A job that never ends would outlast any retention rule. So where the whole is not taken, the runs that are complete
-// in themselves may be.
+// A recurring job never ends, and would outlast any retention rule. So where the whole is not taken, its runs may be.
 Judgement Judge(const Job& job, Runs runs, const JobChoice& choice, TextPool& texts) {
   const Judgement stays{std::vector(runs.size(), false)};
-  if (choice.takes(job, runs)) return choice.spares(job) ? stays : Judgement{std::vector(runs.size(), true), true};
+  if (choice.sieve.Takes(job, runs))
+    return choice.spares(job) ? stays : Judgement{std::vector(runs.size(), true), true};
+  if (runs.size() < 2 || !(LooksRecurring(runs) || choice.sieve.KnowsToRecur(job))) return stays;
   Judgement judgement = stays;
   std::vector<const Run*> going;
   for (std::size_t first = 0, end = 1; end <= runs.size(); ++end) {
-    if (end < runs.size() && !IsComplete(*runs[end - 1], runs.size())) continue;
+    if (end < runs.size() && runs[end - 1]->united->state == State::kResizing) continue;
     const Runs some = runs.subspan(first, end - first);
-    if (some.size() < runs.size() && choice.takes(PartOf(job, some, texts), some)) {
+    if (some.size() < runs.size() && choice.sieve.Takes(PartOf(job, some, texts), some)) {
       std::fill_n(judgement.run_goes.begin() + first, some.size(), true);
       going.insert(going.end(), some.begin(), some.end());
     }
@@ -108,7 +111,7 @@ RecordSelection SelectByJobs(const Archive& archive, const Segment& segment, Der
 
   RecordSelection selection;
   for (const Record& record : derivation.stored().records) {
-    const bool goes_alone = choice.takes(AsJob(record), {});
+    const bool goes_alone = choice.sieve.Takes(AsJob(record));
     selection.goes.push_back((goes_alone || has_going_run) && verdicts.Goes(record).value_or(goes_alone));
     selection.has_change |= selection.goes.back();
   }

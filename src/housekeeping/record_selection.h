@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "archive/derivation.h"
+#include "housekeeping/sieve.h"
 #include "model/input_set.h"
 
 namespace effarchive {
@@ -23,8 +24,7 @@ std::uint64_t IdentityOf(const Job& job);
 using GoingVisitor = std::function<void(const Job& job, std::int64_t runs)>;
 
 struct JobChoice {
-  // A record that belongs to no job is tested as one, without runs.
-  std::function<bool(const Job& job, std::span<const Run* const> runs)> takes;
+  const Sieve& sieve;  // A record that belongs to no job is tested as one, without runs.
   // Asked last, of what would be shown to a GoingVisitor.
   std::function<bool(const Job& job)> spares;
 };

@@ -1,5 +1,7 @@
 #include "housekeeping/removal.h"
 
+#include <algorithm>
+
 #include "archive/links.h"
 #include "archive/records.h"
 #include "archive/write/updater.h"
@@ -27,21 +29,33 @@ void Removal::Plan(const std::set<SegmentKey>& keys, const std::vector<std::stri
   ForEachSegmentInParallel(archive_.manifest(), keys, [&](const Segment& segment) { PlanSegment(segment, observer); });
 }
 
+bool Removal::MayTakeFromLinksOf(const Segment& segment) {
+  return std::ranges::any_of(LinkedSegments(archive_.manifest(), segment), [&](SegmentKey key) {
+    std::unique_lock lock(mutex_);
+    if (const auto known = may_take_from_.find(key); known != may_take_from_.end()) return known->second;
+    lock.unlock();
+    RecordBatch batch;
+    LoadRecords(archive_, archive_.manifest().segments.at(key), batch);
+    const bool may_take = sieve_.MayTakeFrom(batch);
+    lock.lock();
+    return may_take_from_[key] = may_take;
+  });
+}
+
 void Removal::PlanSegment(const Segment& segment, const Observer& observer) {
   const auto on_going = [&](const Job& job, std::int64_t runs) {
     const std::lock_guard lock(mutex_);
     job_count_ += runs == 0;
     run_count_ += runs;
-    observer.on_job(job);
+    observer.on_job(job, runs);
   };
   Derivation derivation(archive_, segment);
   RecordBatch& batch = derivation.stored();
   RecordSelection selection{.goes = std::vector<bool>(batch.records.size())};
   if (!inputs_.empty()) {
     selection = SelectByInputs(derivation, inputs_, on_going);
-  } else if (sieve_.MayTakeFrom(batch) || !LinkedSegments(archive_.manifest(), segment).empty()) {
-    const JobChoice choice{std::bind_front(&Sieve::Takes, &sieve_), observer.spares};
-    selection = SelectByJobs(archive_, segment, derivation, choice, on_going);
+  } else if (sieve_.MayTakeFrom(batch) || MayTakeFromLinksOf(segment)) {
+    selection = SelectByJobs(archive_, segment, derivation, {sieve_, observer.spares}, on_going);
   }
 
   std::unique_lock lock(mutex_);

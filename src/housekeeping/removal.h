@@ -21,8 +21,7 @@ class Removal {
   struct Observer {
     std::function<bool(const Job&)> spares = [](const Job&) { return false; };  // On any thread.
     // These on one at a time.
-    // A job that goes, or what goes of one that stays.
-    std::function<void(const Job&)> on_job = [](const Job&) {};
+    GoingVisitor on_job = [](const Job&, std::int64_t) {};
     std::function<void(const Record&)> on_record = [](const Record&) {};
   };
   // Looks at these segments and parts of the ledger. Changes nothing.
@@ -39,6 +38,7 @@ class Removal {
   void Apply(Archive& archive) const;
 
  private:
+  bool MayTakeFromLinksOf(const Segment& segment);
   void PlanSegment(const Segment& segment, const Observer& observer);
 
   const Archive& archive_;
@@ -48,6 +48,7 @@ class Removal {
 
   std::mutex mutex_;
   std::map<SegmentKey, std::vector<bool>> segments_;  // Those that change, and which of their records go.
+  std::map<SegmentKey, bool> may_take_from_;          // So that a segment with many links is loaded for one of them.
   std::int64_t job_count_ = 0, run_count_ = 0, record_count_ = 0, path_count_ = 0;
 };
 

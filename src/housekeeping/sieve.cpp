@@ -13,7 +13,8 @@ bool IsInTimeOf(const Exclusion& exclusion, const Job& job) {
   if (job.submit.Or(job.start).Or(job.end) > exclusion.made_at) return false;
   if (Window{exclusion.since, exclusion.until}.IsAllTime()) return true;
   const std::optional<Window> span = SpanOf(job);
-  return span && span->since >= exclusion.since && span->until <= exclusion.until;
+  // One that never started counts at its submission, but its wait may reach past the period.
+  return span && span->since >= exclusion.since && std::max(span->until, job.end.OrZero()) <= exclusion.until;
 }
 
 bool IsAtHomeOf(const Exclusion& exclusion, const Job& job) {
@@ -95,6 +96,12 @@ bool Sieve::Takes(const Job& job, std::span<const Run* const> runs) const {
     }
     return IsInTimeOf(exclusion, job) && IsAtHomeOf(exclusion, job) &&
            (exclusion.spared_jobs.empty() || !exclusion.spared_jobs.contains(HashOfId(exclusion, job)));
+  });
+}
+
+bool Sieve::KnowsToRecur(const Job& job) const {
+  return std::ranges::any_of(exclusions_, [&](const Exclusion& exclusion) {
+    return !exclusion.recurring_jobs.empty() && exclusion.recurring_jobs.contains(HashOfId(exclusion, job));
   });
 }
 

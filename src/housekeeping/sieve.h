@@ -21,7 +21,7 @@ inline constexpr std::array kNamesOfRecord{&Record::user, &Record::account, &Rec
 // What Exclusion::nameless_records hashes of a record. Empty if it has a name of that kind, or makes no job on its own.
 std::string SketchIfNameless(const Record& record, std::size_t kind);
 
-// What Exclusion::spared_jobs holds of a job. It stays the same when the job starts or ends.
+// What an exclusion holds of a spared or recurring job. It stays the same when the job starts or ends.
 std::uint64_t HashOfId(const Exclusion& exclusion, const Job& job);
 
 class Sieve {
@@ -34,6 +34,7 @@ class Sieve {
   static FieldSet Fields();
   // Without its runs, a job is told only by its names and times.
   bool Takes(const Job& job, std::span<const Run* const> runs = {}) const;
+  bool KnowsToRecur(const Job& job) const;
   // False if no job that these records make can be taken. Far quicker than making the jobs.
   bool MayTakeFrom(const RecordBatch& batch) const;
   // The kinds of name of which some exclusion is about this one.

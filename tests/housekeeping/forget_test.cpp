@@ -139,10 +139,32 @@ TEST_F(Forgetting, AMergeTakesNoRunsFromItsTarget) {
 }
 
 TEST_F(Forgetting, ARequeuedJobThatReachesPastThePeriodStaysWhole) {
-  Add("8|c1|cy|lab|REQUEUED|2020-12-31T01:00:00|2020-12-31T01:00:00|2020-12-31T02:00:00\n"
-      "8|c1|cy|lab|COMPLETED|2020-12-31T02:00:00|2021-01-01T01:00:00|2021-01-01T02:00:00\n");
+  int id = 4;
+  for (const std::string state : {"REQUEUED", "FAILED", "TIMEOUT", "COMPLETED"}) {
+    Add(
+        fmt::format("{0}|c1|cy|lab|{1}|2020-12-31T01:00:00|2020-12-31T01:00:00|2020-12-31T02:00:00\n"
+                    "{0}|c1|cy|lab|COMPLETED|2020-12-31T02:00:00|2021-01-01T01:00:00|2021-01-01T02:00:00\n",
+                    id++, state));
+  }
   EXPECT_EQ(ForgetIn("a.db", Until(kStartOf2021)).record_count, 1);
+  EXPECT_EQ(IdsIn("a.db"), "1 2 4 5 6 7 ");
+}
+
+TEST_F(Forgetting, AJobThatWaitedPastThePeriodStays) {
+  Add("8|c1|cy|lab|CANCELLED|2020-12-31T01:00:00|None|2021-01-02T02:00:00\n"
+      "9|c1|cy|lab|CANCELLED|2020-12-31T01:00:00|None|2020-12-31T02:00:00\n");
+  ForgetIn("a.db", Until(kStartOf2021));
   EXPECT_EQ(IdsIn("a.db"), "1 2 8 ");
+}
+
+TEST_F(Forgetting, ACronJobStaysOneWhenFewOfItsRunsAreLeft) {
+  IngestInto("cron.db", {Write("cron", CronDump("FAILED", true))});
+  EXPECT_EQ(ForgetIn("cron.db", Until(kStartOf2021)).run_count, 96);
+  EXPECT_EQ(ForgetIn("cron.db", Until(kStartOf2021 + kDay)).run_count, 48);
+  const std::string left = JobsIn("cron.db");
+  const std::string dump = CronDump("FAILED", true);
+  IngestInto("cron.db", {Write("oldest", dump.substr(0, dump.find("\n9|", dump.size() / 10) + 1))});
+  EXPECT_EQ(JobsIn("cron.db"), left);
 }
 
 TEST_F(Forgetting, TakesTheSameWhereverSegmentsEnd) {

@@ -1,6 +1,7 @@
 // A filter passes over the segments whose least and greatest values rule it out.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
 
 #include "support/generators.h"
 #include "support/site.h"
