@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from harness import dumps
@@ -40,10 +41,26 @@ class MainJob:
             for name, ingest, report, size in zip(["effarchive", "DuckDB", "Polars"], ingests, reports, sizes)])
         print(f"With a filter that makes it read every job, the report takes {duration(reports[-1].seconds)}.\n")
 
-        yield _speed_up("ingest, against the faster peer", ingests[0], min(one.seconds for one in ingests[1:]), 5)
-        yield _speed_up("report, against DuckDB", reports[0], reports[1].seconds, 3)
+        yield _speed_up("ingest, against the faster peer", ingests[0], min(one.seconds for one in ingests[1:]), 8)
+        yield _speed_up("report, against DuckDB", reports[0], reports[1].seconds, 5)
         share = sizes[0] / sizes[2]
         yield Result("archive size, against Parquet", f"{share:.0%}", "at most 100%", share <= 1)
+
+    def compressed(self) -> Iterator[Result]:
+        bench, peers = self._bench, Peers.prepare(self._peer_environment, self._bench.work)
+        for program, suffix in ("zstd", ".zst"), ("gzip", ".gz"):
+            packed = dumps.compressed(self._dump, program, suffix)
+            ours, *theirs = compare(bench.repeats, partial(bench.ingest_anew, self._other_archive, packed),
+                                    partial(peers.duckdb_ingest, packed), partial(peers.polars_ingest, packed))
+            yield _speed_up(f"ingest from {program}, against the faster peer", ours, min(one.seconds for one in theirs), 5)
+
+    def commas(self) -> Iterator[Result]:
+        bench, dump = self._bench, dumps.with_commas(self._dump)
+        pipes, commas = compare(bench.repeats, self._ingest, lambda: bench.ingest_anew(self._other_archive, dump))
+        ratio = commas.cpu_seconds / pipes.cpu_seconds
+        same = bench.report(self._other_archive).output == self._report().output
+        yield Result("CPU time of commas, against pipes", f"{ratio:.2f} times{'' if same else ', with other totals'}",
+                     "at most 1.5", same and ratio <= 1.5)
 
     def threads(self) -> Iterator[Result]:
         bench = self._bench
@@ -111,6 +128,8 @@ def _speed_up(measure: str, ours: Measurement, their_seconds: float, target: flo
 
 ROWS: dict[str, Callable[[MainJob], Iterator[Result]]] = {
     "peers": MainJob.peers,
+    "compressed": MainJob.compressed,
+    "commas": MainJob.commas,
     "threads": MainJob.threads,
     "totals": MainJob.totals,
     "update": MainJob.update,

@@ -36,6 +36,25 @@ def shuffled(dump: Path) -> Path:
     return write_once(dump.with_stem(dump.stem + "-shuffled"), write)
 
 
+def compressed(dump: Path, program: str, suffix: str) -> Path:
+    """As the program packs it by default."""
+    def write(output: BinaryIO) -> None:
+        subprocess.run([program, "--stdout", dump], stdout=output, check=True)
+
+    return write_once(dump.with_name(dump.name + suffix), write)
+
+
+def with_commas(dump: Path) -> Path:
+    """As a spreadsheet saves it, with quotes around the cells that hold a comma."""
+    def write(output: BinaryIO) -> None:
+        text = io.TextIOWrapper(output, newline="")
+        with dump.open() as rows:
+            csv.writer(text).writerows(row.removesuffix("\n").split("|") for row in rows)
+        text.detach()
+
+    return write_once(dump.with_stem(dump.stem + "-commas"), write)
+
+
 def largest_error(dump: Path, report: str) -> float:
     """How far any figure of `report --by account --format csv` lies from the generator's own totals."""
     with _truth_of(dump).open() as file:
