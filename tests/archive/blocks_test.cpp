@@ -8,6 +8,7 @@
 #include "archive/codec/record_block.h"
 #include "archive/records.h"
 #include "archive/store/archive.h"
+#include "archive/store/old_manifest.h"
 #include "archive/write/waiting_records.h"
 #include "model/record.h"
 #include "support/scratch.h"
@@ -126,6 +127,16 @@ TEST(Archive, ChangesNothingWithoutCommitAndNoticesDamage) {
   scratch.Write("a.db", bytes);
   EXPECT_THAT([&] { Archive(options, Access::kRead); },
               ::testing::ThrowsMessage<Error>(::testing::HasSubstr("format version 9")));
+}
+
+TEST(OldManifests, RefuseASegmentBeyondAnyId) {
+  ByteWriter out;
+  out.Fields(std::int64_t{1}, std::string("UTC"), std::int64_t{0}, std::int64_t{0});
+  out.Varint(1);
+  out.Varint(std::uint64_t{1} << 55U);
+  out.Raw(std::string(100, '\0'));
+  ByteReader in(out.bytes());
+  EXPECT_THAT([&] { DecodeOldManifest(in); }, ::testing::ThrowsMessage<Error>(::testing::HasSubstr("beyond any")));
 }
 
 }  // namespace

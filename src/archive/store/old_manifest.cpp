@@ -1,11 +1,15 @@
 #include "archive/store/old_manifest.h"
 
+#include "archive/store/errors.h"
+
 namespace effarchive {
 namespace {
 
 Segment DecodeOldSegment(ByteReader& in) {
   Segment segment;
-  const auto first = static_cast<std::int64_t>(in.Varint()) * kNumbersInOldSegment;
+  const std::uint64_t ordinal = in.Varint();
+  if (ordinal >= INT64_MAX / kNumbersInOldSegment) throw DamageError("the manifest has a segment beyond any job's id");
+  const auto first = static_cast<std::int64_t>(ordinal) * kNumbersInOldSegment;
   const std::int64_t last = first + kNumbersInOldSegment - 1;
   bool has_raw_only = false;
   in.Fields(segment.records.row, segment.records.hash, segment.record_count);
@@ -15,7 +19,7 @@ Segment DecodeOldSegment(ByteReader& in) {
   in.Fields(segment.doubts.ambiguous_records, segment.doubts.shifted_runs, segment.doubts.waiting_steps);
 
   segment.span = PlaceSpan::OfNumbers(first, last);
-  segment.weight = 2 * segment.record_count;  // As if half were steps.
+  segment.weight = (Number(segment.record_count) * 2).OrZero();  // As if half were steps.
   segment.raw_ids.Add(first);
   segment.raw_ids.Add(last);
   if (has_raw_only) segment.raw_only = {first, last};
