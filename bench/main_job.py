@@ -52,7 +52,8 @@ class MainJob:
             packed = dumps.compressed(self._dump, program, suffix)
             ours, *theirs = compare(bench.repeats, partial(bench.ingest_anew, self._other_archive, packed),
                                     partial(peers.duckdb_ingest, packed), partial(peers.polars_ingest, packed))
-            yield _speed_up(f"ingest from {program}, against the faster peer", ours, min(one.seconds for one in theirs), 5)
+            fastest = min(one.seconds for one in theirs)
+            yield _speed_up(f"ingest from {program}, against the faster peer", ours, fastest, 5)
 
     def commas(self) -> Iterator[Result]:
         bench, dump = self._bench, dumps.with_commas(self._dump)

@@ -3,7 +3,6 @@
 import shlex
 import shutil
 from collections.abc import Iterator
-from pathlib import Path
 
 from harness import shapes
 from harness.bench import MEMORY_LIMIT, Bench, option_parser
@@ -63,7 +62,7 @@ class Shape:
             shutil.copyfile(self._archive, copy)
         one_job = scratch / "one.txt"
         one_job.write_text(f"JobID|Elapsed\n{shapes.FIRST_ID - 1}|01:00:00\n")
-        places: dict[str, Path] = {"OUT": scratch / "out", "ARCHIVE": self._archive, "ONE": one_job, "INPUT": self._input}
+        places = {"OUT": scratch / "out", "ARCHIVE": self._archive, "ONE": one_job, "INPUT": self._input}
         for word, path in places.items():
             call = call.replace(word, shlex.quote(str(path)))
         return run(self._bench.program, *shlex.split(call), "--archive", copy, statuses=(0, 3))
@@ -93,7 +92,8 @@ def main() -> None:
     options = parser.parse_args()
     bench = Bench.prepare(options)
     yardstick = Shape(bench, "ordinary", 1_000_000).ingest().seconds
-    print(f"On {machine()}; medians of {bench.repeats} runs. The ordinary million is ingested in {duration(yardstick)}.\n")
+    print(f"On {machine()}; medians of {bench.repeats} runs.")
+    print(f"The ordinary million is ingested in {duration(yardstick)}.\n")
     print_table(["shape", "call", "time", "memory", "times the usual size's", "times that ingest's"],
                 (row for name in options.shapes for row in rows_of(bench, name, yardstick)))
 

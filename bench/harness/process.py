@@ -30,7 +30,8 @@ def run(*command: Argument, stdin: Path | None = None, environment: Mapping[str,
         started = time.perf_counter()
         process = subprocess.run(["time", "--quiet", "--format=%M %U %S", f"--output={usage.name}", *words],
                                  stdin=source, stdout=subprocess.PIPE if keeps_output else subprocess.DEVNULL,
-                                 stderr=subprocess.PIPE, text=True, env={**os.environ, "TZ": "UTC", **(environment or {})})
+                                 stderr=subprocess.PIPE, text=True,
+                                 env={**os.environ, "TZ": "UTC", **(environment or {})})
         seconds = time.perf_counter() - started
         if process.returncode not in statuses:
             sys.exit(f"{shlex.join(words)} ended with status {process.returncode}:\n{process.stderr}")

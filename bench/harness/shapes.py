@@ -13,8 +13,8 @@ DAY = 86_400
 NEW_YEAR, YEAR = 1_735_689_600, 365 * DAY
 NOVEMBER = NEW_YEAR + 304 * DAY
 FIRST_ID = 2_000_000
-HEADER = ("JobID|JobIDRaw|Cluster|User|Account|Partition|State|ExitCode|Submit|Start|End|ElapsedRaw|TimelimitRaw|NNodes|"
-          "AllocCPUS|NTasks|NodeList|AllocTRES|TotalCPU|MaxRSS|JobName\n")
+HEADER = ("JobID|JobIDRaw|Cluster|User|Account|Partition|State|ExitCode|Submit|Start|End|ElapsedRaw|TimelimitRaw|"
+          "NNodes|AllocCPUS|NTasks|NodeList|AllocTRES|TotalCPU|MaxRSS|JobName\n")
 CPUS_PER_NODE = 4
 
 
@@ -51,8 +51,9 @@ def _lines(job: Job) -> Iterator[str]:
            f"{job.elapsed}|43200|{held}||{place}|{_clock(used)}||{job.name}\n")
 
     def step(name: object, first: int, seconds: int, cpu: float) -> str:
-        return (f"{shown}.{name}|{job.raw_id}.{name}|{job.cluster}||{account}||{ending}|{first}|{first}|{first + seconds}|"
-                f"{seconds}||{held}|1|{place}|{_clock(cpu)}|{int(9e6 * job.efficiency) + 900}K|step\n")
+        return (f"{shown}.{name}|{job.raw_id}.{name}|{job.cluster}||{account}||{ending}|{first}|{first}|"
+                f"{first + seconds}|{seconds}||{held}|1|{place}|{_clock(cpu)}|"
+                f"{int(9e6 * job.efficiency) + 900}K|step\n")
 
     if job.state != "RUNNING":
         yield step("batch", start, job.elapsed, 0 if job.steps else used)
@@ -83,8 +84,8 @@ def throttled(count: int) -> Iterator[Job]:
         wave, place = divmod(number, 100_000)
         task, owner = divmod(place, 100)
         submit = NEW_YEAR + wave * 100_000 * (YEAR - DAY) // count
-        yield job._replace(shown_id=f"{FIRST_ID + wave * 100_000 + owner}_{task}", user=owner, name="scan", submit=submit,
-                           wait=job.submit - submit)
+        yield job._replace(shown_id=f"{FIRST_ID + wave * 100_000 + owner}_{task}", user=owner, name="scan",
+                           submit=submit, wait=job.submit - submit)
 
 
 def small_arrays(count: int) -> Iterator[Job]:
@@ -164,7 +165,8 @@ def _write_nights(count: int, folder: Path) -> None:
         unfinished[-20:] = (job._replace(elapsed=int(27 * DAY * job.efficiency)) for job in unfinished[-20:])
         seen = [(job, dusk + DAY - job.submit - job.wait) for job in unfinished]
         with (folder / f"night-{night:04}.txt").open("wb") as output:
-            _write((job._replace(state="RUNNING", elapsed=ran) if ran < job.elapsed else job for job, ran in seen), output)
+            _write((job._replace(state="RUNNING", elapsed=ran) if ran < job.elapsed else job for job, ran in seen),
+                   output)
         unfinished = [job for job, ran in seen if ran < job.elapsed]
 
 
@@ -181,8 +183,9 @@ def _write_logs(count: int, folder: Path) -> None:
                        "Memory Efficiency: 12.50% of 16.00 GB\n")
 
 
-DUMPS = {shape.__name__: shape for shape in (ordinary, array, throttled, small_arrays, wide, temp_names, uuid_names,
-                                             steps, scrontab, people, sparse, clusters, wrap)}
+_SHAPES: list[Callable[[int], Iterator[Job]]] = [ordinary, array, throttled, small_arrays, wide, temp_names, uuid_names,
+                                                 steps, scrontab, people, sparse, clusters, wrap]
+DUMPS = {shape.__name__: shape for shape in _SHAPES}
 FOLDERS = {"nights": _write_nights, "logs": _write_logs}
 
 

@@ -47,7 +47,7 @@ struct Judgement {
 
 // A recurring job never ends, and would outlast any retention rule. So where the whole is not taken, its runs may be.
 Judgement Judge(const Job& job, Runs runs, const JobChoice& choice, TextPool& texts) {
-  const Judgement stays{std::vector(runs.size(), false)};
+  Judgement stays{std::vector(runs.size(), false)};
   if (choice.sieve.Takes(job, runs))
     return choice.spares(job) ? stays : Judgement{std::vector(runs.size(), true), true};
   if (runs.size() < 2 || !(LooksRecurring(runs) || choice.sieve.KnowsToRecur(job))) return stays;

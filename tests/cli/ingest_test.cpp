@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/shell.h"
@@ -38,7 +39,7 @@ TEST(IngestCommand, ReadsEveryMemberOfALongCompressedFile) {
   const Shell shell;
   const std::string expected = shell.Out("cat sample-data/sacct/2025-1?.txt >dump; effarchive ingest dump; rm *.db");
   for (const std::string tool : {"gzip", "zstd", "bzip2", "xz"}) {
-    shell.Out("(split --bytes 5000 --filter '" + tool + " -1' dump; " + tool + " </dev/null) >packed");
+    shell.Out(fmt::format("(split --bytes 5000 --filter '{0} -1' dump; {0} </dev/null) >packed", tool));
     EXPECT_EQ(shell.Out("effarchive ingest packed; rm *.db"), expected) << tool;
   }
 }

@@ -38,7 +38,7 @@ class RowMaker {
     Texts cells;
     for (const Column& column : columns) {
       std::string cell = Cell(random_() % 12 == 0 ? static_cast<Shape>(random_() % kCells.size()) : column.shape);
-      if (std::cmp_less(random_() % 100, quoted_percent)) cell = '"' + cell + '"';
+      if (std::cmp_less(random_() % 100, quoted_percent)) cell = fmt::format("\"{}\"", cell);
       if (!layout.widths.empty()) cell = fmt::format(fmt::runtime(random_() % 4 ? "{:>20.20}" : "{:<20}"), cell);
       cells.push_back(cell);
     }

@@ -16,7 +16,7 @@ RC_GTEST_PROP(SortedRows, GiveTheFirstInOrderInAnyMemory, (std::vector<Entry> en
   const auto top = *rc::gen::element<std::size_t>(0, 1, 7, SIZE_MAX);
   SortedRows rows(top, *rc::gen::element<std::size_t>(1, 1000, SIZE_MAX));
   for (const Entry& entry : entries) {
-    const Row row = RowOf(entry);
+    Row row = RowOf(entry);
     rows.Add(SortKey().Add(row[0], descends).Add(row[1], !descends), [&] { return row; });
   }
   std::vector<Row> sorted, expected;

@@ -69,11 +69,7 @@ class JobSorter {
       std::vector<double> numbers;
       Real refused;  // No job that comes after this value is wanted.
       scan(segments_[segment], [&](std::span<const Job* const> jobs) {
-        // A stamp sorts by the wall time that is shown, which the clocks can set back.
-        const bool has_numbers = !column_ || (column_->read_numbers && column_->heading.unit != Unit::kStamp);
-        numbers.resize(jobs.size());
-        if (!column_) std::iota(numbers.begin(), numbers.end(), static_cast<double>(place));
-        if (column_ && has_numbers) column_->read_numbers(jobs, numbers.data());
+        const bool has_numbers = ReadNumbers(jobs, place, numbers);
         for (std::size_t i = 0; i < jobs.size(); ++i, ++place) {
           if (refused && !(descends_ ? numbers[i] >= *refused : numbers[i] <= *refused)) continue;
           const SortKey key = SortKey().Add(column_ ? cells.Read(*column_, *jobs[i]) : place, descends_).Add(place);
@@ -89,6 +85,15 @@ class JobSorter {
   bool has_jobs() const { return has_jobs_; }
 
  private:
+  // False where no number gives the order. A stamp sorts by the wall time that is shown, which the clocks can set back.
+  bool ReadNumbers(std::span<const Job* const> jobs, std::int64_t first_place, std::vector<double>& numbers) const {
+    numbers.resize(jobs.size());
+    if (column_ && (!column_->read_numbers || column_->heading.unit == Unit::kStamp)) return false;
+    if (column_) column_->read_numbers(jobs, numbers.data());
+    if (!column_) std::iota(numbers.begin(), numbers.end(), static_cast<double>(first_place));
+    return true;
+  }
+
   const JobSource& source_;
   const Filter& filter_;
   std::size_t top_;
