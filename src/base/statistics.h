@@ -24,6 +24,10 @@ class DistinctTexts {
   void Add(Text text) {
     if (text) Add(text.hash());
   }
+  // Has the processor fetch what Add will read.
+  void Prefetch(Text text) const {
+    if (text && !slots_.empty()) __builtin_prefetch(&slots_[text.hash() >> 1 & (slots_.size() - 1)]);
+  }
   void operator+=(const DistinctTexts& other);
   // Unknown if no text was.
   Number Count() const { return Number(count_).IfPositive(); }

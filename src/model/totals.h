@@ -58,6 +58,11 @@ class Totals {
     known_ |= other.known_;
     return *this;
   }
+  // Quicker than making a new one, most of whose sums would stay unused.
+  void Clear() {
+    jobs = 0;
+    for (; known_ != 0; known_ &= known_ - 1) sums_[std::countr_zero(known_)] = 0;
+  }
   friend bool operator==(const Totals&, const Totals&) = default;
 
   Sum operator[](MeasureId measure) const {

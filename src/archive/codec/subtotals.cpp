@@ -50,13 +50,13 @@ void WriteTotals(const Totals& totals, ByteWriter& out) {
   out.Raw({bytes.data(), end});
 }
 
-Totals ReadTotals(ByteReader& in, std::span<const std::optional<MeasureId>> measures) {
+void ReadTotals(ByteReader& in, std::span<const std::optional<MeasureId>> measures, Totals& totals) {
   static constexpr auto kMasks = [] {
     std::array<WideBits, kCodeSizes.size()> masks{};
     for (std::size_t i = 1; i < masks.size(); ++i) masks[i] = ~WideBits{0} >> (128 - 8 * kCodeSizes[i]);
     return masks;
   }();
-  Totals totals;
+  totals.Clear();
   in.Field(totals.jobs);
   const std::string_view sizes = in.Raw((measures.size() + 1) / 2);
   for (std::size_t i = 0; i < measures.size(); ++i) {
@@ -67,7 +67,6 @@ Totals ReadTotals(ByteReader& in, std::span<const std::optional<MeasureId>> meas
     code -= code != 0;
     totals.Add(*measure, Sum::Of(static_cast<__int128>((code >> 1 ^ (0 - (code & 1))) + Predict(*measure, totals))));
   }
-  return totals;
 }
 
 std::optional<MeasureId> FindMeasure(std::string_view name) {
@@ -125,10 +124,12 @@ void DecodeSubtotals(std::string_view block, const SubtotalNames& names, const S
   Require(block.size() >= kBlockPadding, "a block ends early");
   ByteReader in(block.substr(0, block.size() - kBlockPadding));
   std::string storage;
+  Totals totals;
   for (ByteReader owners(ReadCompressed(in, storage)); !owners.empty();) {
     const std::string_view account = owners.String();
     const std::string_view user = owners.String();
-    visit(account, user, ReadTotals(in, measures));
+    ReadTotals(in, measures, totals);
+    visit(account, user, totals);
   }
   Require(in.empty(), "a block's counts disagree");
 }

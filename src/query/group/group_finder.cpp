@@ -75,17 +75,24 @@ void GroupFinder::AddShare(const Job& job, Window window, bool is_previous) {
   members_.back().share.is_previous = is_previous;
 }
 
-// Each part lasts only until the next is made.
+// A batch of parts at a time, since a job may have thousands.
 void GroupFinder::AddParts(const Job& job, const Take& take) {
+  constexpr std::size_t kPartsAtOnce = 32;
   std::set<std::pair<std::uint64_t, bool>> counted;  // A job may be requeued onto the same node.
-  ForEachPartOnNode(job, hosts_, [&](const Job& part) {
-    AddShares(part);
+  const auto hand_over = [&] {
     HashKeys();
     for (GroupMember& member : members_)
       member.share.is_repeat = job.runs && !counted.emplace(member.group, member.share.is_previous).second;
     take(members_);
     members_.clear();
+    parts_.clear();
+  };
+  parts_.reserve(kPartsAtOnce);  // The members point into it.
+  ForEachPartOnNode(job, hosts_, [&](const Job& part) {
+    AddShares(parts_.emplace_back(part));
+    if (parts_.size() == kPartsAtOnce) hand_over();
   });
+  hand_over();
 }
 
 void GroupFinder::HashKeys() {

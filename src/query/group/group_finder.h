@@ -60,6 +60,7 @@ class GroupFinder {
   Window month_{0, 0};
   std::vector<std::uint64_t> hash_by_ordinal_;
   TextPool hosts_;
+  std::vector<Job> parts_;
   std::vector<GroupMember> members_;
 };
 

@@ -11,6 +11,7 @@
 
 #include "base/parallel.h"
 #include "query/group/member_spill.h"
+#include "query/group/tally.h"
 
 namespace effarchive {
 
@@ -125,6 +126,7 @@ class Grouping : public JobConsumer {
       return;
     }
     constexpr std::size_t kBytesOfKeys = 200, kFewGroups = 8, kCacheLine = 64, kBytesFetchedAhead = 5 * kCacheLine;
+    constexpr std::size_t kGroupsInCache = 1000;
     const bool is_full = bytes_ >= source_.work_memory();
     // A group is whole in memory in the end, so where there are few, their jobs would wait in vain.
     const bool sheds_growth = plan_.bytes_per_job > 0 && part.groups.size() >= kFewGroups;
@@ -136,6 +138,11 @@ class Grouping : public JobConsumer {
       const Entry* entry = part.found[i] = Find(members[i], part);
       for (std::size_t byte = 0; entry && byte < std::min(sizeof(Accumulator), kBytesFetchedAhead); byte += kCacheLine)
         __builtin_prefetch(reinterpret_cast<const char*>(&entry->sums) + byte);
+    }
+    if constexpr (std::is_base_of_v<Tally, Accumulator>) {
+      for (std::size_t i = 0; part.groups.size() > kGroupsInCache && i < members.size(); ++i) {
+        if (part.found[i]) part.found[i]->sums.users.Prefetch(members[i].job->user);
+      }
     }
     std::size_t bytes = 0;
     for (std::size_t i = 0; i < members.size(); i += at_once) {
