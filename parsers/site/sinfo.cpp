@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/quantity.h"
+#include "base/values.h"
 #include "model/host_list.h"
 #include "parsers/site/formats.h"
 #include "parsers/site/threads.h"
@@ -15,7 +16,7 @@
 namespace effarchive {
 namespace {
 
-constexpr std::string_view kSinfoHint = "run: sinfo -N -o '%N|%R|%c|%m|%z|%G'";
+constexpr std::string_view kSinfoHint = "run: sinfo -N -o '%N|%R|%c|%m|%z|%G|%l'";
 
 class SinfoLayout {
  public:
@@ -99,6 +100,13 @@ Number ReadCpusPerCore(const SinfoLayout& layout, const Cells& cells, RecordSink
   return cpus_per_core;
 }
 
+// sinfo prints `30:00`, `2:00:00`, `7-00:00:00` or `infinite`. What a narrow column has cut is none of those.
+Number ReadTimeLimit(std::string_view cell) {
+  const bool is_whole =
+      std::ranges::count(cell, ':') >= (Contains(cell, "-") ? 2 : 1) && cell.rfind(':') + 3 == cell.size();
+  return is_whole ? ParseDuration(cell).IfPositive() : Number();
+}
+
 // `room` is the number of hosts that the listing may still name.
 void ReadSinfoRow(const SinfoLayout& layout, std::string_view line, std::int64_t& room, RecordSink& sink) {
   std::string storage;
@@ -133,7 +141,8 @@ void ReadSinfoRow(const SinfoLayout& layout, std::string_view line, std::int64_t
                   .cpus = ParseSinfoNumber(cpus),
                   .mem_bytes = mebibytes > 1 ? mebibytes * kMiB : Number(),
                   .gpus = layout.Has("GRES") ? Number(CountGresGpus(layout.Get(cells, "GRES")).OrZero()) : Number(),
-                  .threads_per_core = ReadCpusPerCore(layout, cells, sink)};
+                  .threads_per_core = ReadCpusPerCore(layout, cells, sink),
+                  .time_limit_s = ReadTimeLimit(layout.Get(cells, "TIMELIMIT"))};
   for (const std::string& host : *hosts) {
     node.host = host;
     sink.AcceptNode(node);

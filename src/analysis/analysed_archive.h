@@ -1,7 +1,6 @@
 #pragma once
 
-#include "analysis/findings/examiner.h"
-#include "analysis/verdict/site.h"
+#include "analysis/verdict/judge.h"
 #include "query/nodes/join.h"
 #include "settings/site.h"
 
@@ -13,8 +12,10 @@ struct AnalysedArchive {
 
   // Worked out on first use, since it reads every job.
   const Site& site() const { return site_ ? *site_ : site_.emplace(context, site_settings); }
-  // Those that the settings name and no job has, where a misspelt one would silently do nothing. It calls site().
-  std::set<std::string> UnknownPartitions() const;
+  const Judge& judge() const { return judge_ ? *judge_ : judge_.emplace(context, site(), thresholds); }
+  // Such as "the partition 'x'": those that the settings name and no job has, where a misspelt one would silently do
+  // nothing. It reads every job.
+  std::set<std::string> UnknownNames() const;
 
   SettingsFile settings;
   Archive archive;
@@ -22,10 +23,11 @@ struct AnalysedArchive {
   NodeJoin nodes{archive};
   JobSource source{archive};
   JobSource context{archive};  // The jobs that others are judged against, for estimates and for series of failures.
-  Examiner examiner{context, Thresholds(settings)};
+  Thresholds thresholds{settings};
 
  private:
   mutable std::optional<Site> site_;
+  mutable std::optional<Judge> judge_;
 };
 
 }  // namespace effarchive

@@ -7,16 +7,20 @@
 namespace effarchive {
 namespace {
 
-void ListedNodeFields(auto& stream, auto& node) {
+// It stands where a listing of format 1 or 2, which has no time limits, has its input.
+constexpr InputId kWithTimeLimits = 0;
+
+void ListedNodeFields(auto& stream, auto& node, bool has_time_limit) {
   stream.Fields(node.host, node.partition, node.cpus, node.mem_bytes, node.gpus, node.threads_per_core);
+  if (has_time_limit) stream.Fields(node.time_limit_s);
 }
 
 }  // namespace
 
 void WriteNodeListing(Archive& archive, const NodeListing& listing) {
   ByteWriter out;
-  out.Fields(listing.input, listing.cluster);
-  for (const ListedNode& node : listing.nodes) ListedNodeFields(out, node);
+  out.Fields(kWithTimeLimits, listing.input, listing.cluster);
+  for (const ListedNode& node : listing.nodes) ListedNodeFields(out, node, /*has_time_limit=*/true);
   archive.WriteAttachment(fmt::format("{}{:012}", kNodeListingPrefix, listing.input), out.bytes());
 }
 
@@ -27,8 +31,11 @@ NodeListing ReadNodeListing(const Archive& archive, std::string_view name) {
 NodeListing DecodeNodeListing(std::string_view attachment) {
   ByteReader in(attachment);
   NodeListing listing;
-  in.Fields(listing.input, listing.cluster);
-  while (!in.empty()) ListedNodeFields(in, listing.nodes.emplace_back());
+  in.Fields(listing.input);
+  const bool has_time_limits = listing.input == kWithTimeLimits;
+  if (has_time_limits) in.Fields(listing.input);
+  in.Fields(listing.cluster);
+  while (!in.empty()) ListedNodeFields(in, listing.nodes.emplace_back(), has_time_limits);
   return listing;
 }
 

@@ -17,9 +17,9 @@ JobReader::JobReader(const Arguments& arguments, const SettingsFile& settings_fi
     : AnalysedArchive(other ? *other : ArchiveOptionsOf(arguments, settings_file), settings_file),
       filter(FilterOf(arguments, archive.zone())) {}
 
-void JobReader::WarnOfUnknownPartitions() const {
-  for (const std::string& name : UnknownPartitions()) {
-    Warn(fmt::format("the settings name the partition '{}', which no job of the archive has", name));
+void JobReader::WarnOfUnknownNames() const {
+  for (const std::string& name : UnknownNames()) {
+    Warn(fmt::format("the settings name {}, which no job of the archive has", name));
   }
 }
 

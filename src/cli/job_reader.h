@@ -20,7 +20,7 @@ struct JobReader : AnalysedArchive {
   // Says on standard error what a reader of the result should know: why nothing was selected, and what of the archive
   // could not be counted. `is_by_time` is for a result that places jobs in time without a window.
   void TellCaveats(bool is_empty, bool is_by_time = false) const;
-  void WarnOfUnknownPartitions() const;
+  void WarnOfUnknownNames() const;
 
   Filter filter;
 

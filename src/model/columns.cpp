@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "base/zone.h"
+#include "model/totals.h"
 #include "model/workload.h"
 
 namespace effarchive {
@@ -14,11 +15,21 @@ constexpr std::string_view kColumnOrder =
     "start,end,wait_s,elapsed_s,time_limit_s,nodes,cpus,gpus,gpu_type,node_list,billing,cpu_s,system_cpu_s,"
     "mem_alloc_bytes,mem_peak_bytes,core_hours,gpu_hours,cpu_eff,mem_eff,time_eff,gpu_eff,gpu_mem_eff,gpu_peak,"
     "idle_core_hours,reclaimable_core_hours,doubtful,avg_node_load,idle_nodes,node_coverage,disk_read_bytes,"
-    "disk_write_bytes,energy_joules,findings,output";
+    "disk_write_bytes,energy_joules,findings,output,mem_need_bytes,held_hours,wasted_hours,wasted_gpu_hours,wasted_"
+    "cost";
 
 template <Number Job::*kMember, std::int64_t kDivisor>
 JobColumn Scaled(Heading heading, std::string_view help) {
   return {std::move(heading), help, kMember, [](const Job& job) { return Divide(job.*kMember, kDivisor); }};
+}
+
+// What a job adds to a group's column of that name.
+JobColumn OfWholeJob(MeasureId id) {
+  const Measure& measure = kMeasures.at(id.index);
+  return {{std::string(measure.column.name), std::string(measure.column.title), measure.column.unit},
+          measure.column.help,
+          FieldsOf(id.bit()),
+          [&measure](const Job& job) { return measure.of(job, WholeOf(job)).In(measure.column.sum_per_unit); }};
 }
 
 // The columns that are more than one field as it stands.
@@ -50,8 +61,8 @@ std::vector<JobColumn> ComputedColumns() {
        {&Job::mem_peak_bytes, &Job::mem_alloc_bytes, &Job::printed_mem_eff_milli},
        [](const Job& job) { return MemoryEfficiency(job); }},
       {{"time_eff", "Time eff", kPercent, Ideal::kHeadroom},
-       "elapsed over the time limit",
-       {&Job::start, &Job::elapsed_s, &Job::time_limit_s, &Job::printed_time_eff_milli},
+       "elapsed over the time limit, which each attempt has in full",
+       kAllowedFields | FieldSet(&Job::start, &Job::elapsed_s, &Job::printed_time_eff_milli),
        [](const Job& job) { return TimeEfficiency(job); }},
       Scaled<&Job::gpu_eff_milli, kMilli>({"gpu_eff", "GPU eff", kPercent, Ideal::kHigh},
                                           "GPU use, averaged over time"),
@@ -62,13 +73,11 @@ std::vector<JobColumn> ComputedColumns() {
        "core-hours allocated and not used",
        {&Job::cpu_ms, &Job::measured_core_s},
        [](const Job& job) { return Divide(IdleCoreMs(job), 1000 * kHour); }},
-      Scaled<&Job::reclaimable_core_s, kHour>(
-          {"reclaimable_core_hours", "Reclaimable core-h", kHours},
-          "idle core-hours less those that the job's memory would have blocked anyway"),
-      {{"doubtful", "Doubtful", kCode},
-       "1 for one node's worth of CPU time on several nodes: the rest may have run unseen",
-       kDoubtFields,
-       [](const Job& job) { return Number(IsDoubtful(job)); }},
+      OfWholeJob("reclaimable_core_ms"),
+      OfWholeJob("held_ms"),
+      OfWholeJob("wasted_ms"),
+      OfWholeJob("wasted_gpu_ms"),
+      OfWholeJob("wasted_cost_parts_ms"),
       Scaled<&Job::avg_node_load_milli, kMilli>({"avg_node_load", "Node load", kNumber},
                                                 "mean load per node over the run"),
       Scaled<&Job::node_coverage_milli, kMilli>({"node_coverage", "Node coverage", kPercent},

@@ -19,6 +19,7 @@ struct Job : CommonFields {
   State state = State::kUnknown;
 
   Number attempts, submit, start, end, wait_s, elapsed_s;
+  Number limits_of_runs_s;  // Only for a job of several runs: see AllowedSeconds.
   // Held in the last run that started.
   Number mem_alloc_bytes;
   Text gpu_type;
@@ -27,7 +28,11 @@ struct Job : CommonFields {
 
   Number cpu_ms, system_cpu_ms, mem_peak_bytes, disk_read_bytes, disk_write_bytes;
   Number gpu_eff_milli, gpu_mem_eff_milli, gpu_peak_milli;
+  Number mem_need_bytes;      // The peak, with those of steps that ran side by side added up.
   Number mem_peak_nodes;      // Of the step that set the peak; unknown where no step did.
+  Number narrow_step_bytes;   // The highest peak for each CPU, among the steps that had only some of its CPUs.
+  Number tasks;               // The most that its steps ran at once, if that is several.
+  Number is_memory_per_cpu;   // Unknown where nothing shows how the memory was asked for.
   Number task_balance_milli;  // In the step of several tasks that used the most CPU time: MinCPU over AveCPU.
   // From a source that prints a percentage and not the figures behind it.
   Number printed_cpu_eff_milli, printed_mem_eff_milli, printed_time_eff_milli;
@@ -36,10 +41,12 @@ struct Job : CommonFields {
 
   // The rest depends on other jobs or on settings, so it is not stored: see Enricher.
   const PartitionProfile* profile = nullptr;
-  Number is_stuck;
+  Number is_stuck, gpu_hour_rate;
   Number avg_node_load_milli, idle_nodes, node_coverage_milli;
-  Number reclaimable_core_s;
   Text department, findings;
+  // Its verdict, in parts of its core time and of its GPU time: see PartOfTime.
+  Number held_parts, wasted_parts, explained_parts, reclaimable_parts, wasted_gpu_parts;
+  Number is_doubtful, is_estimated, is_accepted, sat_idle, has_something_to_change;
 
   friend bool operator==(const Job&, const Job&) = default;
 };
@@ -63,6 +70,9 @@ inline constexpr auto kForEachJobField = [](auto field) {
   field(&Job::mem_peak_bytes, {"mem_peak_bytes", kByRule, "Peak memory", "the whole job's largest use", kBytes});
   field(&Job::disk_read_bytes, {"disk_read_bytes", kByRule, "Disk read", "over all tasks and steps", kBytes});
   field(&Job::disk_write_bytes, {"disk_write_bytes", kByRule, "Disk write", "over all tasks and steps", kBytes});
+  field(&Job::mem_need_bytes,
+        {"mem_need_bytes", kByRule, "Memory needed", "the peaks of steps that ran side by side, added up", kBytes});
+  field(&Job::limits_of_runs_s, {"limits_of_runs_s"});
   field(&Job::core_s, {"core_s"});
   field(&Job::gpu_s, {"gpu_s"});
   field(&Job::measured_core_s, {"measured_core_s"});
@@ -72,6 +82,9 @@ inline constexpr auto kForEachJobField = [](auto field) {
   field(&Job::gpu_mem_eff_milli, {"gpu_mem_eff_milli"});
   field(&Job::gpu_peak_milli, {"gpu_peak_milli"});
   field(&Job::mem_peak_nodes, {"mem_peak_nodes"});
+  field(&Job::narrow_step_bytes, {"narrow_step_bytes"});
+  field(&Job::tasks, {"tasks"});
+  field(&Job::is_memory_per_cpu, {"is_memory_per_cpu"});
   field(&Job::task_balance_milli, {"task_balance_milli"});
   field(&Job::printed_cpu_eff_milli, {"printed_cpu_eff_milli"});
   field(&Job::printed_mem_eff_milli, {"printed_mem_eff_milli"});
@@ -81,7 +94,19 @@ inline constexpr auto kForEachJobField = [](auto field) {
   field(&Job::is_stuck, {"is_stuck"});
   field(&Job::avg_node_load_milli, {"avg_node_load_milli"});
   field(&Job::node_coverage_milli, {"node_coverage_milli"});
-  field(&Job::reclaimable_core_s, {"reclaimable_core_s"});
+  field(&Job::gpu_hour_rate, {"gpu_hour_rate"});
+  field(&Job::held_parts, {"held_parts"});
+  field(&Job::wasted_parts, {"wasted_parts"});
+  field(&Job::explained_parts, {"explained_parts"});
+  field(&Job::reclaimable_parts, {"reclaimable_parts"});
+  field(&Job::wasted_gpu_parts, {"wasted_gpu_parts"});
+  field(&Job::is_estimated, {"is_estimated"});
+  field(&Job::is_accepted, {"is_accepted"});
+  field(&Job::sat_idle, {"sat_idle"});
+  field(&Job::has_something_to_change, {"has_something_to_change"});
+  field(&Job::is_doubtful,
+        {"doubtful", kByRule, "Unclear",
+         "1 for one node's worth of CPU time on several nodes: the rest may have run unseen", kCode});
   field(&Job::idle_nodes,
         {"idle_nodes", kByRule, "Idle nodes", "nodes that did next to nothing while another worked", kCount});
   field(&Job::department, {"department", kByRule, "Department", "the account's parent in the settings"});
@@ -94,6 +119,9 @@ inline Real OrPrinted(Real computed, Number printed_milli) {
   return computed ? computed : Divide(printed_milli, kMilli);
 }
 
+// The time limits of the attempts that ran, added up.
+inline Number AllowedSeconds(const Job& job) { return job.limits_of_runs_s.Or(job.time_limit_s); }
+
 // These three are percentages, never clamped, and unknown where a figure is or the divisor is zero.
 inline Real CpuEfficiency(const Job& job) {
   return OrPrinted(Percent(job.cpu_ms, job.measured_core_s * 1000), job.printed_cpu_eff_milli);
@@ -105,7 +133,7 @@ inline Real MemoryEfficiency(const Job& job) {
 
 inline Real TimeEfficiency(const Job& job) {
   if (job.elapsed_s == 0 && !job.start) return std::nullopt;  // It has had no chance to use any.
-  return OrPrinted(Percent(job.elapsed_s, job.time_limit_s), job.printed_time_eff_milli);
+  return OrPrinted(Percent(job.elapsed_s, AllowedSeconds(job)), job.printed_time_eff_milli);
 }
 
 // Allocated and not used, and not below zero.
@@ -119,13 +147,14 @@ inline bool SharesGpu(const Job& job) { return !job.gpus && job.gpu_type; }
 inline bool IsGpuJob(const Job& job) { return job.gpus > 0 || SharesGpu(job); }
 
 // On several nodes, with about one node's worth of CPU time: the others may have worked unseen, started over ssh.
-bool IsDoubtful(const Job& job);
+bool ShowsWorkOfOneNode(const Job& job);
 
 // The part of a job that one of its runs accounts for.
 struct RunShare {
   Number start, end;  // A run that has not ended ends where its elapsed time does.
   Number elapsed_s, core_s, gpu_s, cpu_ms;
   std::string_view node_list;
+  State state = State::kUnknown;  // In which its attempt ended.
 };
 Text EncodeRuns(std::span<const RunShare> runs, TextPool& texts);
 // At least one.
@@ -133,8 +162,14 @@ std::vector<RunShare> RunsOf(const Job& job);
 // For a job whose `runs` is empty.
 inline RunShare OnlyRunOf(const Job& job) {
   const Number start = job.start.Or(job.end - job.elapsed_s);
-  return {
-      start, job.end.Or(start + job.elapsed_s), job.elapsed_s, job.core_s, job.gpu_s, job.cpu_ms, job.node_list.view()};
+  return {start,
+          job.end.Or(start + job.elapsed_s),
+          job.elapsed_s,
+          job.core_s,
+          job.gpu_s,
+          job.cpu_ms,
+          job.node_list.view(),
+          job.state};
 }
 
 // Some of a Job's members, such as {&Job::user, &Job::cpus}. A scan reads only those that it is asked for.
@@ -174,10 +209,11 @@ class FieldSet {
   Words words_ = 0;
 };
 
-// What IsDoubtful reads.
-inline constexpr FieldSet kDoubtFields{&Job::nodes, &Job::cpu_ms, &Job::measured_core_s, &Job::idle_nodes,
-                                       &Job::node_usage};
-// What RunsOf and OnlyRunOf read, but for the hosts.
+inline constexpr FieldSet kAllowedFields{&Job::time_limit_s, &Job::limits_of_runs_s};
+// What ShowsWorkOfOneNode reads.
+inline constexpr FieldSet kOneNodeFields{&Job::nodes,      &Job::cpu_ms,         &Job::measured_core_s,
+                                         &Job::node_usage, &Job::mem_peak_nodes, &Job::task_balance_milli};
+// What RunsOf and OnlyRunOf read, but for the hosts and the state.
 inline constexpr FieldSet kRunFields{&Job::start, &Job::end,    &Job::elapsed_s, &Job::core_s,
                                      &Job::gpu_s, &Job::cpu_ms, &Job::runs};
 

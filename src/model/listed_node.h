@@ -11,6 +11,7 @@ struct ListedNode {
   std::string host;
   std::string partition;  // Empty for a PBS node that is tied to no queue.
   Number cpus, mem_bytes, gpus, threads_per_core;
+  Number time_limit_s;  // The partition's.
 
   friend bool operator==(const ListedNode&, const ListedNode&) = default;
 };

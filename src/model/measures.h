@@ -55,35 +55,65 @@ inline Use Bytes(const Job& job) {
 // A job that never started held no slot in the schedule, so its limit is no fault of its own. The limit counts in a
 // window in the same proportion as the run time does.
 inline Use TimeMs(const Job& job, const Share& share) {
-  if (!job.time_limit_s || job.elapsed_s <= 0) return {};
+  const Number allowed_s = AllowedSeconds(job);
+  if (!allowed_s || job.elapsed_s <= 0) return {};
   const bool is_whole = share.elapsed_ms == job.elapsed_s * 1000;
-  return {share.elapsed_ms, is_whole ? job.time_limit_s * 1000 : job.time_limit_s * share.elapsed_ms / job.elapsed_s};
-}
-
-// The core time of which it is known how much could be reclaimed, and how much that is.
-struct Judgement {
-  Number judged_ms, reclaimable_ms;
-};
-inline constexpr FieldSet kOfJudgement{&Job::profile, &Job::reclaimable_core_s};
-inline Judgement Judge(const Job& job, const Share& share) {
-  const bool is_partly_measured = job.measured_core_s && !job.profile->is_exempt;
-  const Number whole_s = is_partly_measured ? job.measured_core_s : job.core_s;
-  const Number part_ms = is_partly_measured ? share.measured_core_ms : share.core_ms;
-  if (!job.reclaimable_core_s || !part_ms || whole_s <= 0) return {share.core_ms * 0};
-  return {part_ms, static_cast<std::int64_t>(__int128{*job.reclaimable_core_s} * *part_ms / *whole_s)};
+  return {share.elapsed_ms, is_whole ? allowed_s * 1000 : allowed_s * share.elapsed_ms / job.elapsed_s};
 }
 
 // Zero where it does not apply, but only if the amount is known.
 inline Sum OnlyIf(bool applies, Number amount) { return applies ? amount : amount * 0; }
 
-inline Sum InStates(const Job& job, Number amount, std::initializer_list<State> states) {
-  return job.state == State::kUnknown ? Sum() : OnlyIf(std::ranges::count(states, job.state) > 0, amount);
+// The core time of the attempts that ended in one of these states.
+inline constexpr FieldSet kOfEndings{&Job::state, &Job::runs};
+inline Sum InStates(const Job& job, const Share& share, std::initializer_list<State> states) {
+  if (job.state == State::kUnknown || !share.core_ms) return {};
+  if (!job.runs) return OnlyIf(std::ranges::count(states, job.state) > 0, share.core_ms);
+  std::int64_t sum = 0, run_begins = -share.earlier_core_ms;
+  for (const RunShare& run : RunsOf(job)) {
+    const std::int64_t run_ends = run_begins + (run.core_s * 1000).OrZero();
+    const auto within_share = [&](std::int64_t ms) { return std::clamp<std::int64_t>(ms, 0, *share.core_ms); };
+    if (std::ranges::count(states, run.state) > 0) sum += within_share(run_ends) - within_share(run_begins);
+    run_begins = run_ends;
+  }
+  return Number(sum);
 }
 
-inline Sum Cost(const Job& job, const Share& share) {
+inline Number HeldMs(const Job& job, const Share& share) { return PartOfTime(job.held_parts, share.core_ms); }
+
+// A part of the verdict. Exempt and accepted jobs waste nothing, measured or not.
+inline Number JudgedMs(Number parts, const Job& job, const Share& share) {
+  return PartOfTime(parts, parts == 0 ? share.core_ms : JudgedCoreMs(job, share));
+}
+
+// What was held by the jobs whose waste is known, and counts.
+inline constexpr FieldSet kOfExcuses{&Job::profile, &Job::is_accepted};
+inline bool IsExcused(const Job& job) { return job.profile->is_exempt || job.is_accepted == 1; }
+inline Sum JudgedHeldMs(const Job& job, const Share& share) {
+  return JudgedMs(job.wasted_parts && !IsExcused(job) ? job.held_parts : 0, job, share);
+}
+
+inline Sum JudgedOwnMs(const Job& job, const Share& share) {
+  if (!job.reclaimable_parts) return share.core_ms * 0;
+  return IsExcused(job) ? share.core_ms : JudgedCoreMs(job, share).Or(share.core_ms * 0);
+}
+
+// Of a job that began in the window, and so shows what its user does now.
+inline Sum IfBegunHere(const Share& share, Sum amount) { return share.earlier_core_ms == 0 ? amount : Number(0); }
+
+inline constexpr FieldSet kOfCost{&Job::profile, &Job::billing, &Job::gpu_hour_rate};
+inline Sum Price(const Job& job, Number core_ms, Number gpu_ms, Number elapsed_ms) {
   const Rates& rates = job.profile->rates;
-  return Sum::Product(rates.core_hour, share.core_ms) + Sum::Product(rates.gpu_hour, share.gpu_ms.IfPositive()) +
-         Sum::Product(rates.billing_hour * job.billing, share.elapsed_ms);
+  return Sum::Product(rates.core_hour, core_ms) + Sum::Product(job.gpu_hour_rate, gpu_ms) +
+         Sum::Product(rates.billing_hour * job.billing, elapsed_ms);
+}
+
+// The GPUs' price by their own waste, and the rest by the job's.
+inline Sum WastedCost(const Job& job, const Share& share) {
+  const Number parts = AsParts(OrNan(JudgedMs(job.wasted_parts, job, share)) / OrNan(HeldMs(job, share)));
+  if (!parts) return {};
+  return Price(job, PartOfTime(parts, share.core_ms), PartOfTime(job.wasted_gpu_parts, share.gpu_ms.IfPositive()),
+               PartOfTime(parts, share.elapsed_ms));
 }
 
 inline Sum Tasks(const Job& job, const Share& share) {
@@ -112,9 +142,9 @@ inline constexpr auto kMeasures = std::to_array<Measure>({
      [](auto& job, auto& share) { return Sum::Product(Bytes(job).Idle(), share.elapsed_ms); },
      {"idle_mem_gib_hours", "Idle GiB-h", "memory allocated above the peak, times run time", 6, Unit::kHours,
       1000.0 * kHour * kGiB}},
-    {"limited_elapsed_ms", kStored, &Job::time_limit_s,
+    {"limited_elapsed_ms", kStored, kAllowedFields,
      [](auto& job, auto& share) { return Sum(TimeMs(job, share).used); }},
-    {"limit_ms", kStored, &Job::time_limit_s, [](auto& job, auto& share) { return Sum(TimeMs(job, share).held); }},
+    {"limit_ms", kStored, kAllowedFields, [](auto& job, auto& share) { return Sum(TimeMs(job, share).held); }},
     {"used_gpu_milli_ms", kStored, &Job::gpu_eff_milli,
      [](auto& job, auto& share) { return Sum::Product(job.gpu_eff_milli, share.gpu_ms); }},
     {"measured_gpu_ms", kStored, &Job::gpu_eff_milli,
@@ -125,25 +155,26 @@ inline constexpr auto kMeasures = std::to_array<Measure>({
     {"failed_tasks", kScanned, &Job::state,
      [](auto& job, auto& share) { return OnlyIf(IsFailure(job.state) && !share.is_repeat, 1); },
      {"failed_tasks", "Failed", "those that failed or were killed", 0, Unit::kCount, 1}},
-    {"failed_core_ms", kScanned, &Job::state,
-     [](auto& job, auto& share) { return InStates(job, share.core_ms, {kFailed}); },
-     {"failed_core_hours", "Failed core-h", "of jobs that failed", 9}},
-    {"timeout_core_ms", kScanned, &Job::state,
-     [](auto& job, auto& share) { return InStates(job, share.core_ms, {kTimeout, kDeadline}); },
-     {"timeout_core_hours", "Timed-out core-h", "of jobs that ran out of time", 9}},
-    {"out_of_memory_core_ms", kScanned, &Job::state,
-     [](auto& job, auto& share) { return InStates(job, share.core_ms, {kOutOfMemory}); },
-     {"oom_core_hours", "Out-of-mem core-h", "of jobs that ran out of memory", 9}},
-    {"interrupted_core_ms", kScanned, &Job::state,
-     [](auto& job, auto& share) { return InStates(job, share.core_ms, {kNodeFail, kBootFail, kPreempted}); },
+    {"failed_core_ms", kScanned, kOfEndings, [](auto& job, auto& share) { return InStates(job, share, {kFailed}); },
+     {"failed_core_hours", "Failed core-h", "of attempts that failed", 9}},
+    {"timeout_core_ms", kScanned, kOfEndings | &Job::sat_idle,
+     [](auto& job, auto& share) {
+       return job.sat_idle == 1 ? InStates(job, share, {}) : InStates(job, share, {kTimeout, kDeadline});
+     },
+     {"timeout_core_hours", "Timed-out core-h", "of attempts that ran out of time, unless they sat idle", 9}},
+    {"out_of_memory_core_ms", kScanned, kOfEndings,
+     [](auto& job, auto& share) { return InStates(job, share, {kOutOfMemory}); },
+     {"oom_core_hours", "Out-of-mem core-h", "of attempts that ran out of memory", 9}},
+    {"interrupted_core_ms", kScanned, kOfEndings,
+     [](auto& job, auto& share) { return InStates(job, share, {kNodeFail, kBootFail, kPreempted}); },
      {"interrupted_core_hours", "Interrupted core-h",
-      "of jobs that were preempted or lost their node: not their fault", 9}},
+      "of attempts that were preempted or lost their node: not their fault", 9}},
     {"stuck_core_ms", kScanned, {&Job::state, &Job::is_stuck},
      [](auto& job, auto& share) { return job.state == kUnknown ? Sum() : OnlyIf(job.is_stuck == 1, share.core_ms); },
      {"stuck_core_hours", "Stuck core-h", "of jobs that are still RUNNING long after their time limit", 9}},
-    {"doubtful_core_ms", kScanned, kDoubtFields,
-     [](auto& job, auto& share) { return OnlyIf(IsDoubtful(job), share.core_ms); },
-     {"doubtful_core_hours", "Doubtful core-h", "of jobs on several nodes with one node's worth of CPU time", 9}},
+    {"doubtful_core_ms", kScanned, &Job::is_doubtful,
+     [](auto& job, auto& share) { return OnlyIf(job.is_doubtful == 1, share.core_ms); },
+     {"doubtful_core_hours", "Unclear core-h", "of jobs on several nodes with one node's worth of CPU time", 9}},
     {"memory_measured_core_ms", kScanned, kOfMemory,
      [](auto& job, auto& share) { return OnlyIf(MemoryEfficiency(job).has_value(), share.core_ms); }},
     {"idle_gpu_milli_ms", kScanned, &Job::gpu_eff_milli,
@@ -153,14 +184,43 @@ inline constexpr auto kMeasures = std::to_array<Measure>({
     {"billing_ms", kScanned, &Job::billing,
      [](auto& job, auto& share) { return Sum::Product(job.billing, share.elapsed_ms); },
      {"billing_hours", "Billing hours", "Slurm's billing units x run time", 8}},
-    {"cost_parts_ms", kScanned, {&Job::profile, &Job::billing}, Cost,
+    {"cost_parts_ms", kScanned, kOfCost,
+     [](auto& job, auto& share) { return Price(job, share.core_ms, share.gpu_ms.IfPositive(), share.elapsed_ms); },
      {"cost", "Cost", "at the rates in the settings", 5, Unit::kNumber, 1000.0 * kHour * Rates::kParts}},
-    {"reclaimable_core_ms", kScanned, kOfJudgement,
-     [](auto& job, auto& share) { return Sum(Judge(job, share).reclaimable_ms); },
-     {"reclaimable_core_hours", "Reclaimable core-h", "allocated, and needed by neither CPU, memory nor GPU use"}},
-    {"judged_core_ms", kScanned, kOfJudgement, [](auto& job, auto& share) { return Sum(Judge(job, share).judged_ms); }},
-    {"estimated_core_ms", kScanned, kOfJudgement,
-     [](auto& job, auto& share) { return OnlyIf(job.profile->RestsOnEstimate(), Judge(job, share).judged_ms); }},
+
+    {"held_ms", kScanned, &Job::held_parts, [](auto& job, auto& share) { return Sum(HeldMs(job, share)); },
+     {"held_hours", "Held core-h", "kept from others, by cores, memory or GPUs, whichever took the most"}},
+    {"wasted_ms", kScanned, &Job::wasted_parts,
+     [](auto& job, auto& share) { return Sum(JudgedMs(job.wasted_parts, job, share)); },
+     {"wasted_hours", "Wasted core-h", "held, and needed by neither CPU, memory nor GPU use"}},
+    {"wasted_gpu_ms", kScanned, &Job::wasted_gpu_parts,
+     [](auto& job, auto& share) { return Sum(PartOfTime(job.wasted_gpu_parts, share.gpu_ms.IfPositive())); },
+     {"wasted_gpu_hours", "Wasted GPU-h", "GPU-hours not used; at least so many where only a peak is known", 5}},
+    {"wasted_cost_parts_ms", kScanned, kOfCost | &Job::held_parts | &Job::wasted_parts | &Job::wasted_gpu_parts,
+     WastedCost, {"wasted_cost", "Cost of waste", "the part of the cost that was wasted", 4, Unit::kNumber,
+                  1000.0 * kHour * Rates::kParts}},
+    {"judged_held_ms", kScanned, kOfExcuses | &Job::held_parts | &Job::wasted_parts, JudgedHeldMs},
+    {"explained_ms", kScanned, &Job::explained_parts,
+     [](auto& job, auto& share) { return Sum(JudgedMs(job.explained_parts, job, share)); }},
+    {"jobs_to_change", kScanned, &Job::has_something_to_change,
+     [](auto& job, auto&) { return Sum(job.has_something_to_change); }, {.unit = Unit::kCount}},
+    {"new_judged_held_ms", kScanned, kOfExcuses | &Job::held_parts | &Job::wasted_parts,
+     [](auto& job, auto& share) { return IfBegunHere(share, JudgedHeldMs(job, share)); }, {.unit = Unit::kCount}},
+    {"new_explained_ms", kScanned, &Job::explained_parts,
+     [](auto& job, auto& share) { return IfBegunHere(share, JudgedMs(job.explained_parts, job, share)); },
+     {.unit = Unit::kCount}},
+    {"new_less_old_elapsed_ms", kScanned, {},
+     [](auto&, auto& share) { return Sum(share.elapsed_ms * (share.earlier_core_ms == 0 ? 1 : -1)); },
+     {.unit = Unit::kCount}},
+    {"reclaimable_core_ms", kScanned, &Job::reclaimable_parts,
+     [](auto& job, auto& share) { return Sum(JudgedMs(job.reclaimable_parts, job, share)); },
+     {"reclaimable_core_hours", "Reclaimable core-h", "the part of the waste that is the jobs' own cores"}},
+    {"judged_core_ms", kScanned, kOfExcuses | &Job::reclaimable_parts, JudgedOwnMs},
+    {"estimated_core_ms", kScanned, kOfExcuses | &Job::reclaimable_parts | &Job::is_estimated,
+     [](auto& job, auto& share) { return job.is_estimated == 1 ? JudgedOwnMs(job, share) : Number(0); }},
+    {"accepted_core_ms", kScanned, &Job::is_accepted,
+     [](auto& job, auto& share) { return OnlyIf(job.is_accepted == 1, share.core_ms); },
+     {"accepted_core_hours", "Accepted core-h", "of workloads that the site accepts as they are", 9}},
     {"exempt_core_ms", kScanned, &Job::profile,
      [](auto& job, auto& share) { return OnlyIf(job.profile->is_exempt, share.core_ms); },
      {"exempt_core_hours", "Exempt core-h", "in exempt partitions", 9}},

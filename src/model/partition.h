@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -11,7 +12,18 @@ namespace effarchive {
 struct Rates {
   static constexpr double kParts = 1e6;
   Number core_hour, gpu_hour, billing_hour;
+
+  Rates Or(const Rates& other) const {
+    return {core_hour.Or(other.core_hour), gpu_hour.Or(other.gpu_hour), billing_hour.Or(other.billing_hour)};
+  }
 };
+
+// The most that one job can have of each, on one node.
+struct NodeLimits {
+  Number cpus, mem_bytes, gpus, time_limit_s;
+};
+inline constexpr std::array kNodeLimits{&NodeLimits::cpus, &NodeLimits::mem_bytes, &NodeLimits::gpus,
+                                        &NodeLimits::time_limit_s};
 
 // What is known of one of the scheduler's partitions, which PBS calls queues.
 struct PartitionProfile {
@@ -19,14 +31,20 @@ struct PartitionProfile {
   enum class Basis : std::uint8_t { kSettings, kListing, kEstimate };
 
   std::string cluster, name;
-  Number cpus, gpus;  // Of all its nodes; never estimated.
-  Number mem_per_cpu_bytes;
+  Number cpus, gpus;         // Of all its nodes; never estimated.
+  Number mem_per_cpu_bytes;  // Unknown where it is estimated, which is done month by month.
   Basis basis = Basis::kEstimate;
+  Real cpus_per_gpu;        // Likewise.
+  NodeLimits limits;        // Of its largest nodes; never estimated.
+  double weight = 1;        // What one of its cores counts for.
   Number threads_per_core;  // Taken as 1 where it is unknown.
   Rates rates;
   bool is_exempt = false;
 
-  bool RestsOnEstimate() const { return basis == Basis::kEstimate && !is_exempt; }
+  // What its jobs have had, which serves advice and no verdict.
+  NodeLimits most_seen;
+  Number fewest_cpus_seen;  // On one node.
+  std::int64_t jobs_seen = 0;
 };
 
 }  // namespace effarchive

@@ -12,15 +12,27 @@
 
 namespace effarchive {
 
-// What a whole job is to ask for. A part that too few runs measured is unknown, and stays as it is.
-struct SizedRequest {
-  Number cpus, mem_bytes, time_limit_s;
+// What a whole job asks for. `nodes` is known, and positive.
+struct Request {
+  Number nodes, tasks, cpus, gpus, mem_bytes, time_limit_s;
+  bool is_memory_per_cpu = false;
+
+  bool HasShapeOf(const Request& other) const {
+    return nodes == other.nodes && tasks == other.tasks && cpus == other.cpus && gpus == other.gpus;
+  }
+  std::int64_t PerNode(Number amount) const { return ((amount + nodes - 1) / nodes).OrZero(); }
+  friend auto operator<=>(const Request&, const Request&) = default;
 };
 
-// What it holds at present.
-struct PresentRequest {
-  Number nodes, cpus, gpus, mem_bytes;  // `nodes` is known, and positive.
-  bool has_ranks = false;               // Its CPUs are MPI's tasks, and not one task's threads.
+// How to change a job's script.
+struct ScriptEdit {
+  std::vector<std::string> lines;
+  std::vector<std::string_view> replaced;  // The options that have to go, where the script has them.
+};
+
+struct RequestChange {
+  Request from, to;
+  std::string_view gpu_type, new_partition;  // Either may be empty.
 };
 
 struct SchedulerInfo {
@@ -28,8 +40,7 @@ struct SchedulerInfo {
   struct Labels {
     std::string_view cpus, nodes, gpus, memory, time_limit, cpu_time;
   } labels;
-  // The lines of a job's script that turn the one request into the other.
-  std::vector<std::string> (*directives)(const SizedRequest& wanted, const PresentRequest& present);
+  ScriptEdit (*edit_script)(const RequestChange& change);
 
   Source log_name_source;           // Of the record that says no more than where a job's log is.
   bool has_raw_ids = false;         // Every job has a number of its own, which a plain id shows.

@@ -6,14 +6,16 @@
 #include <algorithm>
 #include <array>
 
+#include "base/calendar.h"
+#include "base/stamps.h"
 #include "system/small_file.h"
 
 namespace effarchive {
 namespace {
 
-constexpr auto kTopLevelSettings =
-    std::to_array<std::string_view>({"check", "columns", "departments", "findings", "partitions", "pseudonym_key",
-                                     "ranking", "rates", "summary", "timezone", "work_memory_mib"});
+constexpr auto kTopLevelSettings = std::to_array<std::string_view>(
+    {"accepted", "check", "clusters", "columns", "departments", "findings", "gpus", "partitions", "pseudonym_key",
+     "ranking", "rates", "summary", "timezone", "work_memory_mib"});
 
 }  // namespace
 
@@ -44,6 +46,16 @@ std::optional<std::string> SettingsFile::GetText(const Path& path) const {
   const auto node = parsed_->Find(path);
   if (node && !node.is_string()) throw Wrong(path, "text in quotes");
   return node.value<std::string>();
+}
+
+Number SettingsFile::GetDay(const Path& path) const {
+  const auto node = parsed_->Find(path);
+  if (!node) return {};
+  const auto date = node.value<toml::date>();
+  const Number day =
+      date ? StartOfDay(date->year, date->month, date->day) : ParseWallTime(node.value_or(std::string()));
+  if (!day) throw Wrong(path, "a date, such as 2026-06-30");
+  return day;
 }
 
 Real SettingsFile::GetNumber(const Path& path) const {

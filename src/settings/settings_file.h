@@ -23,6 +23,7 @@ class SettingsFile {
 
   std::optional<std::string> GetText(const Path& path) const;
   Real GetNumber(const Path& path) const;
+  Number GetDay(const Path& path) const;  // Its midnight, on a wall clock.
   std::vector<std::string> GetTexts(const Path& path) const;
   bool IsText(const Path& path) const;
   // Of a table; none if it is absent.

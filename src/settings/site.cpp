@@ -6,6 +6,7 @@
 
 #include "base/strings.h"
 #include "base/values.h"
+#include "model/workload.h"
 
 namespace effarchive {
 namespace {
@@ -46,6 +47,13 @@ class SettingsTable {
     return bytes;
   }
 
+  Number Duration(std::string_view key) const {
+    const std::optional<std::string> text = file_.GetText(PathOf(key));
+    const Number seconds = text && Contains(*text, ":") ? ParseDuration(*text) : Number();
+    if (text && seconds <= 0) throw file_.Wrong(PathOf(key), R"(a time such as "12:00:00" or "7-00:00:00")");
+    return seconds;
+  }
+
   Rates ReadRates() const {
     const auto rate = [this](std::string_view key) {
       const Real price = Amount(key);
@@ -60,11 +68,36 @@ class SettingsTable {
 };
 
 PartitionSettings ReadPartition(const SettingsFile& file, std::string_view name) {
-  const SettingsTable table(
-      file, {"partitions", name},
-      {"cpus", "gpus", "mem_per_cpu", "threads_per_core", "per_core_hour", "per_gpu_hour", "per_billing_hour"});
-  return {table.Count("cpus", 1), table.Count("gpus", 0), table.Size("mem_per_cpu"), table.Count("threads_per_core", 1),
-          table.ReadRates()};
+  const SettingsTable table(file, {"partitions", name},
+                            {"cpus", "gpus", "mem_per_cpu", "threads_per_core", "node_cpus", "node_memory", "node_gpus",
+                             "max_time", "per_core_hour", "per_gpu_hour", "per_billing_hour"});
+  return {
+      table.Count("cpus", 1),
+      table.Count("gpus", 0),
+      table.Size("mem_per_cpu"),
+      table.Count("threads_per_core", 1),
+      {table.Count("node_cpus", 1), table.Size("node_memory"), table.Count("node_gpus", 0), table.Duration("max_time")},
+      table.ReadRates()};
+}
+
+Real ReadWeight(const SettingsFile& file, const SettingsFile::Path& path) {
+  const Real weight = file.GetNumber(path);
+  if (weight && !(*weight >= 0.001 && *weight <= 10'000)) throw file.Wrong(path, "a number from 0.001 to 10000");
+  return weight;
+}
+
+WorthSettings ReadWorth(const SettingsFile& file, const SettingsFile::Path& path,
+                        const std::vector<std::string_view>& keys) {
+  const SettingsTable table(file, path, keys);
+  return {ReadWeight(file, table.PathOf("weight")), table.ReadRates()};
+}
+
+Acceptance ReadAcceptance(const SettingsFile& file, const SettingsFile::Path& path) {
+  const SettingsTable table(file, path, {"reason", "until"});
+  const std::optional<std::string> reason = file.GetText(table.PathOf("reason"));
+  const Number until = file.GetDay(table.PathOf("until"));
+  if (!reason || !until) throw file.Wrong(path, "given both a `reason` and an `until`");
+  return {*reason, *until};
 }
 
 RankingSettings ReadRanking(const SettingsFile& file) {
@@ -99,6 +132,18 @@ std::map<std::string, std::string, std::less<>> ReadDepartments(const SettingsFi
 SiteSettings SiteSettingsOf(const SettingsFile& file) {
   SiteSettings settings{.department_of_account = ReadDepartments(file), .ranking = ReadRanking(file)};
   for (const std::string& name : file.Keys({"partitions"})) settings.partitions[name] = ReadPartition(file, name);
+  for (const std::string& name : file.Keys({"clusters"})) {
+    settings.clusters[name] =
+        ReadWorth(file, {"clusters", name}, {"weight", "per_core_hour", "per_gpu_hour", "per_billing_hour"});
+  }
+  for (const std::string& type : file.Keys({"gpus"}))
+    settings.gpus[Lowercase(type)] = ReadWorth(file, {"gpus", type}, {"weight", "per_gpu_hour"});
+  for (const std::string& user : file.Keys({"accepted"})) {
+    for (const std::string& name : file.Keys({"accepted", user}))
+      settings.accepted[user][WorkloadOf(name)] = ReadAcceptance(file, {"accepted", user, name});
+  }
+  settings.gib_per_core = ReadWeight(file, {"findings", "gib_per_core"});
+  settings.cores_per_gpu = ReadWeight(file, {"findings", "cores_per_gpu"});
   const SettingsTable rates(file, {"rates"}, {"currency", "per_core_hour", "per_gpu_hour", "per_billing_hour"});
   settings.rates = rates.ReadRates();
   settings.currency = file.GetText(rates.PathOf("currency")).value_or("");

@@ -17,6 +17,7 @@ class AnalysedDump {
       : analysed_(site_.Add({dump}).options(), SettingsFile(site_.Write("site.toml", settings))) {}
 
   const AnalysedArchive* operator->() const { return &analysed_; }
+  const AnalysedArchive& operator*() const { return analysed_; }
 
  private:
   Site site_;

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "analysis/findings/examiner.h"
+#include "analysis/analysed_dump.h"
 #include "model/node_usage.h"
-#include "support/site.h"
+#include "result/readable.h"
 
 namespace effarchive {
 namespace {
@@ -24,6 +24,7 @@ Job SoundJob() {
           .measured_core_s = 8 * kHour,
           .cpu_ms = 7 * kHour * 1000,
           .mem_peak_bytes = 20 * kGiB};
+  job.mem_need_bytes = job.mem_peak_bytes;
   job.time_limit_s = 2 * kHour;
   job.nodes = 1;
   job.cpus = 8;
@@ -31,7 +32,12 @@ Job SoundJob() {
   return job;
 }
 
+void PeakAt(Job& job, Number bytes) { job.mem_peak_bytes = job.mem_need_bytes = bytes; }
+
+// With so little memory that it blocks no core.
 void KeepBusy(Job& job, double cores, std::int64_t cpus = 8) {
+  job.mem_alloc_bytes = kGiB;
+  PeakAt(job, 600 * kMiB);
   job.cpus = cpus;
   job.core_s = job.measured_core_s = job.elapsed_s * cpus;
   job.cpu_ms = job.elapsed_s * std::llround(cores * 1000);
@@ -59,13 +65,16 @@ void MakeShort(Job& job) {
   job.core_s = job.measured_core_s = job.cpus * 20;
 }
 void ForgetCpuTime(Job& job) { job.cpu_ms = job.measured_core_s = Number(); }
-void ForgetPeak(Job& job) { job.mem_peak_bytes = Number(); }
+void ForgetPeak(Job& job) { PeakAt(job, {}); }
 void AddOneGpu(Job& job) { job.gpus = 1; }
-void NeedTheMemory(Job& job) { job.reclaimable_core_s = job.core_s / 10; }
+void NeedTheMemory(Job& job) {
+  job.mem_alloc_bytes = 32 * kGiB;
+  PeakAt(job, 24 * kGiB);
+}
 void Fail(Job& job) { job.state = State::kFailed; }
 
-// These need other jobs, and are tested in findings_test.cpp.
-constexpr std::array<std::string_view, 3> kRulesOfPeers{"tiny_tasks", "stragglers", "repeated_failures"};
+// These need other jobs or other rules, and are tested in findings_test.cpp.
+constexpr std::array<std::string_view, 4> kRulesOfPeers{"tiny_tasks", "stragglers", "repeated_failures", "other"};
 
 const std::vector<RuleCase> kRuleCases{
     {"low_cpu",
@@ -92,11 +101,11 @@ const std::vector<RuleCase> kRuleCases{
      "work for 24.0 cores and asked for 8",
      {[](Job& job) { job.avg_node_load_milli = 9 * kMilli; }}},
     {"memory_overrequested",
-     [](Job& job) { job.mem_peak_bytes = 2 * kGiB; },
-     "(30.0 GiB-hours): It used 2.0 GiB of 32.0",
+     [](Job& job) { PeakAt(job, 2 * kGiB); },
+     "(30.0 GiB-hours): It used 2.0 GiB of its 32.0",
      {MakeShort, ForgetPeak, Fail, [](Job& job) { job.state = State::kOutOfMemory; }}},
     {"memory_tight",
-     [](Job& job) { job.mem_peak_bytes = 30 * kGiB; },
+     [](Job& job) { PeakAt(job, 30 * kGiB); },
      "94% of its memory limit of 32.0 GiB",
      {ForgetPeak, [](Job& job) { job.state = State::kOutOfMemory; }}},
     {"out_of_memory", [](Job& job) { job.state = State::kOutOfMemory; }, "(8.0 core-hours): It was killed", {Fail}},
@@ -122,6 +131,46 @@ const std::vector<RuleCase> kRuleCases{
      },
      "It left 1 GPU unused",
      {[](Job& job) { job.gpu_peak_milli = 40 * kMilli; }}},
+    {"gpu_low",
+     [](Job& job) {
+       job.gpus = 2;
+       job.gpu_peak_milli = 25 * kMilli;
+     },
+     "(1.5 GPU-hours): Its GPUs were busy at most 25% of the time",
+     {MakeShort, [](Job& job) { job.gpu_peak_milli = 60 * kMilli; }, [](Job& job) { job.gpu_peak_milli = Number(); }}},
+    {"gpu_excess_cores",
+     [](Job& job) {
+       KeepBusy(job, 2, 32);
+       job.gpus = 1;
+     },
+     "(24.0 core-hours): It took 32 cores where 8 come with its GPUs",
+     {MakeShort, [](Job& job) { job.gpus = 4; }, [](Job& job) { KeepBusy(job, 30, 32); }}},
+    {"gpu_excess_memory",
+     [](Job& job) {
+       job.mem_alloc_bytes = 128 * kGiB;
+       job.gpus = 1;
+     },
+     "It used 20.0 GiB of its 128.0 GiB",
+     {ForgetPeak, [](Job& job) { job.gpus = 4; }, [](Job& job) { PeakAt(job, 100 * kGiB); }}},
+    {"no_use",
+     [](Job& job) { KeepBusy(job, 0); },
+     "(8.0 core-hours): It ran for 01:00:00 and computed for 00:00:00",
+     {MakeShort, ForgetCpuTime, [](Job& job) { KeepBusy(job, 0.1); }}},
+    {"abandoned_session",
+     [](Job& job) {
+       static TextPool texts;
+       KeepBusy(job, 0.02);
+       job.name = texts.Intern("sys/dashboard/sys/bc_desktop");
+     },
+     "This session stayed open for 01:00:00 and computed for 00:01:12",
+     {MakeShort, [](Job& job) { job.name = Text(); }, [](Job& job) { KeepBusy(job, 0.3); }}},
+    {"out_of_memory",
+     [](Job& job) {
+       Fail(job);
+       PeakAt(job, 40 * kGiB);
+     },
+     "It was killed at its memory limit of 32.0 GiB",
+     {[](Job& job) { PeakAt(job, 31 * kGiB); }}},
     {"gpu_memory_low",
      [](Job& job) {
        GiveGpus(job, {50});
@@ -155,29 +204,34 @@ const std::vector<RuleCase> kRuleCases{
 
 class FindingRuleTest : public ::testing::Test {
  protected:
+  Verdict VerdictOn(const Job& job) const { return site_->judge().VerdictOn(job); }
+  // With each rule's own hours.
   std::string NotesOn(const Job& job) const {
+    const Verdict verdict = VerdictOn(job);
     std::string notes;
-    for (const Block& block : FindingNotes(job, examiner_).blocks) notes += std::get<Paragraph>(block).text + '\n';
+    for (std::size_t i = 0; i < kOtherRule; ++i) {
+      const FindingRule& rule = FindingRules()[i];
+      if (!verdict.fired[i]) continue;
+      const double hours = rule.hours.of(verdict.evidence);
+      if (hours >= 0) notes += fmt::format("({} {}): ", ReadableNumber(Unit::kHours, hours), rule.hours.unit);
+      notes += rule.Advice(verdict.evidence);
+    }
     return notes;
   }
-  bool Fires(std::string_view rule, const Job& job) const {
-    return examiner_.RulesThatFire(examiner_.Examine(job))[FindFindingRule(rule)];
-  }
+  bool Fires(std::string_view rule, const Job& job) const { return VerdictOn(job).fired[FindFindingRule(rule)]; }
   // NaN equals NaN here.
   std::vector<std::uint64_t> BitsOfEvidence(const Job& job) const {
-    const Evidence evidence = examiner_.Examine(job);
+    const Evidence evidence = VerdictOn(job).evidence;
     std::vector<std::uint64_t> bits((sizeof evidence - offsetof(Evidence, elapsed_s)) / sizeof(double));
     std::memcpy(bits.data(), reinterpret_cast<const char*>(&evidence) + offsetof(Evidence, elapsed_s),
                 bits.size() * sizeof(double));
-    bits.insert(bits.end(), {static_cast<std::uint64_t>(evidence.state), evidence.is_gpu_job});
+    bits.insert(bits.end(), {static_cast<std::uint64_t>(evidence.state), evidence.is_gpu_job, evidence.is_doubtful,
+                             evidence.sat_idle, evidence.is_killed_for_memory});
     return bits;
   }
 
  private:
-  testing::Site site_;
-  Archive archive_{site_.options(), Access::kCreate};
-  JobSource source_{archive_};
-  Examiner examiner_{source_, Thresholds()};
+  testing::AnalysedDump site_{"JobID|State\n1|COMPLETED\n", "findings = {gib_per_core = 4, cores_per_gpu = 8}"};
 };
 
 TEST_F(FindingRuleTest, NoneFiresOnASoundJobOrOnAnUnknownOne) {
@@ -208,7 +262,7 @@ TEST_F(FindingRuleTest, EveryRuleHasACase) {
 // A scan fills only the listed fields, so one that is read and not listed would silence its rule. With a `filler` of
 // 0 an unlisted figure is 0 and a text is empty; with another, the figure is huge and reading the text crashes.
 Job WithOnlyEvidenceFields(Job job, char filler) {
-  const FieldSet listed = EvidenceFields();
+  const FieldSet listed = Judge::Fields();
   for (std::size_t at = 0; at < sizeof job; ++at) {
     if (!listed.HasByte(at)) reinterpret_cast<char*>(&job)[at] = filler;
   }
@@ -230,7 +284,7 @@ TEST_F(FindingRuleTest, TheEvidenceReadsNoFieldThatIsNotListed) {
 
 TEST_F(FindingRuleTest, TheNodesLoadClearsRanksThatAccountingMissed) {
   Job job = SoundJob();
-  KeepBusy(job, 2);
+  KeepBusy(job, 3);
   job.nodes = 4;
   job.idle_nodes = 0;
   EXPECT_TRUE(Fires("low_cpu", job));

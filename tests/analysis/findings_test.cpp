@@ -36,7 +36,7 @@ class Findings : public ::testing::Test {
 
   std::vector<testing::NamedRow> Ranking(const Filter& filter = {}) const {
     TableCollector rows;
-    RankFindings((*dump_)->source, filter, (*dump_)->examiner, FindGroupKeys("user,workload"), ~RuleSet(), SIZE_MAX, "",
+    RankFindings((*dump_)->source, filter, (*dump_)->judge(), FindGroupKeys("user,workload"), ~RuleSet(), SIZE_MAX, "",
                  rows);
     return testing::NamedRows(rows.table);
   }
@@ -85,32 +85,39 @@ TEST_F(Findings, RepeatedFailuresAreOneUsersAndUnbroken) {
   EXPECT_THAT(JobsWith("repeated_failures"), ElementsAre("1", "4", "5"));
 }
 
-TEST_F(Findings, AreRankedByCostAndCountIdleCoresOnce) {
+TEST_F(Findings, AreRankedByWasteAndCountIdleCoresOnce) {
   Ingest({{.name = "a_1", .cpus = 16, .busy_cores = 1, .peak_gib = 0.5},
           {.name = "a_2", .cpus = 16, .elapsed_s = 7000, .busy_cores = 1, .peak_gib = 0.5},
-          {.user = "u02", .gpus = 4, .gpu_peak = 0},
-          {.user = "u05", .mem_gib = 56}});
+          {.user = "u02", .gpus = 4, .busy_cores = 4, .gpu_peak = 0},
+          {.user = "u05", .mem_gib = 56}},
+         "findings = {gib_per_core = 4, cores_per_gpu = 16}");
   EXPECT_EQ(FindingsOfJobs()["1"], "serial;low_cpu;memory_overrequested");
   auto rows = Ranking();
   std::vector<std::string> ranking;
   ranking.reserve(rows.size());
-  for (auto& row : rows) ranking.push_back(row["user"] + " " + row["finding"]);
-  ASSERT_THAT(ranking,
-              ElementsAre("u02 gpu_idle", "u01 serial", "u05 memory_overrequested", "u01 memory_overrequested"));
+  for (auto& row : rows) ranking.push_back(fmt::format("{} {} {:.4}", row["user"], row["finding"], row["cost_hours"]));
+  ASSERT_THAT(ranking, ElementsAre("u02 gpu_idle 60", "u01 serial 44.1", "u05 memory_overrequested 10", "u05 other 0.4",
+                                   "u01 memory_overrequested 0"));
   EXPECT_EQ(rows[0]["hours"], "4");
-  EXPECT_EQ(rows[0]["cost_hours"], "64");
-  EXPECT_NEAR(std::stod(rows[1]["cost_hours"]), 15 * 10600 / 3600.0, 0.01);
   EXPECT_EQ(rows[1]["workload"], "a_#");
   EXPECT_EQ(rows[1]["worst_job"], "2");
-  EXPECT_EQ(rows[2]["cost_hours"], "10");
-  EXPECT_EQ(rows[3]["cost_hours"], "0");
 }
 
-TEST_F(Findings, AWindowTakesItsShareOfTheCost) {
-  Ingest({{.state = "TIMEOUT", .elapsed_s = 5 * 86400}});
+TEST_F(Findings, ALossIsNoWasteAndAWindowTakesItsShare) {
+  Ingest({{.state = "TIMEOUT", .elapsed_s = 5 * 86400, .busy_cores = 4}});
   Filter one_day;
   one_day.window = {1'740'100'000, 1'740'100'000 + kDay};
-  EXPECT_EQ(Ranking(one_day).at(0)["cost_hours"], "96");
+  auto loss = Ranking(one_day).at(0);
+  EXPECT_EQ(std::tie(loss["kind"], loss["cost_hours"], loss["hours"]), std::tuple("loss", "0", "96"));
+}
+
+TEST_F(Findings, AnIdleSessionThatTimesOutHasLostNothing) {
+  Ingest({{.name = "OOD-Jupyter", .state = "TIMEOUT", .cpus = 32, .gpus = 1, .busy_cores = 0.001, .gpu_peak = 0},
+          {.name = "train", .state = "TIMEOUT", .busy_cores = 0},
+          {.name = "jupyter-nbconvert", .state = "TIMEOUT"}});
+  EXPECT_THAT(JobsWith("timeout"), ElementsAre("3"));
+  EXPECT_THAT(JobsWith("abandoned_session"), ElementsAre("1"));
+  EXPECT_THAT(JobsWith("no_use"), ElementsAre("1", "2"));
 }
 
 TEST_F(Findings, NothingIsSaidOfUnmeasuredUsage) {

@@ -19,6 +19,29 @@ TEST_F(Findings, ShowInTheRankingTheColumnAndTheJobsPage) {
   EXPECT_THAT(Shell::Run("effarchive findings --config site.toml").err, HasSubstr("no rule fires"));
 }
 
+TEST_F(Findings, AJobsPageOpensWithItsVerdictAndItsLines) {
+  const testing::SacctJob serial{.cpus = 16, .busy_cores = 1, .peak_gib = 0.5};
+  Out("effarchive ingest " + Write("dump", testing::SacctDump({serial, serial})));
+  EXPECT_THAT(Out("effarchive job 1"),
+              ::testing::ContainsRegex("^Job 1\n\nThis job held 16.0 core-hours and wasted 15.0 of them \\(94%\\): "
+                                       ".*#SBATCH --cpus-per-task=1\n.*\nResources\n"));
+  EXPECT_THAT(Out("effarchive job 1 --explain"), ::testing::ContainsRegex("\nCPUs +16.00 +1.00 "));
+  EXPECT_THAT(Out("effarchive job 1 --format json"), HasSubstr("\"wasted_hours\": 15"));
+}
+
+TEST_F(Findings, WhatIsNotKnownIsNotTakenForIdle) {
+  Out("effarchive ingest " + Write("dump", "JobID|JobName|State|AllocCPUS\n1|jupyter|TIMEOUT|4\n"));
+  EXPECT_THAT(Out("effarchive job 1"), HasSubstr("It is not known what this job held. Its work was lost"));
+}
+
+TEST_F(Findings, AnArraysIdSumsUpItsTasks) {
+  Out("effarchive ingest " +
+      Write("dump", testing::SacctDump({{.id = "7_1", .busy_cores = 1, .peak_gib = 1},
+                                        {.id = "7_2", .state = "FAILED", .busy_cores = 1, .peak_gib = 1}})));
+  EXPECT_THAT(Out("effarchive job 7"), HasSubstr("This array of 2 tasks held 8.0 core-hours and wasted 6.0 of them"));
+  EXPECT_THAT(Out("effarchive job 7_1"), HasSubstr("This job held 4.0"));
+}
+
 TEST_F(Findings, DoNotDependOnThreads) {
   Out("effarchive ingest sample-data/sacct");
   EXPECT_EQ(Out("effarchive findings --format csv --threads 1"), Out("effarchive findings --format csv --threads 4"));

@@ -40,7 +40,8 @@ TEST_F(GpuJobs, AShareOfAGpuMakesAGpuJob) {
     const testing::CsvRow job = JobWith(gres, 95);
     EXPECT_EQ(job.at("gpu_type"), type);
     EXPECT_EQ(std::stod(job.at("gpu_peak")), 95) << gres;
-    EXPECT_EQ(job.at("gpus") + job.at("gpu_hours") + job.at("reclaimable_core_hours"), "") << gres;
+    EXPECT_EQ(job.at("gpus") + job.at("gpu_hours"), "") << gres;
+    EXPECT_EQ(job.at("wasted_hours"), "2") << gres;
     EXPECT_THAT(job.at("findings"), Not(HasSubstr("low_cpu"))) << gres;
     EXPECT_EQ(Csv("effarchive advise --min-runs 1").at(0).at("cpus"), "4") << gres;
   }

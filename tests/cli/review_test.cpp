@@ -39,7 +39,7 @@ TEST_F(ReviewText, MissingDaysAreNamed) {
 TEST_F(ReviewText, ADumpWithoutStepsIsNotIdle) {
   IngestDaily({.busy_cpus = 0, .peak_gibibytes = 0, .hours = 10}, 1, 30);
   EXPECT_THAT(Review("--month 2025-11"), AllOf(HasSubstr("CPU use was not measured for any job"), HasSubstr("sacct -X"),
-                                               HasSubstr("Reclaimable core-hours--- not measured")));
+                                               HasSubstr("Core-hours wasted--- not measured")));
 }
 
 TEST_F(ReviewText, BudgetsSetNeedAgainstWaste) {
@@ -52,7 +52,7 @@ TEST_F(ReviewText, BudgetsSetNeedAgainstWaste) {
       Review("--month 2025-11 --budgets budgets.csv"),
       AllOf(HasSubstr("wasteful|core-hours|runs out early, wasteful|2025-11-01|2025-12-31|4,000|3,000|1,000|75.0%|"
                       "49.2%|100|152.5%|2025-12-11|10.0%|90.0%|"),
-            HasSubstr("careful|core-hours|used up, efficient|"),
+            HasSubstr("careful|core-hours|used up, mostly well used|"),
             HasSubstr("absent|core-hours||2025-11-01|2025-12-31|100|0.0|100|"), HasSubstr("|no jobs|"),
             HasSubstr("|not started|")));
 }
@@ -76,7 +76,7 @@ TEST_F(ReviewText, StuckJobsAreListedApart) {
 
 TEST_F(ReviewText, FindingsStayInTheirAccountsPackAndTakePseudonyms) {
   Ingest({{.account = "a"}, {.account = "b", .busy_cpus = 5}});
-  EXPECT_THAT(Review("--month 2025-11"), AllOf(HasSubstr("|serial|1|"), HasSubstr("|low_cpu|1|")));
+  EXPECT_THAT(Review("--month 2025-11"), AllOf(HasSubstr("|serial|"), HasSubstr("|low_cpu|")));
   EXPECT_THAT(Review("--month 2025-11 --per-account --anonymize", "review/accounts/a"),
               AllOf(HasSubstr("It kept 1.0 of 10 cores busy"), Not(HasSubstr("low_cpu")), Not(HasSubstr("user_a"))));
 }

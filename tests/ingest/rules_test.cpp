@@ -328,7 +328,7 @@ TEST(Rules, AJs1SummaryCountsOnlyIfItHasEveryNode) {
   const std::vector<Job>& jobs = site.Jobs();
   EXPECT_EQ(jobs.at(0).cpu_ms, 1000);
   for (const int partial : {1, 2, 3}) EXPECT_EQ(jobs.at(partial).cpu_ms, 80'000) << partial;
-  EXPECT_TRUE(IsDoubtful(jobs.at(1)));
+  EXPECT_TRUE(ShowsWorkOfOneNode(jobs.at(1)));
   EXPECT_FALSE(jobs.at(4).cpu_ms);
 }
 

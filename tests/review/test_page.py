@@ -71,4 +71,4 @@ class PageTest(unittest.TestCase):
 
     def test_shows_a_long_table_whole_on_request(self):
         self.find("#worst_jobs .more").click()
-        self.assertGreater(len(self.column("worst_jobs", "name")), 100)
+        self.assertGreater(len(self.column("worst_jobs", "name")), 80)

@@ -1,150 +1,151 @@
 #include "analysis/advice/sizing.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <vector>
+
+#include "analysis/advice/limits.h"
+#include "analysis/advice/shape.h"
 
 namespace effarchive {
 namespace {
 
-// A kill shows only that the run needed more than its limit.
-constexpr double kNeedOverFatalLimit = 1.5;
-// Rarer kills are taken for accidents, such as a hang, that no limit would have prevented.
-constexpr double kHabitualKillShare = 0.05;
-constexpr double kMostHeadroom = 2;
-constexpr double kCloseCall = 0.9;
-// Less is not worth an edit.
-constexpr double kLeastSaving = 0.1;
+// What memory is asked for by.
+Number UnitsOf(const Request& request) { return request.is_memory_per_cpu ? request.cpus : request.nodes; }
 
-struct Caution {
-  double least_headroom;  // Over the largest need, since samples miss spikes.
-  double usual_spread;    // The standard deviation of the needs' logarithms, before any run is seen.
-};
-constexpr Caution kMemoryCaution{1.2, 0.15}, kTimeCaution{1.25, 0.3};
-
-// What the runs say about one limit.
-struct Demand {
-  std::vector<double> needs;         // Of the runs that completed.
-  std::vector<double> fatal_limits;  // Of those that it killed.
-  double least = 0;                  // What the request must exceed in any case.
-  Real current;
-};
-
-// The need that about one further run in two hundred exceeds, if needs are log-normal. The usual spread counts as two
-// runs, so that a few which happen to agree do not pass for a law.
-double PredictedCeiling(std::span<const double> needs, double usual_spread) {
-  constexpr double kDeviations = 2.6, kWeightOfUsual = 2;
-  const auto count = static_cast<double>(needs.size());
-  double mean = 0, squares = kWeightOfUsual * usual_spread * usual_spread;
-  for (const double need : needs) mean += std::log(need) / count;
-  for (const double need : needs) squares += std::pow(std::log(need) - mean, 2);
-  return std::exp(mean + kDeviations * std::sqrt(squares / (count - 1 + kWeightOfUsual) * (1 + 1 / count)));
+// The latest run was killed, and that is news: not one more of the odd kills that a long history has.
+bool HaveKillsBegun(const PresentRun& present, std::span<const PastRun> runs, bool PastRun::*was_killed) {
+  if (present.is_asked_about && present.*was_killed) return true;
+  constexpr std::size_t kRecentRuns = 20;
+  const auto recent_kills = std::ranges::count_if(runs.last(std::min(kRecentRuns, runs.size())), was_killed);
+  return runs.back().*was_killed && 2 * recent_kills >= std::ranges::count_if(runs, was_killed);
 }
 
-Number SizeLimit(const Demand& demand, Caution caution, std::size_t least_runs, std::int64_t (*round_up)(double)) {
-  const std::size_t seen = demand.needs.size() + demand.fatal_limits.size();
-  const bool are_kills_habitual = !demand.fatal_limits.empty() && static_cast<double>(demand.fatal_limits.size()) >=
-                                                                      kHabitualKillShare * static_cast<double>(seen);
-  if (seen < least_runs || (demand.needs.empty() && !are_kills_habitual)) return {};
-
-  double wanted = demand.least;
-  if (are_kills_habitual) wanted = std::max(wanted, kNeedOverFatalLimit * std::ranges::max(demand.fatal_limits));
-  if (!demand.needs.empty()) {
-    const double largest = std::ranges::max(demand.needs);
-    const double safe = largest * caution.least_headroom;
-    const double likely =
-        std::clamp(PredictedCeiling(demand.needs, caution.usual_spread), safe, largest * kMostHeadroom);
-    // Doubt alone is no reason to ask for more than has always been enough.
-    const double enough = demand.current.value_or(likely);
-    const bool came_close = largest > kCloseCall * enough || !demand.fatal_limits.empty();
-    wanted = std::max({wanted, came_close ? safe : 0, std::min(likely, enough)});
-  }
-  const std::int64_t rounded = round_up(wanted);
-  const double current = demand.current.value_or(0);
-  const bool is_current_right = wanted <= current && static_cast<double>(rounded) > (1 - kLeastSaving) * current;
-  return is_current_right ? std::llround(current) : rounded;
-}
-
-std::int64_t RoundUpTo(double value, std::int64_t step) {
-  return step * std::max<std::int64_t>(1, std::llround(std::ceil(value / static_cast<double>(step))));
-}
-
-std::int64_t RoundUpMemory(double bytes) {
-  const auto eighth = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(bytes)) / 8);
-  return RoundUpTo(bytes, bytes > 4 * kGiB ? std::max(kGiB, eighth) : 256 * kMiB);
-}
-
-std::int64_t RoundUpTime(double seconds) {
-  if (seconds <= kHour) return RoundUpTo(seconds, 10 * kMinute);
-  if (seconds <= 4 * kHour) return RoundUpTo(seconds, 30 * kMinute);
-  return RoundUpTo(seconds, seconds <= kDay ? kHour : 6 * kHour);
-}
-
-// 1, 2, 3, 4, 6, 8, 12, 16, 24 ...
-std::int64_t RoundUpCpus(double cpus) {
-  const auto half = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(cpus)) / 2);
-  return RoundUpTo(cpus, std::max<std::int64_t>(half, 1));
-}
-
-// Only a job on one node without GPUs gets fewer: ranks and GPUs' feeders are not counted from CPU time.
-Number SizeCpus(std::span<const PastRun> runs, std::size_t least_runs) {
-  constexpr double kOneThread = 1.05, kBusyEnough = 0.75, kAimedUse = 0.85;
-  const JobShape shape = runs.back().shape;
-  std::vector<double> busy;
+// For each of its units.
+Demand MemoryDemand(const Request& to, const PresentRun& present, std::span<const PastRun> runs) {
+  static const RuleSet too_much = RulesOfKind(FindingKind::kIdleMemory);
+  static const RuleSet too_little = FindFindingRules("memory_tight,out_of_memory");
+  const Request& from = present.request;
+  const double units = OrNan(UnitsOf(to));
+  const bool is_reshaped = !to.HasShapeOf(from), fills_nodes = OrNan(to.cpus / to.nodes) >= present.worth.node_cpus;
+  Demand demand{.have_kills_begun = HaveKillsBegun(present, runs, &PastRun::ran_out_of_memory),
+                .current = Divide(from.mem_bytes, OrNan(UnitsOf(from))),
+                .enough = Divide(from.mem_bytes, units),
+                .may_fall = !fills_nodes && (is_reshaped || ManyShow(runs, too_much)),
+                .may_rise = is_reshaped || AnyShows(runs, too_little)};
+  // Any shell needs a little, and someone who comes back to a session needs more.
+  demand.least = std::fmin(OrNan(to.nodes * (present.sat_idle ? 2 * kGiB : 256 * kMiB)) / units, OrNan(demand.enough));
+  std::size_t close_calls = 0;
   for (const PastRun& run : runs) {
-    if (const Real cores = run.BusyCores()) busy.push_back(*cores);
+    if (run.ran_out_of_memory && run.request.mem_bytes > from.mem_bytes)
+      continue;  // Its user has since found it to need less.
+    const Real need = Divide(BytesOn(to, run), units), limit = Divide(run.request.mem_bytes, units);
+    if (run.ran_out_of_memory && limit)
+      demand.fatal_limits.push_back(std::max(*limit, need.value_or(0) / kMemoryMargin));
+    if (run.is_complete && !run.ran_out_of_memory) {
+      if (need) demand.needs.push_back(*need);
+      close_calls += OrNan(need) > kCloseCall * OrNan(demand.enough);
+    } else if (need) {
+      // However rare its kind, a killed run needed what it was seen to use.
+      const double margin = *need * kMemoryMargin;
+      demand.least = std::max(demand.least, run.ran_out_of_memory ? margin : std::fmin(margin, OrNan(demand.enough)));
+    }
   }
-  if (busy.size() < least_runs || !shape.cpus) return {};
-  const double most = std::ranges::max(busy);
-  if (shape.nodes > 1 || shape.gpus || most >= kBusyEnough * static_cast<double>(*shape.cpus)) return shape.cpus;
-  return std::min<Number>(shape.cpus, most <= kOneThread ? 1 : RoundUpCpus(most / kAimedUse));
-}
-
-// Per node.
-Demand MemoryDemand(std::span<const PastRun> runs, double nodes) {
-  Demand demand{.current = Divide(runs.back().mem_alloc_bytes, nodes)};
-  for (const PastRun& run : runs) {
-    const Real need = Divide(run.mem_needed_bytes.IfPositive(), nodes), limit = Divide(run.mem_alloc_bytes, nodes);
-    if (run.state == State::kCompleted && need) demand.needs.push_back(*need);
-    if (run.state == State::kOutOfMemory && limit) demand.fatal_limits.push_back(*limit);
-    // However rare its kind, a killed run needed what it was seen to use.
-    if (run.state != State::kCompleted)
-      demand.least = std::max(demand.least, need.value_or(0) * kMemoryCaution.least_headroom);
-  }
+  demand.is_close = 4 * close_calls >= runs.size();
   return demand;
 }
 
-Demand TimeDemand(std::span<const PastRun> runs, Number cpus) {
-  Demand demand{.current = Divide(runs.back().time_limit_s, 1)};
+Demand TimeDemand(const Request& to, const PresentRun& present, std::span<const PastRun> runs) {
+  static const RuleSet too_much = FindFindingRules("time_overrequested"), too_little = FindFindingRules("timeout");
+  const bool is_reshaped = !to.HasShapeOf(present.request);
+  const bool mostly_sat_idle = 2 * std::ranges::count_if(runs, &PastRun::sat_idle) >= std::ssize(runs);
+  Demand demand{.have_kills_begun = HaveKillsBegun(present, runs, &PastRun::ran_out_of_time),
+                .current = Divide(present.request.time_limit_s, 1),
+                .enough = demand.current,
+                .may_fall = ManyShow(runs, too_much),
+                .may_rise = !mostly_sat_idle && (is_reshaped || AnyShows(runs, too_little))};
   for (const PastRun& run : runs) {
-    const double seconds = std::max(SecondsOn(cpus, run), 1.0);
-    if (run.state == State::kCompleted) demand.needs.push_back(seconds);
-    if (run.state != State::kTimeout) continue;
+    const double elapsed_s = OrNan(run.elapsed_s), seconds = std::max(SecondsOn(to, run), 1.0);
+    if (run.is_complete) {
+      demand.needs.push_back(seconds);
+      demand.is_close |= seconds > 1.01 * elapsed_s && seconds > kCloseCall * OrNan(demand.enough);
+    }
     // The scheduler kills a little late, which would make an odd figure of a round one.
-    const double late_s = static_cast<double>((run.elapsed_s - run.time_limit_s).OrZero());
-    demand.fatal_limits.push_back(seconds - late_s);
+    if (run.ran_out_of_time &&
+        !(present.request.time_limit_s && run.request.time_limit_s > present.request.time_limit_s))
+      demand.fatal_limits.push_back(seconds - std::fmax(elapsed_s - OrNan(run.request.time_limit_s), 0));
   }
   return demand;
+}
+
+SizedRequest SizeLimits(Request to, const PresentRun& present, std::span<const PastRun> runs, std::size_t least_runs) {
+  const Request& from = present.request;
+  const bool was_killed = std::ranges::any_of(runs, &PastRun::ran_out_of_memory);
+  const bool can_size_memory = present.are_nodes_known && (from.mem_bytes || !was_killed);
+  const Number bytes = can_size_memory ? SizeMemory(MemoryDemand(to, present, runs), least_runs) : Number();
+  const Number seconds = SizeTime(TimeDemand(to, present, runs), least_runs);
+  const bool has_same_bytes = UnitsOf(to) == UnitsOf(from) && bytes == from.mem_bytes / UnitsOf(from);
+  if (bytes && !has_same_bytes) to.mem_bytes = bytes * UnitsOf(to);
+  if (!bytes && to.nodes != from.nodes) to.mem_bytes = from.mem_bytes / from.nodes * to.nodes;
+  to.time_limit_s = seconds.Or(from.time_limit_s);
+  SizedRequest sized{to, to,
+                     static_cast<std::size_t>(std::ranges::count_if(runs, &PastRun::has_cpu_time)) >= least_runs,
+                     bool{bytes}, bool{seconds}};
+
+  // What it has had was allowed, whatever the partition's limits say.
+  const NodeLimits& limits = present.partition->limits;
+  if (const Number most = limits.mem_bytes * to.nodes;
+      most && to.mem_bytes > std::max(most, from.mem_bytes / from.nodes * to.nodes)) {
+    const Number for_each = std::max(most, from.mem_bytes / from.nodes * to.nodes) / UnitsOf(to) / kMiB * kMiB;
+    sized.request.mem_bytes = for_each * UnitsOf(to);
+    // The last few percent of a node are not worth an edit to a job that has always fitted.
+    if (!was_killed && to.HasShapeOf(from)) sized.request.mem_bytes = sized.wanted.mem_bytes = from.mem_bytes;
+  }
+  if (limits.time_limit_s && to.time_limit_s)
+    sized.request.time_limit_s = std::min(to.time_limit_s, std::max(limits.time_limit_s, from.time_limit_s));
+  return sized;
 }
 
 }  // namespace
 
-double SecondsOn(Number cpus, const PastRun& run) {
+double SecondsOn(const Request& request, const PastRun& run) {
   const auto elapsed_s = static_cast<double>(run.elapsed_s.OrZero());
-  if (!cpus || cpus >= run.shape.cpus) return elapsed_s;
-  const auto before = static_cast<double>(*run.shape.cpus), after = static_cast<double>(*cpus);
-  const double parallel_share = std::max(run.BusyCores().value_or(after) - 1, 0.0) / (before - 1);
+  const Request& had = run.request;
+  // Where it is known that one node did the work, the others' CPUs were no part of it.
+  const Number nodes = run.working_nodes.IfPositive().Or(run.is_doubtful ? request.nodes : had.nodes);
+  const double before = OrNan(had.cpus * nodes / had.nodes), after = OrNan(request.cpus);
+  if (!(after < before)) return elapsed_s;
+  const double parallel_share = std::max(run.busy_cores.value_or(after) - 1, 0.0) / (before - 1);
   return elapsed_s * (1 - parallel_share + parallel_share * before / after);
 }
 
-SizedRequest SizeRequest(std::span<const PastRun> runs, std::size_t least_runs) {
-  if (runs.empty()) return {};
-  const std::int64_t nodes = *runs.back().shape.nodes.IfPositive().Or(1);
-  const Number cpus = SizeCpus(runs, least_runs);
-  const Demand memory = MemoryDemand(runs, static_cast<double>(nodes));
-  return {cpus, SizeLimit(memory, kMemoryCaution, least_runs, RoundUpMemory) * nodes,
-          SizeLimit(TimeDemand(runs, cpus), kTimeCaution, least_runs, RoundUpTime)};
+Number BytesOn(const Request& request, const PastRun& run) {
+  const Number need = run.mem_need_bytes;
+  const Number nodes = request.is_memory_per_cpu ? std::min(request.nodes, run.request.nodes) : request.nodes;
+  const Number spread = request.is_memory_per_cpu && run.narrow_step_bytes && need
+                            ? std::max(need, run.narrow_step_bytes * run.request.cpus)
+                            : need / std::min(run.nodes_of_peak, nodes) * nodes;
+  // It did fit, however unevenly.
+  return run.request.mem_bytes && spread ? std::min(spread, std::max(run.request.mem_bytes, need)) : spread;
+}
+
+double HeldBy(const Request& request, const Worth& worth) {
+  return worth.core_weight *
+         worth.Held(OrNan(request.nodes), OrNan(request.cpus), OrNan(request.mem_bytes), OrNan(request.gpus)).Largest();
+}
+
+SizedRequest SizeRequest(const PresentRun& present, std::span<const PastRun> runs, std::size_t least_runs) {
+  constexpr double kLeastSaving = 0.1;
+  const Request& from = present.request;
+  if (runs.empty() || present.acceptance) return {from, from};
+  const Request shape = SizeShape(present, runs, least_runs);
+  if (!shape.HasShapeOf(from)) {
+    // Fewer cores free nothing where its memory still keeps others off them, or cannot be had on fewer nodes.
+    const SizedRequest smaller = SizeLimits(shape, present, runs, least_runs);
+    const bool frees = shape.gpus != from.gpus || !smaller.has_memory ||
+                       HeldBy(smaller.request, present.worth) <= (1 - kLeastSaving) * HeldBy(from, present.worth);
+    if (frees && smaller.request == smaller.wanted) return smaller;
+  }
+  return SizeLimits(from, present, runs, least_runs);
 }
 
 }  // namespace effarchive

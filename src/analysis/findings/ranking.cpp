@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "model/sum.h"
+#include "analysis/ranking/group.h"
 #include "query/group/grouping.h"
 #include "query/scan/sorting.h"
 
@@ -34,24 +34,24 @@ struct FindingTally {
 // The findings of one group of jobs.
 class FindingTallies {
  public:
-  FindingTallies(const Examiner& examiner, RuleSet wanted) : examiner_(&examiner), wanted_(wanted) {}
+  FindingTallies(const Judge& judge, RuleSet wanted, bool can_mend)
+      : judge_(&judge), wanted_(wanted), totals_(can_mend ? 1 : 0) {}
 
   void Add(const Job& job, const Share& share) {
-    const Evidence evidence = examiner_->Examine(job);
-    const RuleSet fired = examiner_->RulesThatFire(evidence) & wanted_;
+    for (Totals& totals : totals_) totals.Add(job, share, kNeedsOfRank.sums);
+    const Verdict verdict = judge_->VerdictOn(job);
+    const Evidence& evidence = verdict.evidence;
+    const RuleSet found = verdict.findings & wanted_;
     const double in_window = Percent(share.elapsed_ms, job.elapsed_s * 1000).value_or(100) / 100;
     const std::span<const FindingRule> rules = FindingRules();
-    bool are_idle_cores_explained = false;
     for (std::size_t i = 0; i < rules.size(); ++i) {
-      if (!fired[i]) continue;
-      if (rules[i].cost.kind == CostKind::kIdleCores && std::exchange(are_idle_cores_explained, true)) continue;
-      const double hours = rules[i].cost.hours(evidence);
-      const double cost = CostInCoreHours(rules[i].cost.kind, hours, evidence, examiner_->thresholds());
-      const Number ms = MillisecondsIn(in_window * hours);
+      if (!found[i]) continue;
+      const Number cost_ms = verdict.CostMs(i, job, share);
+      const Number ms = rules[i].hours.of ? MillisecondsIn(in_window * rules[i].hours.of(evidence)) : cost_ms;
       FindingTally& tally = TallyOf(i);
       ++tally.jobs;
       tally.ms += ms;
-      tally.cost_ms += MillisecondsIn(in_window * cost);
+      tally.cost_ms += cost_ms;
       if (tally.worst.IsBelow(ms, job.id, job.submit)) {
         tally.worst = {ms, {job.id.number, job.id.form, job.id.index}, job.submit, evidence};
       }
@@ -59,6 +59,7 @@ class FindingTallies {
   }
 
   FindingTallies& operator+=(const FindingTallies& others) {
+    for (Totals& totals : totals_) totals += others.totals_.front();
     for (const FindingTally& other : others.tallies_) {
       FindingTally& tally = TallyOf(other.rule);
       tally.jobs += other.jobs;
@@ -70,20 +71,26 @@ class FindingTallies {
   }
 
   void Offer(const Row& keys, const FindingTaker& take) const {
+    const bool has_mended = !totals_.empty() && HasMended(totals_.front(), judge_->site().settings().ranking);
     for (const FindingTally& tally : tallies_) {
-      const Cell cost = ToCell(tally.cost_ms.Hours()), hours = ToCell(tally.ms.Hours());
+      const FindingRule& rule = FindingRules()[tally.rule];
+      const Real cost = tally.cost_ms.Hours();
+      const Cell hours = ToCell(tally.ms.Hours());
+      const std::int64_t urgency = !cost ? 0 : rule.kind == FindingKind::kLoss ? 1 : 2 + static_cast<int>(rule.kind);
+      const bool is_mended = has_mended && cost > 0 && tally.rule != kOtherRule;
       SortKey order;
-      order.Add(cost, /*descends=*/true)
-          .Add(hours, /*descends=*/true)
-          .AddNames(keys)
-          .Add(static_cast<std::int64_t>(tally.rule));
-      take(keys, order, [&] {
-        const FindingRule& rule = FindingRules()[tally.rule];
-        Row row = keys;
-        row.insert(row.end(), {ToCell(rule.id), tally.jobs, cost, hours, ToCell(NameOfHours(rule.cost.kind)),
-                               tally.worst.id.ToString(), rule.advice(tally.worst.evidence)});
-        return row;
-      });
+      order.Add(cost.value_or(0), /*descends=*/true).Add(urgency).Add(hours, /*descends=*/true);
+      order.AddNames(keys).Add(static_cast<std::int64_t>(tally.rule));
+      take({keys, rule, tally.jobs, cost, is_mended, std::move(order), [&] {
+              Row row = keys;
+              row.insert(
+                  row.end(),
+                  {ToCell(rule.id), tally.jobs, ToCell(cost), hours, ToCell(rule.hours.unit), tally.worst.id.ToString(),
+                   is_mended ? rule.describe(tally.worst.evidence) + " The later jobs have mended that."
+                             : rule.Advice(tally.worst.evidence),
+                   ToCell(NameOf(rule.kind)), ToCell(rule.summary)});
+              return row;
+            }});
     }
   }
 
@@ -93,8 +100,9 @@ class FindingTallies {
     return place != tallies_.end() && place->rule == rule ? *place : *tallies_.insert(place, {rule});
   }
 
-  const Examiner* examiner_;
+  const Judge* judge_;
   RuleSet wanted_;
+  std::vector<Totals> totals_;         // One, or none where it is of no use: they are large.
   std::vector<FindingTally> tallies_;  // In order of rule.
 };
 
@@ -103,20 +111,24 @@ class FindingTallies {
 std::vector<Heading> FindingHeadings(const GroupKeys& keys) {
   std::vector<Heading> headings;
   for (const GroupKey* key : keys) headings.push_back(key->heading());
-  headings.insert(headings.end(), {{"finding", "Finding"},
+  headings.insert(headings.end(), {{"finding", "Rule"},
                                    {"jobs", "Jobs", Unit::kCount},
-                                   {"cost_hours", "Cost, core-h", Unit::kHours},
+                                   {"cost_hours", "Wasted core-h", Unit::kHours},
                                    {"hours", "Hours", Unit::kHours, Ideal::kNone, 2},
                                    {"unit", "Unit", Unit::kText, Ideal::kNone, 2},
                                    {"worst_job", "Worst job", Unit::kText, Ideal::kNone, 1},
-                                   {"advice", "Advice"}});
+                                   {"advice", "Advice"},
+                                   {"kind", "Kind"},
+                                   {"summary", "Finding"}});
   return headings;
 }
 
-bool FindFindings(const JobSource& source, const Filter& filter, const Examiner& examiner, const GroupKeys& keys,
+bool FindFindings(const JobSource& source, const Filter& filter, const Judge& judge, const GroupKeys& keys,
                   RuleSet wanted, const FindingTaker& take) {
-  Grouping groups(source, {keys, filter.window, EvidenceFields(), 3 * sizeof(FindingTally)},
-                  FindingTallies(examiner, wanted));
+  const bool can_mend = filter.window.since != -Window::kOpen || HasKey(keys, GroupKey::Kind::kMonth);
+  const FieldSet fields = Judge::Fields() | (can_mend ? kNeedsOfRank.Fields() : FieldSet());
+  Grouping groups(source, {keys, filter.window, fields, 3 * sizeof(FindingTally) + (can_mend ? sizeof(Totals) : 0)},
+                  FindingTallies(judge, wanted, can_mend));
   std::atomic<bool> has_jobs = false;
   const auto offer = [&](GroupId&& id, FindingTallies&& tallies) {
     has_jobs = true;
@@ -128,40 +140,51 @@ bool FindFindings(const JobSource& source, const Filter& filter, const Examiner&
   return has_jobs;
 }
 
-FindingCounts RankFindings(const JobSource& source, const Filter& filter, const Examiner& examiner,
-                           const GroupKeys& keys, RuleSet wanted, std::size_t top, std::string_view title,
-                           TableSink& sink) {
+FindingCounts RankFindings(const JobSource& source, const Filter& filter, const Judge& judge, const GroupKeys& keys,
+                           RuleSet wanted, std::size_t top, std::string_view title, TableSink& sink) {
   SortedRows rows(top, source.work_memory());
   std::atomic<std::size_t> findings = 0;
-  const bool has_jobs =
-      FindFindings(source, filter, examiner, keys, wanted, [&](const Row&, const SortKey& order, const auto& make_row) {
-        ++findings;
-        rows.Add(order, make_row);
-      });
+  const bool has_jobs = FindFindings(source, filter, judge, keys, wanted, [&](const GroupFinding& finding) {
+    ++findings;
+    rows.Add(finding.order, finding.make_row);
+  });
   sink.Begin(title, FindingHeadings(keys));
   rows.Drain([&](const Row& row) { sink.Add(row); });
   sink.End({});
-  return {findings, has_jobs};
+  return {findings, std::min<std::size_t>(findings, top), has_jobs};
 }
 
-Document FindingsPage(Table ranking) {
-  const std::size_t finding = FindHeading(ranking.headings, "finding");
-  const std::size_t worst_job = FindHeading(ranking.headings, "worst_job");
+FindingCounts MakeFindingsPage(const JobSource& source, const Filter& filter, const Judge& judge, const GroupKeys& keys,
+                               RuleSet wanted, std::size_t top, std::string_view title, Document& page) {
+  SortedRows costly(top, source.work_memory()), others(top - top / 2, source.work_memory());
+  std::atomic<std::size_t> findings = 0;
+  const bool has_jobs = FindFindings(source, filter, judge, keys, wanted, [&](const GroupFinding& finding) {
+    ++findings;
+    if (!finding.is_mended) (finding.IsCostly() ? costly : others).Add(finding.order, finding.make_row);
+  });
+
   Facts advice;
-  for (Row& row : ranking.rows) {
-    const std::string rank = fmt::to_string(advice.facts.size() + 1);
-    const std::string remark =
-        fmt::format("{} in job {}: {}", TextOf(row[finding]), TextOf(row[worst_job]), TextOf(row.back()));
-    advice.facts.push_back({{rank}, "", remark});
-    row.pop_back();
-    row.emplace(row.begin(), std::ssize(advice.facts));
-  }
-  ranking.headings.pop_back();
-  ranking.headings.insert(ranking.headings.begin(), {"rank", "#", Unit::kCount});
-  ranking.name = "findings";
-  Document page{.sections = {{"findings", "", {std::move(ranking)}}}};
-  if (!advice.facts.empty()) page.sections.push_back({"advice", "What to change", {std::move(advice)}});
-  return page;
+  const auto add = [&](SortedRows& rows, Table table, std::vector<std::string_view> names) {
+    table.headings = FindingHeadings(keys);
+    rows.Drain([&](Row& row) {
+      const auto text = [&](std::string_view name) { return TextOf(row[FindHeading(table.headings, name)]); };
+      advice.facts.push_back({{fmt::to_string(advice.facts.size() + 1)},
+                              "",
+                              fmt::format("{} in job {}: {}", text("finding"), text("worst_job"), text("advice"))});
+      row.emplace_back(std::ssize(advice.facts));
+      table.rows.push_back(std::move(row));
+    });
+    table.headings.push_back({"rank", "#", Unit::kCount});
+    for (auto key = keys.rbegin(); key != keys.rend(); ++key) names.insert(names.begin(), (*key)->heading().name);
+    names.insert(names.begin(), "rank");
+    SelectColumns(table, names);
+    if (!table.rows.empty()) page.sections.push_back({table.name, "", {std::move(table)}});
+  };
+  add(costly, {.title = std::string(title), .name = "findings"}, {"summary", "jobs", "cost_hours", "worst_job"});
+  add(others, {.title = "Other findings", .name = "others"}, {"summary", "jobs", "hours", "unit", "worst_job"});
+  const std::size_t shown = advice.facts.size();
+  if (shown > 0) page.sections.push_back({"advice", "What to change", {std::move(advice)}});
+  return {findings, shown, has_jobs};
 }
 
 }  // namespace effarchive

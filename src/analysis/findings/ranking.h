@@ -1,31 +1,46 @@
 #pragma once
 
-#include "analysis/findings/examiner.h"
+#include "analysis/verdict/judge.h"
 #include "query/group/keys.h"
 #include "query/scan/sorted_rows.h"
+#include "result/document.h"
 
 namespace effarchive {
 
-// The keys, then finding, jobs, cost_hours (in core-hours), hours and unit (the same in the rule's own), worst_job, and
-// advice about that job.
+// The keys, then finding, jobs, cost_hours (its part of the waste), hours and unit (its size by its own measure),
+// worst_job, advice about that job, kind and summary.
 std::vector<Heading> FindingHeadings(const GroupKeys& keys);
 
-// Offers a row for each group and each of the `wanted` rules that fires in it, on several threads. By their keys, the
-// costliest come first. Returns whether any job was selected.
-using FindingTaker = std::function<void(const Row& keys, const SortKey& order, const std::function<Row()>& make_row)>;
-bool FindFindings(const JobSource& source, const Filter& filter, const Examiner& examiner, const GroupKeys& keys,
+// One rule in one group of jobs.
+struct GroupFinding {
+  const Row& keys;
+  const FindingRule& rule;
+  std::int64_t jobs;
+  Real cost_hours;
+  bool is_mended;  // It is waste, and the group HasMended.
+  SortKey order;   // The costliest first, and then losses.
+  std::function<Row()> make_row;
+
+  // Also where it is not known how much.
+  bool IsCostly() const { return cost_hours != 0; }
+};
+
+// Offers each of the `wanted` rules that fires in a group, on several threads. Returns whether any job was selected.
+using FindingTaker = std::function<void(const GroupFinding&)>;
+bool FindFindings(const JobSource& source, const Filter& filter, const Judge& judge, const GroupKeys& keys,
                   RuleSet wanted, const FindingTaker& take);
 
 struct FindingCounts {
-  std::size_t findings = 0;
+  std::size_t findings = 0, shown = 0;
   bool has_jobs = false;
 };
 // Writes the `top` of those rows.
-FindingCounts RankFindings(const JobSource& source, const Filter& filter, const Examiner& examiner,
-                           const GroupKeys& keys, RuleSet wanted, std::size_t top, std::string_view title,
-                           TableSink& sink);
+FindingCounts RankFindings(const JobSource& source, const Filter& filter, const Judge& judge, const GroupKeys& keys,
+                           RuleSet wanted, std::size_t top, std::string_view title, TableSink& sink);
 
-// The same for a terminal, where a sentence has no room in a cell: the advice follows the table.
-Document FindingsPage(Table ranking);
+// The same for a terminal: the causes of waste apart from the rest, and the advice below them, since a sentence has no
+// room in a cell.
+FindingCounts MakeFindingsPage(const JobSource& source, const Filter& filter, const Judge& judge, const GroupKeys& keys,
+                               RuleSet wanted, std::size_t top, std::string_view title, Document& page);
 
 }  // namespace effarchive

@@ -7,11 +7,13 @@
 
 #include "base/error.h"
 #include "base/quantity.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {
 
 using JobFigures = const Evidence&;
+using enum FindingKind;
 using enum Unit;
 
 // `test` takes a job and then the site's value of each threshold.
@@ -42,286 +44,267 @@ double AllCoreHours(JobFigures job) { return job.core_hours; }
 double IdleCoreHours(JobFigures job) { return job.core_hours * std::max(1 - job.cpu_eff / 100, 0.0); }
 double UnneededCoreHours(JobFigures job) { return job.core_hours * std::max(1 - job.needed_percent / 100, 0.0); }
 
+double UnusedGibHours(JobFigures job) { return (job.mem_alloc_bytes - job.mem_need_bytes) / kGiB * job.Hours(); }
+
+constexpr std::string_view kCoreHours = "core-hours", kGpuHours = "GPU-hours", kGibHours = "GiB-hours";
+
 // Cores stand idle by design in a job that is there for its GPUs or its memory.
 bool HasNeedlessCores(JobFigures job, double cpu_eff) {
-  return job.cpus > 1 && !job.is_gpu_job && job.needed_percent < cpu_eff;
+  return job.cpus > 1 && !job.is_gpu_job && job.asked_percent < cpu_eff;
 }
 
-constexpr FindingRule kSerialRule{
-    "serial",
-    "several cores, and about one core's worth of work",
-    When({{"min_busy_cores", kNumber, 0.7}, {"max_busy_cores", kNumber, 1.1}, {"low_cpu.cpu_eff"}},
-         [](JobFigures job, double min_busy_cores, double max_busy_cores, double cpu_eff) {
-           return HasNeedlessCores(job, cpu_eff) && job.busy_cores >= min_busy_cores &&
-                  job.busy_cores <= max_busy_cores;
-         }),
-    {CostKind::kIdleCores, UnneededCoreHours},
-    [](JobFigures job) {
-      return fmt::format(
-          "It kept {:.1f} of {} cores busy, like a serial program. Ask for one core, or start it "
-          "with {} threads or ranks.",
-          job.busy_cores, job.cpus, job.cpus);
-    }};
+// Nobody else could have had the rest of a node whose cores are all taken.
+bool HasNeedlessMemory(JobFigures job, double mem_eff, double min_unused_bytes) {
+  const bool are_nodes_seen = !(job.nodes > 1) || job.cpu_eff >= 0;
+  return (job.IsComplete() || job.is_session) && are_nodes_seen && !job.fills_its_nodes &&
+         job.fullest_node_mem_eff < mem_eff && job.mem_alloc_bytes - job.mem_need_bytes >= min_unused_bytes;
+}
 
-constexpr FindingRule kIdleNodesRule{
-    "idle_nodes",
-    "one node works while others idle",
-    When([](JobFigures job) { return job.idle_nodes > 0; }),
-    {CostKind::kIdleCores, [](JobFigures job) { return job.core_hours * job.idle_nodes / job.nodes; }},
-    [](JobFigures job) {
-      return fmt::format("{} of its {} nodes did next to nothing. Reach them with srun or mpirun, or ask for {}.",
-                         job.idle_nodes, job.nodes, job.nodes - job.idle_nodes);
-    }};
+std::string DescribeBusyCores(JobFigures job) {
+  return fmt::format("It kept {:.1f} of {} cores busy ({:.0f}%).", job.busy_cores, job.cpus, job.cpu_eff);
+}
 
-constexpr FindingRule kImbalancedRule{
-    "imbalanced",
-    "the tasks' CPU times differ widely",
-    When({{"min_over_mean", kPercent, 50}},
-         [](JobFigures job, double min_over_mean) { return job.balance_percent < min_over_mean; }),
-    {CostKind::kIdleCores, IdleCoreHours},
-    [](JobFigures job) {
-      return fmt::format(
-          "Its least busy task used {:.0f}% of the mean CPU time. Share the work more evenly, or "
-          "use fewer tasks.",
-          job.balance_percent);
-    }};
+std::string DescribeMemoryUse(JobFigures job) {
+  if (job.fullest_node_mem_eff > job.mem_eff)
+    return fmt::format("Its fullest node used about {:.0f}% of its {}.", job.fullest_node_mem_eff,
+                       FormatBytes(job.mem_alloc_bytes / job.nodes));
+  return fmt::format("It used {} of its {} of memory ({:.0f}%).", FormatBytes(job.mem_need_bytes),
+                     FormatBytes(job.mem_alloc_bytes), job.mem_eff);
+}
 
-constexpr FindingRule kIoHeavyRule{
-    "io_heavy",
-    "low CPU use with heavy disk traffic",
-    When({{"cpu_eff", kPercent, 50}, {"bytes_per_s", kBytes, 20 * kMiB}},
-         [](JobFigures job, double cpu_eff, double bytes_per_s) {
-           return !job.is_gpu_job && job.cpu_eff < cpu_eff && job.io_bytes_per_s >= bytes_per_s;
-         }),
-    {CostKind::kIdleCores, UnneededCoreHours},
-    [](JobFigures job) {
-      return fmt::format(
-          "It moved {} a second on each node at {:.0f}% CPU use, so it may wait for the disk. Try "
-          "local scratch, or fewer and larger reads and writes.",
-          FormatBytes(job.io_bytes_per_s), job.cpu_eff);
-    }};
+// clang-format off
+constexpr auto kRules = std::to_array<FindingRule>({
+    {"abandoned_session", "an interactive session that was left open", kIdleJob,
+     When({{"busy_cores", kNumber, 0.05}, {"min_s", kSeconds, kHour}, {"gpu_idle.gpu_eff"}},
+          [](JobFigures job, double busy_cores, double min_s, double gpu_eff) {
+            return job.is_session && job.busy_cores < busy_cores && job.elapsed_s >= min_s && !(job.gpu_use >= gpu_eff);
+          }),
+     {kCoreHours, AllCoreHours},
+     [](JobFigures job) {
+       return fmt::format("This session stayed open for {} and computed for {}.", AsClock(job.elapsed_s),
+                          AsClock(job.busy_cores * job.elapsed_s));
+     },
+     "Close a session when you leave it, and ask for no longer than you will sit at it."},
 
-constexpr FindingRule kStalledRule{
-    "stalled",
-    "one core, and that one often idle",
-    When({{"cpu_eff", kPercent, 75}},
-         [](JobFigures job, double cpu_eff) { return job.cpus == 1 && !job.is_gpu_job && job.cpu_eff < cpu_eff; }),
-    {CostKind::kIdleCores, IdleCoreHours},
-    [](JobFigures job) {
-      return fmt::format(
-          "Its one core was busy {:.0f}% of the time. Look for what it waits for, such as the disk "
-          "or the network; more cores will not help.",
-          job.cpu_eff);
-    }};
+    {"no_use", "a job that did nothing at all", kIdleJob,
+     When({{"min_s", kSeconds, 10 * kMinute}},
+          [](JobFigures job, double min_s) { return job.DidNothing() && job.elapsed_s >= min_s; }),
+     {kCoreHours, AllCoreHours},
+     [](JobFigures job) {
+       return fmt::format("It ran for {} and computed for {}.", AsClock(job.elapsed_s),
+                          AsClock(job.busy_cores * job.elapsed_s));
+     },
+     "Look for what it hangs on. If it did work, tell the centre, since its accounting does not see that work."},
 
-constexpr FindingRule kLowCpuRule{
-    "low_cpu",
-    "several cores, often idle, that neither memory nor a GPU explains",
-    When({{"cpu_eff", kPercent, 75}}, [](JobFigures job, double cpu_eff) { return HasNeedlessCores(job, cpu_eff); }),
-    {CostKind::kIdleCores, UnneededCoreHours},
-    [](JobFigures job) {
-      return fmt::format("It kept {:.1f} of {} cores busy ({:.0f}%). Use fewer cores or more threads.", job.busy_cores,
-                         job.cpus, job.cpu_eff);
-    }};
+    {"serial", "several cores, and work for about one", kIdleCores,
+     When({{"min_busy_cores", kNumber, 0.7}, {"max_busy_cores", kNumber, 1.1}, {"low_cpu.cpu_eff"}},
+          [](JobFigures job, double min_busy_cores, double max_busy_cores, double cpu_eff) {
+            return HasNeedlessCores(job, cpu_eff) && job.busy_cores >= min_busy_cores &&
+                   job.busy_cores <= max_busy_cores;
+          }),
+     {kCoreHours, UnneededCoreHours},
+     [](JobFigures job) {
+       return fmt::format("It kept {:.1f} of {} cores busy, like a serial program.", job.busy_cores, job.cpus);
+     },
+     "Ask for one core, or start it with as many threads or ranks as it has cores.", Cure::kRequest},
 
-constexpr FindingRule kOversubscribedRule{
-    "oversubscribed",
-    "more CPU time or load than cores",
-    When({{"cpu_eff", kPercent, 105}, {"load", kPercent, 120}},
-         [](JobFigures job, double cpu_eff, double load) { return job.cpu_eff > cpu_eff || job.load_percent > load; }),
-    {CostKind::kCores,
-     [](JobFigures job) { return job.core_hours * (std::fmax(job.cpu_eff, job.load_percent) / 100 - 1); }},
-    [](JobFigures job) {
-      return fmt::format(
-          "It had work for {:.1f} cores and asked for {}. Limit its threads (OMP_NUM_THREADS), or "
-          "ask for more cores.",
-          job.cpus * std::fmax(job.cpu_eff, job.load_percent) / 100, job.cpus);
-    }};
+    {"idle_nodes", "nodes that stand idle while another works", kIdleCores,
+     When([](JobFigures job) { return job.idle_nodes > 0; }),
+     {kCoreHours, [](JobFigures job) { return job.core_hours * job.idle_nodes / job.nodes; }},
+     [](JobFigures job) { return fmt::format("{} of its {} nodes did next to nothing.", job.idle_nodes, job.nodes); },
+     "Reach them with srun or mpirun, or ask only for those that work.", Cure::kRequest},
 
-constexpr FindingRule kSystemCpuRule{
-    "system_cpu",
-    "much of the CPU time is the system's",
-    When({{"share", kPercent, 30}}, [](JobFigures job, double share) { return job.system_percent > share; }),
-    {CostKind::kCores, [](JobFigures job) { return job.core_hours * job.cpu_eff / 100 * job.system_percent / 100; }},
-    [](JobFigures job) {
-      return fmt::format(
-          "It spent {:.0f}% of its CPU time in the kernel. Look for many small reads and writes, "
-          "short-lived processes, or threads that compete.",
-          job.system_percent);
-    }};
+    {"imbalanced", "work that is shared unevenly among tasks", kIdleCores,
+     When({{"min_over_mean", kPercent, 50}},
+          [](JobFigures job, double min_over_mean) { return job.balance_percent < min_over_mean; }),
+     {kCoreHours, IdleCoreHours},
+     [](JobFigures job) {
+       return fmt::format("Its least busy task used {:.0f}% of the mean CPU time.", job.balance_percent);
+     },
+     "Share the work more evenly, or use fewer tasks."},
 
-constexpr FindingRule kMemoryOverrequestedRule{
-    "memory_overrequested",
-    "a completed job used little of its memory",
-    When({{"mem_eff", kPercent, 50}, {"min_unused_bytes", kBytes, 256 * kMiB}},
-         [](JobFigures job, double mem_eff, double min_unused_bytes) {
-           return job.IsComplete() && job.mem_eff < mem_eff &&
-                  job.mem_alloc_bytes - job.mem_peak_bytes >= min_unused_bytes;
-         }),
-    {CostKind::kMemory, [](JobFigures job) { return (job.mem_alloc_bytes - job.mem_peak_bytes) / kGiB * job.Hours(); }},
-    [](JobFigures job) {
-      return fmt::format("It used {} of {} ({:.0f}%). Ask for less memory, with a fifth to spare above the peak.",
-                         FormatBytes(job.mem_peak_bytes), FormatBytes(job.mem_alloc_bytes), job.mem_eff);
-    }};
+    {"io_heavy", "cores that may be waiting for the disk", kIdleCores,
+     When({{"cpu_eff", kPercent, 50}, {"bytes_per_s", kBytes, 20 * kMiB}},
+          [](JobFigures job, double cpu_eff, double bytes_per_s) {
+            return !job.is_gpu_job && job.cpu_eff < cpu_eff && job.io_bytes_per_s >= bytes_per_s;
+          }),
+     {kCoreHours, UnneededCoreHours},
+     [](JobFigures job) {
+       return fmt::format("It moved {} a second on each node at {:.0f}% CPU use, so it may wait for the disk.",
+                          FormatBytes(job.io_bytes_per_s), job.cpu_eff);
+     },
+     "Try local scratch, or fewer and larger reads and writes."},
 
-constexpr FindingRule kMemoryTightRule{
-    "memory_tight",
-    "it came close to its memory limit",
-    When({{"mem_eff", kPercent, 80}},
-         [](JobFigures job, double mem_eff) { return job.state != State::kOutOfMemory && job.mem_eff > mem_eff; }),
-    {CostKind::kAtRisk, AllCoreHours},
-    [](JobFigures job) {
-      return fmt::format(
-          "It used {:.0f}% of its memory limit{}, and samples miss spikes. Ask for more before a "
-          "run is killed.",
-          job.mem_eff, OfIfKnown(job.mem_alloc_bytes, FormatBytes));
-    }};
+    {"stalled", "one core, and that one often idle", kIdleCores,
+     When({{"cpu_eff", kPercent, 75}},
+          [](JobFigures job, double cpu_eff) { return job.cpus == 1 && !job.is_gpu_job && job.cpu_eff < cpu_eff; }),
+     {kCoreHours, IdleCoreHours},
+     [](JobFigures job) { return fmt::format("Its one core was busy {:.0f}% of the time.", job.cpu_eff); },
+     "Look for what it waits for, such as the disk or the network; more cores will not help."},
 
-constexpr FindingRule kOutOfMemoryRule{
-    "out_of_memory",
-    "killed at its memory limit",
-    When([](JobFigures job) { return job.state == State::kOutOfMemory; }),
-    {CostKind::kCores, AllCoreHours},
-    [](JobFigures job) {
-      return fmt::format(
-          "It was killed at its memory limit{}, so it needs more than its peak shows. Ask for half "
-          "as much again.",
-          OfIfKnown(job.mem_alloc_bytes, FormatBytes));
-    }};
+    {"low_cpu", "more cores than it keeps busy", kIdleCores,
+     When({{"cpu_eff", kPercent, 75}}, [](JobFigures job, double cpu_eff) { return HasNeedlessCores(job, cpu_eff); }),
+     {kCoreHours, UnneededCoreHours}, DescribeBusyCores, "Use fewer cores or more threads.", Cure::kRequest},
 
-constexpr FindingRule kTimeOverrequestedRule{
-    "time_overrequested",
-    "a completed job used a small share of its time limit",
-    When({{"time_eff", kPercent, 25}, {"min_unused_s", kSeconds, 30 * kMinute}},
-         [](JobFigures job, double time_eff, double min_unused_s) {
-           return job.IsComplete() && job.time_eff < time_eff && job.time_limit_s - job.elapsed_s >= min_unused_s;
-         }),
-    {CostKind::kReserved, [](JobFigures job) { return job.cpus * (job.time_limit_s - job.elapsed_s) / kHour; }},
-    [](JobFigures job) {
-      return fmt::format("It ran for {} of {}. With a shorter limit it fits into gaps and starts sooner.",
-                         AsClock(job.elapsed_s), AsClock(job.time_limit_s));
-    }};
+    {"gpu_excess_cores", "more cores than come with its GPUs", kIdleCores,
+     When({{"factor", kNumber, 1.25}, {"low_cpu.cpu_eff"}},
+          [](JobFigures job, double factor, double cpu_eff) {
+            return job.gpus > 0 && job.cpus > factor * job.node_share_of_gpus && job.asked_percent < cpu_eff;
+          }),
+     {kCoreHours, [](JobFigures job) { return std::min(UnneededCoreHours(job),
+                                                       (job.cpus - job.node_share_of_gpus) * job.Hours()); }},
+     [](JobFigures job) {
+       return fmt::format("It took {} cores where {:.3g} come with its GPUs, and kept {:.1f} busy.", job.cpus,
+                          job.node_share_of_gpus, job.busy_cores);
+     },
+     "Ask for fewer, so that others can use the node's other GPUs.", Cure::kRequest},
 
-constexpr FindingRule kTimeoutRule{"timeout",
-                                   "killed at its time limit",
-                                   When([](JobFigures job) { return job.state == State::kTimeout; }),
-                                   {CostKind::kCores, AllCoreHours},
-                                   [](JobFigures job) {
-                                     return fmt::format(
-                                         "It was killed at its time limit{}. Ask for more time, or write checkpoints.",
-                                         OfIfKnown(job.time_limit_s, AsClock));
-                                   }};
+    {"oversubscribed", "more work than it has cores for", kHint,
+     When({{"cpu_eff", kPercent, 105}, {"load", kPercent, 120}},
+          [](JobFigures job, double cpu_eff, double load) { return job.cpu_eff > cpu_eff || job.load_percent > load; }),
+     {kCoreHours, [](JobFigures job) { return job.core_hours * (std::fmax(job.cpu_eff, job.load_percent) / 100 - 1); }},
+     [](JobFigures job) {
+       return fmt::format("It had work for {:.1f} cores and asked for {}.",
+                          job.cpus * std::fmax(job.cpu_eff, job.load_percent) / 100, job.cpus);
+     },
+     "Limit its threads (OMP_NUM_THREADS), or ask for more cores."},
 
-constexpr FindingRule kGpuIdleRule{
-    "gpu_idle",
-    "a GPU is unused, also one among several",
-    When({{"gpu_eff", kPercent, 2}}, [](JobFigures job, double /*in idle_gpus*/) { return job.idle_gpus > 0; }),
-    {CostKind::kGpus, [](JobFigures job) { return job.idle_gpus * job.Hours(); }},
-    [](JobFigures job) {
-      if (job.idle_gpus < job.gpus) {
-        return fmt::format("{} of its {} GPUs went unused. Ask for {}, or make the program use them all.",
-                           job.idle_gpus, job.gpus, job.gpus - job.idle_gpus);
-      }
-      return fmt::format("It left {} unused. Check that the program can use a GPU, or run it without.",
-                         Plural(std::llround(job.idle_gpus), "GPU"));
-    }};
+    {"system_cpu", "much time in the operating system", kHint,
+     When({{"share", kPercent, 30}}, [](JobFigures job, double share) { return job.system_percent > share; }),
+     {kCoreHours, [](JobFigures job) { return job.core_hours * job.cpu_eff / 100 * job.system_percent / 100; }},
+     [](JobFigures job) { return fmt::format("It spent {:.0f}% of its CPU time in the kernel.", job.system_percent); },
+     "Look for many small reads and writes, short-lived processes, or threads that compete."},
 
-constexpr FindingRule kGpuMemoryLowRule{
-    "gpu_memory_low",
-    "a smaller GPU would do",
-    When({{"gpu_mem_eff", kPercent, 25}},
-         [](JobFigures job, double gpu_mem_eff) {
-           const bool has_idle_gpus = job.idle_gpus > 0;
-           return job.IsComplete() && !has_idle_gpus && job.gpu_mem_eff < gpu_mem_eff;
-         }),
-    {CostKind::kGpus,
-     [](JobFigures job) { return job.gpus * job.Hours() * (1 - std::fmax(job.gpu_mem_eff, job.gpu_eff) / 100); }},
-    [](JobFigures job) {
-      return fmt::format("It used {:.0f}% of its GPU memory, so it would fit a smaller GPU or a slice of one.",
-                         job.gpu_mem_eff);
-    }};
+    {"gpu_excess_memory", "more memory than comes with its GPUs", kIdleMemory,
+     When({{"factor", kNumber, 1.25}, {"memory_overrequested.mem_eff"}, {"memory_overrequested.min_unused_bytes"}},
+          [](JobFigures job, double factor, double mem_eff, double min_unused_bytes) {
+            return job.gpus > 0 && job.held.memory > factor * job.node_share_of_gpus &&
+                   HasNeedlessMemory(job, mem_eff, min_unused_bytes);
+          }),
+     {kGibHours, UnusedGibHours}, DescribeMemoryUse,
+     "Ask for less, so that others can use the node's other GPUs.", Cure::kRequest},
 
-constexpr FindingRule kTinyTasksRule{
-    "tiny_tasks",
-    "an array of very short tasks",
-    When({{"min_tasks", kCount, 10}, {"median_s", kSeconds, 2 * kMinute}},
-         [](JobFigures job, double min_tasks, double median_s) {
-           return job.IsComplete() && job.array_tasks >= min_tasks && job.array_median_s < median_s &&
-                  job.elapsed_s < median_s;
-         }),
-    {CostKind::kCores, AllCoreHours},
-    [](JobFigures job) {
-      return fmt::format(
-          "Its array's {} tasks ran for a median of {}, so starting them is much of the work. Let "
-          "each task do several pieces.",
-          job.array_tasks, AsClock(job.array_median_s));
-    }};
+    {"memory_overrequested", "far more memory than it uses", kIdleMemory,
+     When({{"mem_eff", kPercent, 50}, {"min_unused_bytes", kBytes, 256 * kMiB}},
+          [](JobFigures job, double mem_eff, double min_unused_bytes) {
+            return HasNeedlessMemory(job, mem_eff, min_unused_bytes);
+          }),
+     {kGibHours, UnusedGibHours}, DescribeMemoryUse,
+     "Ask for less memory, with a fifth to spare above the peak.", Cure::kRequest},
 
-constexpr FindingRule kStragglersRule{
-    "stragglers",
-    "a task far slower than the rest of its array",
-    When({{"min_tasks", kCount, 5}, {"factor", kNumber, 3}, {"min_delay_s", kSeconds, 5 * kMinute}},
-         [](JobFigures job, double min_tasks, double factor, double min_delay_s) {
-           return job.array_tasks >= min_tasks && job.elapsed_s > factor * job.array_median_s &&
-                  job.elapsed_s - job.array_median_s >= min_delay_s;
-         }),
-    {CostKind::kCores, [](JobFigures job) { return job.core_hours * (1 - job.array_median_s / job.elapsed_s); }},
-    [](JobFigures job) {
-      return fmt::format(
-          "It ran for {} against its array's median of {}. Check its input and its node, or split "
-          "the work more evenly.",
-          AsClock(job.elapsed_s), AsClock(job.array_median_s));
-    }};
+    {"memory_tight", "close to its memory limit", kRisk,
+     When({{"mem_eff", kPercent, 80}},
+          [](JobFigures job, double mem_eff) { return !job.is_killed_for_memory && job.mem_eff > mem_eff; }),
+     {"core-hours at risk", AllCoreHours},
+     [](JobFigures job) {
+       return fmt::format("It used {:.0f}% of its memory limit{}, and samples miss spikes.", job.mem_eff,
+                          OfIfKnown(job.mem_alloc_bytes, FormatBytes));
+     },
+     "If its input grows, ask for more before a run is killed.", Cure::kRequest, Shown::kAtOnce},
 
-constexpr FindingRule kRepeatedFailuresRule{
-    "repeated_failures",
-    "a workload that keeps failing",
-    When(
-        {{"in_a_row", kCount, 3}},
-        [](JobFigures job, double in_a_row) { return job.failures_in_a_row > 0 && job.failures_in_a_row >= in_a_row; }),
-    {CostKind::kCores, AllCoreHours},
-    [](JobFigures job) {
-      return fmt::format(
-          "Its workload failed {} times in a row. Find the cause with one small job before "
-          "submitting more.",
-          job.failures_in_a_row);
-    }};
+    {"out_of_memory", "killed at its memory limit", kLoss,
+     When([](JobFigures job) { return job.is_killed_for_memory; }),
+     {kCoreHours, AllCoreHours},
+     [](JobFigures job) {
+       return fmt::format("It was killed at its memory limit{}, so it needs more than its peak shows.",
+                          OfIfKnown(job.mem_alloc_bytes, FormatBytes));
+     },
+     "Ask for at least half as much again.", Cure::kRequest, Shown::kAtOnce},
 
-constexpr std::array kRules{
-    kSerialRule,         kIdleNodesRule,   kImbalancedRule,
-    kIoHeavyRule,        kStalledRule,     kLowCpuRule,
-    kOversubscribedRule, kSystemCpuRule,   kMemoryOverrequestedRule,
-    kMemoryTightRule,    kOutOfMemoryRule, kTimeOverrequestedRule,
-    kTimeoutRule,        kGpuIdleRule,     kGpuMemoryLowRule,
-    kTinyTasksRule,      kStragglersRule,  kRepeatedFailuresRule,
-};
-static_assert(kRules.size() <= RuleSet().size());
+    {"time_overrequested", "far more time than it takes", kHint,
+     When({{"time_eff", kPercent, 25}, {"min_unused_s", kSeconds, 30 * kMinute}},
+          [](JobFigures job, double time_eff, double min_unused_s) {
+            return job.IsComplete() && job.time_eff < time_eff && job.allowed_s - job.elapsed_s >= min_unused_s;
+          }),
+     {"core-hours reserved", [](JobFigures job) { return job.cpus * (job.allowed_s - job.elapsed_s) / kHour; }},
+     [](JobFigures job) { return fmt::format("It ran for {} of {}.", AsClock(job.elapsed_s), AsClock(job.allowed_s)); },
+     "With a shorter limit it fits into gaps and starts sooner.", Cure::kRequest},
+
+    {"timeout", "killed at its time limit", kLoss,
+     When([](JobFigures job) { return job.state == State::kTimeout && !job.sat_idle; }),
+     {kCoreHours, AllCoreHours},
+     [](JobFigures job) {
+       return fmt::format("It was killed at its time limit{}.", OfIfKnown(job.time_limit_s, AsClock));
+     },
+     "Ask for more time, or write checkpoints.", Cure::kRequest, Shown::kAtOnce},
+
+    {"gpu_idle", "GPUs that go unused", kIdleGpus,
+     When({{"gpu_eff", kPercent, 2}}, [](JobFigures job, double /*in idle_gpus*/) { return job.idle_gpus > 0; }),
+     {kGpuHours, [](JobFigures job) { return job.idle_gpus * job.Hours(); }},
+     [](JobFigures job) {
+       return job.idle_gpus < job.gpus ? fmt::format("{} of its {} GPUs went unused.", job.idle_gpus, job.gpus)
+                                       : fmt::format("It left {} unused.", Plural(std::llround(job.gpus), "GPU"));
+     },
+     "Ask only for the GPUs that the program uses, or check that it can use them.", Cure::kRequest},
+
+    {"gpu_low", "GPUs that are idle most of the time", kIdleGpus,
+     When({{"gpu_eff", kPercent, 50}},
+          [](JobFigures job, double gpu_eff) { return job.gpus > 0 && job.gpu_use < gpu_eff && !(job.idle_gpus > 0); }),
+     {kGpuHours, [](JobFigures job) { return job.gpus * job.Hours() * (1 - job.gpu_use / 100); }},
+     [](JobFigures job) {
+       return fmt::format("{} busy {}{:.0f}% of the time.", job.gpus > 1 ? "Its GPUs were" : "Its GPU was",
+                          std::isnan(job.gpu_eff) ? "at most " : "", job.gpu_use);
+     },
+     "Give a GPU larger batches or its data faster, or use fewer GPUs or a slice of one."},
+
+    {"gpu_memory_low", "a smaller GPU would do", kHint,
+     When({{"gpu_mem_eff", kPercent, 25}},
+          [](JobFigures job, double gpu_mem_eff) {
+            return job.IsComplete() && !(job.idle_gpus > 0) && job.gpu_mem_eff < gpu_mem_eff;
+          }),
+     {kGpuHours,
+      [](JobFigures job) { return job.gpus * job.Hours() * (1 - std::fmax(job.gpu_mem_eff, job.gpu_eff) / 100); }},
+     [](JobFigures job) { return fmt::format("It used {:.0f}% of its GPU memory.", job.gpu_mem_eff); },
+     "It would fit a smaller GPU, or a slice of one."},
+
+    {"tiny_tasks", "an array of very short tasks", kHint,
+     When({{"min_tasks", kCount, 10}, {"median_s", kSeconds, 2 * kMinute}},
+          [](JobFigures job, double min_tasks, double median_s) {
+            return job.IsComplete() && job.array_tasks >= min_tasks && job.array_median_s < median_s &&
+                   job.elapsed_s < median_s;
+          }),
+     {kCoreHours, AllCoreHours},
+     [](JobFigures job) {
+       return fmt::format("Its array's {} tasks ran for a median of {}, so starting them is much of the work.",
+                          job.array_tasks, AsClock(job.array_median_s));
+     },
+     "Let each task do several pieces.", Cure::kProgram, Shown::kAtOnce},
+
+    {"stragglers", "a task far slower than the rest of its array", kHint,
+     When({{"min_tasks", kCount, 5}, {"factor", kNumber, 3}, {"min_delay_s", kSeconds, 5 * kMinute}},
+          [](JobFigures job, double min_tasks, double factor, double min_delay_s) {
+            return job.array_tasks >= min_tasks && job.elapsed_s > factor * job.array_median_s &&
+                   job.elapsed_s - job.array_median_s >= min_delay_s;
+          }),
+     {kCoreHours, [](JobFigures job) { return job.core_hours * (1 - job.array_median_s / job.elapsed_s); }},
+     [](JobFigures job) {
+       return fmt::format("It ran for {} against its array's median of {}.", AsClock(job.elapsed_s),
+                          AsClock(job.array_median_s));
+     },
+     "Check its input and its node, or split the work more evenly.", Cure::kProgram, Shown::kAtOnce},
+
+    {"repeated_failures", "a workload that keeps failing", kLoss,
+     When({{"in_a_row", kCount, 3}},
+          [](JobFigures job, double in_a_row) {
+            return job.failures_in_a_row > 0 && job.failures_in_a_row >= in_a_row &&
+                   !(job.state == State::kTimeout && job.sat_idle);
+          }),
+     {kCoreHours, AllCoreHours},
+     [](JobFigures job) { return fmt::format("Its workload failed {} times in a row.", job.failures_in_a_row); },
+     "Find the cause with one small job before submitting more.", Cure::kProgram, Shown::kAtOnce},
+
+    {"other", "no clear cause", kOtherWaste, When([](JobFigures) { return false; }), {kCoreHours, nullptr},
+     [](JobFigures) { return std::string("No rule explains this part. Any request needs some margin."); },
+     "There is nothing to change for it."},
+});
+// clang-format on
+static_assert(kRules.size() <= RuleSet().size() && kRules[kOtherRule].id == "other");
 
 }  // namespace
 
-std::string_view NameOfHours(CostKind kind) {
-  switch (kind) {
-    case CostKind::kMemory:
-      return "GiB-hours";
-    case CostKind::kGpus:
-      return "GPU-hours";
-    case CostKind::kAtRisk:
-      return "core-hours at risk";
-    case CostKind::kReserved:
-      return "core-hours reserved";
-    default:
-      return "core-hours";
-  }
-}
-
-double CostInCoreHours(CostKind kind, double hours, const Evidence& job, const Thresholds& thresholds) {
-  if (kind == CostKind::kMemory) {
-    // Memory that comes with the job's own cores keeps no other job waiting.
-    const double blocked_cores = job.mem_alloc_bytes / kGiB / thresholds.gib_per_core - job.cpus;
-    return std::fmin(hours / thresholds.gib_per_core, std::max(blocked_cores, 0.0) * job.Hours());
-  }
-  if (kind == CostKind::kGpus) return hours * thresholds.cores_per_gpu;
-  return kind == CostKind::kAtRisk || kind == CostKind::kReserved ? 0 : hours;
+std::string_view NameOf(FindingKind kind) {
+  using enum FindingKind;
+  return IsWaste(kind) ? "waste" : kind == kLoss ? "loss" : kind == kRisk ? "risk" : "hint";
 }
 
 std::span<const FindingRule> FindingRules() { return kRules; }
@@ -333,6 +316,26 @@ std::size_t FindFindingRule(std::string_view id) {
     ids.push_back(rule.id);
   }
   throw UnknownName("finding", id, ids);
+}
+
+RuleSet FindFindingRules(std::string_view comma_separated) {
+  RuleSet rules;
+  for (const std::string_view id : SplitList(comma_separated)) rules.set(FindFindingRule(id));
+  return rules;
+}
+
+std::string IdsOf(RuleSet rules) {
+  std::string ids;
+  for (std::size_t i = 0; i < kRules.size(); ++i) {
+    if (rules[i]) ids.append(ids.empty() ? "" : ";").append(kRules.at(i).id);
+  }
+  return ids;
+}
+
+RuleSet RulesOfKind(FindingKind kind) {
+  RuleSet rules;
+  for (std::size_t i = 0; i < kRules.size(); ++i) rules[i] = kRules.at(i).kind == kind;
+  return rules;
 }
 
 }  // namespace effarchive

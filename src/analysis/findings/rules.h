@@ -8,25 +8,27 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/findings/evidence.h"
 #include "analysis/findings/thresholds.h"
+#include "analysis/verdict/evidence.h"
 #include "result/table.h"
 
 namespace effarchive {
 
-// What a finding's hours are hours of.
-enum class CostKind : std::uint8_t {
-  kIdleCores,  // Several rules may explain the same idle cores. A ranking gives them to the first.
-  kCores,
-  kMemory,
-  kGpus,
-  kAtRisk,    // Core-hours that were not lost, this time.
-  kReserved,  // Core-hours that the scheduler planned for, and the job never held.
-};
+enum class FindingKind : std::uint8_t {
+  // Causes of waste, by what they leave idle.
+  kIdleJob,
+  kIdleGpus,
+  kIdleCores,
+  kIdleMemory,
+  kOtherWaste,
 
-std::string_view NameOfHours(CostKind kind);
-// What a job's `hours` count for in a ranking.
-double CostInCoreHours(CostKind kind, double hours, const Evidence& job, const Thresholds& thresholds);
+  kLoss,  // Work that was done, and thrown away.
+  kRisk,  // Work that was nearly lost.
+  kHint,  // It would start or end sooner another way.
+};
+constexpr bool IsWaste(FindingKind kind) { return kind <= FindingKind::kOtherWaste; }
+// `waste`, `loss`, `risk` or `hint`.
+std::string_view NameOf(FindingKind kind);
 
 // Where a rule draws a line, unless the settings move it with `findings.RULE.NAME`.
 struct Threshold {
@@ -43,21 +45,38 @@ struct RuleTest {
   bool (*holds)(const Evidence& job, const RuleLimits& limits);
 };
 
+// For a request, `advise` gives the lines.
+enum class Cure : std::uint8_t { kProgram, kRequest };
+// A very short job has had too few samples.
+enum class Shown : std::uint8_t { kBySamples, kAtOnce };
+
 struct FindingRule {
   std::string_view id;
-  std::string_view summary;
+  std::string_view summary;  // In words that anyone knows.
+  FindingKind kind;
   RuleTest test;
+  // How large it is by its own measure, whatever it cost. Null where that is its cost.
   struct {
-    CostKind kind;
-    double (*hours)(const Evidence& job);
-  } cost;
-  std::string (*advice)(const Evidence& job);  // What was wrong, and the cure.
+    std::string_view unit;
+    double (*of)(const Evidence& job);
+  } hours;
+  std::string (*describe)(const Evidence& job);
+  std::string_view cure;
+  Cure cured_by = Cure::kProgram;
+  Shown shown = Shown::kBySamples;
+
+  std::string Advice(const Evidence& job) const { return describe(job).append(" ").append(cure); }
 };
 
 // A cause stands before its symptoms.
 std::span<const FindingRule> FindingRules();
-using RuleSet = std::bitset<32>;  // By their places there.
+using RuleSet = std::bitset<32>;               // By their places there.
+inline constexpr std::size_t kOtherRule = 23;  // The last: waste that no other explains.
 // Its place among them. An unknown id is an Error that suggests the nearest.
 std::size_t FindFindingRule(std::string_view id);
+RuleSet FindFindingRules(std::string_view comma_separated);
+RuleSet RulesOfKind(FindingKind kind);
+// Separated by `;`.
+std::string IdsOf(RuleSet rules);
 
 }  // namespace effarchive

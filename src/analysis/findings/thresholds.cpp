@@ -20,7 +20,7 @@ double ReadThreshold(const SettingsFile& file, const SettingsFile::Path& key, Un
 }  // namespace
 
 Thresholds::Thresholds(const SettingsFile& settings) {
-  std::vector<std::string_view> keys{"disabled"};
+  std::vector<std::string_view> keys{"disabled", "min_elapsed_s", "gib_per_core", "cores_per_gpu"};
   for (const FindingRule& rule : FindingRules()) {
     std::vector<std::string_view> names;
     for (const auto& [name, unit, usual] : rule.test.thresholds) {
@@ -31,15 +31,10 @@ Thresholds::Thresholds(const SettingsFile& settings) {
     settings.AllowOnly({"findings", rule.id}, names);
     keys.push_back(rule.id);
   }
-  const auto read = [&](std::string_view name, Unit unit, double& value) {
-    value = ReadThreshold(settings, {"findings", keys.emplace_back(name)}, unit, value);
-  };
-  read("min_elapsed_s", Unit::kSeconds, min_elapsed_s);
-  read("gib_per_core", Unit::kNumber, gib_per_core);
-  read("cores_per_gpu", Unit::kNumber, cores_per_gpu);
+  min_elapsed_s = ReadThreshold(settings, {"findings", "min_elapsed_s"}, Unit::kSeconds, min_elapsed_s);
   settings.AllowOnly({"findings"}, keys);
-  if (gib_per_core == 0) throw settings.Wrong({"findings", "gib_per_core"}, "more than zero");
   disabled = settings.GetTexts({"findings", "disabled"});
+  for (const std::string& id : disabled) FindFindingRule(id);
 }
 
 }  // namespace effarchive

@@ -14,8 +14,6 @@ struct Thresholds {
 
   // Slurm samples usage every 30 seconds by default, so a shorter job shows little but its start-up.
   double min_elapsed_s = 60;
-  // What costs in memory and GPUs count for, so that one ranking can hold them all.
-  double gib_per_core = 4, cores_per_gpu = 16;
   std::vector<std::string> disabled;
   std::map<std::string, double> of_rules;  // By `RULE.NAME`.
 };

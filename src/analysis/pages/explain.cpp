@@ -83,7 +83,8 @@ void AddDerivedFigures(const Job& job, Explainer& explainer) {
   explainer.AddDerived("mem_eff", RatioRule(job.mem_peak_bytes && job.mem_alloc_bytes, job.printed_mem_eff_milli,
                                             "the largest mem_peak_bytes / mem_alloc_bytes"));
   explainer.AddDerived("time_eff", RatioRule(job.elapsed_s && job.time_limit_s, job.printed_time_eff_milli,
-                                             "elapsed_s / time_limit_s, once the job has started"));
+                                             "elapsed_s / time_limit_s of each attempt, once the job has started"));
+  explainer.AddDerived("mem_need_bytes", "the largest sum of the peaks of steps that ran at the same moment");
   explainer.AddDerived("idle_core_hours", "core time - cpu_s, and not below zero");
   for (const std::string_view column : {"disk_read_bytes", "disk_write_bytes"}) {
     explainer.AddDerived(column,

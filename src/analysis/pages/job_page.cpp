@@ -42,6 +42,9 @@ class FactList {
   Facts facts_;
 };
 
+// A script that waits for its steps adds a little memory, which is no news.
+bool HasStepsSideBySide(const Job& job) { return job.mem_need_bytes > job.mem_peak_bytes * 11 / 10; }
+
 Section Overview(const Job& job, Zone& zone) {
   FactList facts(job, zone);
   facts.Add("job_id");
@@ -65,6 +68,7 @@ Section Resources(const Job& job, Zone& zone) {
   facts.Add("mem_alloc_bytes", per_core ? FormatBytes(*per_core) + " per core" : "");
   facts.AddIfKnown("time_limit_s");
   for (const std::string_view name : {"elapsed_s", "core_hours", "cpu_s", "mem_peak_bytes"}) facts.Add(name);
+  if (HasStepsSideBySide(job)) facts.Add("mem_need_bytes", "by steps that ran side by side");
   facts.AddIfKnown("disk_read_bytes,disk_write_bytes,energy_joules");
   return {"resources", "Resources", {facts.Take()}};
 }
@@ -77,20 +81,16 @@ Section Efficiency(const JobDetail& detail, Zone& zone) {
   const auto bytes = [](std::int64_t count) { return FormatBytes(static_cast<double>(count)); };
   FactList facts(job, zone);
   facts.Add("cpu_eff", of((job.cpu_ms + 500) / 1000, job.measured_core_s, FormatDuration, " core time")).has_bar = true;
-  facts.Add("mem_eff", of(job.mem_peak_bytes, job.mem_alloc_bytes, bytes)).has_bar = true;
-  facts.Add("time_eff", of(job.elapsed_s, job.time_limit_s, FormatDuration)).has_bar = true;
+  facts
+      .Add("mem_eff",
+           of(job.mem_peak_bytes, job.mem_alloc_bytes, bytes, HasStepsSideBySide(job) ? ", in its largest step" : ""))
+      .has_bar = true;
+  facts.Add("time_eff", of(job.elapsed_s, AllowedSeconds(job), FormatDuration)).has_bar = true;
   if (job.gpus > 0 || job.gpu_eff_milli) facts.Add("gpu_eff").has_bar = true;
   if (job.gpu_mem_eff_milli) facts.Add("gpu_mem_eff").has_bar = true;
   if (job.gpu_peak_milli) facts.Add("gpu_peak", "the highest sample, not an average").has_bar = true;
 
   Section section{"efficiency", "Efficiency", {facts.Take()}};
-  if (IsDoubtful(job)) {
-    section.blocks.emplace_back(Paragraph{
-        fmt::format("The CPU time is about one node's worth of {}. Either the others were idle, or their work was "
-                    "started over ssh and went uncounted.",
-                    *job.nodes),
-        Paragraph::Tone::kWarning});
-  }
   if (std::ranges::any_of(detail.runs, [](const Run* run) { return LacksFirstSteps(*run); })) {
     section.blocks.emplace_back(
         Paragraph{"Its first steps are missing, and their usage with them. Ingest a dump of the time when it started.",

@@ -12,12 +12,21 @@ namespace {
 
 Group::Standing StandingOf(const Group& group, const RankingSettings& settings) {
   using enum Group::Standing;
-  const double hours = group.CoreHours().value_or(0);
-  const double exempt_hours = group.totals.AmountOf("exempt_core_ms").value_or(0);
-  if (exempt_hours > 0 && exempt_hours == hours) return kExempt;
-  if (!group.ReclaimableShare()) return kUnjudged;
-  if (hours - exempt_hours < settings.min_core_hours) return kLittleUse;
-  return group.ReclaimableShare() < settings.min_reclaimable_percent ? kEfficient : kRanked;
+  const Totals& totals = group.totals;
+  const auto hours_of = [&](MeasureId measure) { return totals[measure].Hours().value_or(0); };
+  const double excused = hours_of("exempt_core_ms") + hours_of("accepted_core_ms");
+  if (excused > 0 && excused >= hours_of("core_ms")) return hours_of("accepted_core_ms") > 0 ? kAccepted : kExempt;
+  const Real explained = totals.PercentOf("explained_ms", "judged_held_ms");
+  if (!explained) return kUnjudged;
+
+  const bool is_partly_seen = group.JudgedShare() < 50 || group.IsDoubtful();
+  if (hours_of("judged_held_ms") < settings.min_core_hours)
+    return is_partly_seen && hours_of("core_ms") - excused >= settings.min_core_hours ? kUnjudged : kLittleUse;
+  const double least = settings.min_reclaimable_percent;
+  if (*explained >= least) return HasMended(totals, settings) ? kMended : kRanked;
+  if (is_partly_seen) return kUnjudged;
+  if (group.WastedShare() >= least) return kNoClearCause;
+  return totals["jobs_to_change"].OrZero() > 0 ? kMostlyWellUsed : kEfficient;
 }
 
 // Capacity is counted while there is an archive to count against, and never in the future.
@@ -29,6 +38,13 @@ Window CountedPart(Window window, Window archived) {
 }
 
 }  // namespace
+
+bool HasMended(const Totals& totals, const RankingSettings& settings) {
+  const double least = settings.min_reclaimable_percent;
+  const Real waste_since = totals.PercentOf("new_explained_ms", "new_judged_held_ms");
+  return totals.PercentOf("explained_ms", "judged_held_ms") >= least && waste_since && *waste_since < least &&
+         totals["new_less_old_elapsed_ms"].OrZero() > 0;
+}
 
 Group& Group::Previous() { return *(previous ? previous : previous = std::make_shared<Group>(Group{{needs}})); }
 
@@ -53,8 +69,8 @@ Real Group::LostCoreHours() const {
   return (totals["failed_core_ms"] + totals["timeout_core_ms"] + totals["out_of_memory_core_ms"]).Hours();
 }
 
-Real Group::ShareOfMeasuredGpus(MeasureId milli_ms) const {
-  const Real percent = totals.PercentOf(milli_ms, "measured_gpu_ms");
+Real Group::GpuEfficiency() const {
+  const Real percent = totals.PercentOf("used_gpu_milli_ms", "measured_gpu_ms");
   return percent ? *percent / (100 * kMilli) : percent;
 }
 
@@ -69,20 +85,30 @@ Real Group::ShareOfCapacity(MeasureId held_ms, Number PartitionProfile::*size) c
   return hours ? totals[held_ms].In(1000.0 * kHour * *hours / 100) : hours;
 }
 
-std::string Group::Note() const {
-  constexpr std::array<std::string_view, 5> kReasons{"", "", "exempt", "little use", "efficient"};
+std::string Group::Marks(std::size_t wording) const {
+  using Mark = std::array<std::string_view, 2>;
+  constexpr auto kStandings = std::to_array<Mark>({{},
+                                                   {},
+                                                   {"exempt", "exempt"},
+                                                   {"accepted", "accepted by the centre"},
+                                                   {"little use", "little use"},
+                                                   {"mended", "has improved"},
+                                                   {"no clear cause", "nothing to cure"},
+                                                   {"mostly well used", "mostly well used"},
+                                                   {"efficient", "efficient"}});
   std::vector<std::string_view> marks;
+  const auto add = [&](Mark mark) { marks.push_back(mark.at(wording)); };
   if (const Real judged = JudgedShare(); judged && *judged < 50)
-    marks.emplace_back(*judged > 0 ? "mostly unmeasured" : "unmeasured");
-  if (IsDoubtful()) marks.emplace_back("doubtful");
-  if (standing > Standing::kUnjudged) marks.push_back(kReasons.at(static_cast<std::size_t>(standing)));
+    add(*judged > 0 ? Mark{"mostly unmeasured", "mostly not measured"} : Mark{"unmeasured", "not measured"});
+  if (IsDoubtful()) add({"doubtful", "some nodes not seen"});
+  if (standing > Standing::kUnjudged) add(kStandings.at(static_cast<std::size_t>(standing)));
   return fmt::to_string(fmt::join(marks, "; "));
 }
 
 SortKey& Group::AddOrder(bool is_fair, SortKey& key) const {
   const auto add = [&](Real hours) { key.Add(ToCell(hours), /*descends=*/true); };
   key.Add(HasJobs() ? Cell("") : Cell());
-  if (is_fair) key.Add(ToCell(rank)), add(ReclaimableCoreHours());
+  if (is_fair) key.Add(ToCell(rank)), add(WastedHours());
   add(IdleCoreHours());
   if (is_fair) add(CoreHours());
   return key.AddNames(id.cells);

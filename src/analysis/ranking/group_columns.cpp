@@ -49,23 +49,26 @@ GroupColumns ComputedGroupColumns() {
       ColumnOf({"gpu_coverage", "GPU coverage", kPercent, kNone, 9}, "the share of the GPU-hours whose use is known",
                Sums({"measured_gpu_ms", "gpu_ms"}), &Group::GpuCoverage),
 
-      ColumnOf({"rank", "Rank", kCode}, "by reclaimable core-hours; unknown where the note says why it has none",
-               kNeedsOfRank, &Group::rank, Kind::kRank),
+      ColumnOf({"rank", "Rank", kCode}, "by wasted hours; unknown where the note says why it has none", kNeedsOfRank,
+               &Group::rank, Kind::kRank),
+      ColumnOf({"wasted_share", "Share wasted", kPercent, kNone, 3}, "of the held hours that could be judged",
+               kNeedsOfRank, &Group::WastedShare),
       ColumnOf({"reclaimable_share", "Reclaimable share", kPercent, kNone, 3}, "of the core-hours that could be judged",
                kNeedsOfRank, &Group::ReclaimableShare),
       ColumnOf({"judged", "Judged", kPercent, kNone, 8},
                "the share of the core-hours that were measured well enough to judge", kNeedsOfRank,
                &Group::JudgedShare),
       ColumnOf({"basis", "Basis", kText, kNone, 8},
-               "estimate where a partition's memory per CPU was estimated from its jobs, else known", kNeedsOfRank,
+               "estimate where a partition's nodes were estimated from its jobs, else known", kNeedsOfRank,
                [](const Group& group) {
                  return !group.ReclaimableCoreHours() ? "" : group.RestsOnEstimate() ? "estimate" : "known";
                }),
       {{"note", "Note"},
-       "mostly unmeasured, unmeasured, doubtful, exempt, little use or efficient",
+       "unmeasured, doubtful, exempt, accepted, little use, mended, no clear cause, mostly well used or efficient",
        kNeedsOfRank,
        &Group::Note,
        Kind::kNoTotal},
+      {{"remark", "Note"}, "the same in plain words", kNeedsOfRank, &Group::Remark, Kind::kNoTotal},
       ColumnOf({"lost_core_hours", "Lost core-h", kHours, kNone, 4}, "the sum of the next three",
                Sums({"failed_core_ms", "timeout_core_ms", "out_of_memory_core_ms"}), &Group::LostCoreHours),
       ColumnOf({"wait_median_s", "Median wait", kSeconds, kNone, 6}, "in the queue, over the jobs that started",
@@ -171,6 +174,7 @@ GroupColumns DeclareGroupColumns() {
   AddChange("mem_eff", "Mem eff", 3, nullptr, {}, columns);
   AddChange("idle_core_hours", "Idle", 4, &Group::CpuCoverage, Sums({"measured_core_ms", "core_ms"}), columns);
   AddChange("reclaimable_core_hours", "Reclaimable", 2, &Group::JudgedShare, kNeedsOfRank, columns);
+  AddChange("wasted_hours", "Waste", 2, &Group::ShareWithKnownWaste, kNeedsOfRank, columns);
   return columns;
 }
 

@@ -13,6 +13,7 @@ constexpr std::string_view kChangeColumns =
     "previous_core_hours,core_hours_change,previous_gpu_hours,gpu_hours_change,previous_cpu_eff,cpu_eff_change,"
     "previous_mem_eff,mem_eff_change,previous_idle_core_hours,idle_core_hours_change";
 constexpr std::string_view kFairChangeColumns = "previous_reclaimable_core_hours,reclaimable_core_hours_change";
+constexpr std::string_view kWasteChangeColumns = "previous_wasted_hours,wasted_hours_change";
 
 bool IsAmong(const GroupColumn& column, std::string_view names) {
   return std::ranges::count(SplitList(names), column.heading.name) > 0;
@@ -26,9 +27,9 @@ GroupColumns PresetColumns(const ReportRequest& asked, bool is_fair) {
   std::vector<std::string_view> names;
   for (const GroupKey* key : asked.keys) names.emplace_back(key->heading().name);
   if (is_fair && asked.is_for_reading) {
-    names.emplace_back("rank,core_hours,allocated,cpu_eff,mem_eff,gpu_eff,reclaimable_core_hours,reclaimable_share");
-    names.emplace_back(asked.compares ? "core_hours_change,cpu_eff_change,reclaimable_core_hours_change,note"
-                                      : "lost_core_hours,wait_median_s,cost,note");
+    names.emplace_back("rank,held_hours,allocated,cpu_eff,mem_eff,gpu_eff,wasted_hours,wasted_share");
+    names.emplace_back(asked.compares ? "core_hours_change,cpu_eff_change,wasted_hours_change,remark"
+                                      : "wasted_cost,lost_core_hours,wait_median_s,remark");
   } else {
     names.push_back(kUsualColumns.names);
     if (is_fair) names.push_back(kFairColumns.names);
@@ -36,6 +37,8 @@ GroupColumns PresetColumns(const ReportRequest& asked, bool is_fair) {
     if (HasKey(asked.keys, GroupKey::Kind::kNode)) names.push_back(kNodeColumns.names);
     if (asked.compares) names.push_back(kChangeColumns);
     if (asked.compares && is_fair) names.push_back(kFairChangeColumns);
+    if (is_fair) names.push_back(kWasteColumns.names);
+    if (asked.compares && is_fair) names.push_back(kWasteChangeColumns);
   }
   return FindGroupColumns(fmt::to_string(fmt::join(names, ",")), asked.keys);
 }
@@ -43,7 +46,8 @@ GroupColumns PresetColumns(const ReportRequest& asked, bool is_fair) {
 // On a narrow terminal, an array's own columns outlast the usual ones, and those of series that are not there go first.
 void SetDropOrders(const AnalysedArchive& archive, const GroupKeys& keys, GroupColumns& columns) {
   for (GroupColumn& column : columns) {
-    const bool is_usual = IsAmong(column, kUsualColumns.names) || IsAmong(column, kFairColumns.names);
+    const bool is_usual = IsAmong(column, kUsualColumns.names) || IsAmong(column, kFairColumns.names) ||
+                          IsAmong(column, kWasteColumns.names);
     const bool yields =
         is_usual ? HasKey(keys, GroupKey::Kind::kArray)
                  : column.needs.node_use && !IsAmong(column, "held_cpus") && archive.nodes.catalogue().size() == 0;
@@ -61,13 +65,15 @@ RankingRequest PlanRanking(const AnalysedArchive& archive, const Filter& filter,
     request.order = {column, order.Descends(column.heading.unit)};
   }
   for (const GroupColumn& column : named) {
-    request.is_fair |= IsAmong(column, kFairColumns.names) || IsAmong(column, kFairChangeColumns);
+    for (const std::string_view names :
+         {kFairColumns.names, kFairChangeColumns, kWasteColumns.names, kWasteChangeColumns})
+      request.is_fair |= IsAmong(column, names);
     if (column.kind == GroupColumn::Kind::kChange && !asked.compares)
       throw Error(fmt::format("{} compares two periods", column.heading.name), "add --compare previous");
   }
   if (!asked.columns) request.columns = PresetColumns(asked, request.is_fair);
   if (!asked.columns && asked.sort && !Has(request.columns, named.back()))
-    request.columns.insert(request.columns.end() - IsAmong(request.columns.back(), "note"), named.back());
+    request.columns.insert(request.columns.end() - IsAmong(request.columns.back(), "remark"), named.back());
   SetDropOrders(archive, asked.keys, request.columns);
   if (!asked.compares) return request;
 

@@ -18,6 +18,9 @@ inline constexpr ColumnPreset kFairColumns{
     "timeout_core_hours,oom_core_hours,interrupted_core_hours,doubtful_core_hours,stuck_core_hours,exempt_core_hours,"
     "idle_gpu_hours,mem_coverage,gpu_coverage,wait_median_s,wait_p95_s,billing_hours,cost,capacity_core_hours,"
     "allocated,gpus_allocated"};
+inline constexpr ColumnPreset kWasteColumns{
+    "More columns of --fair",
+    "held_hours,wasted_hours,wasted_share,wasted_gpu_hours,wasted_cost,accepted_core_hours,remark"};
 inline constexpr ColumnPreset kArrayColumns{
     "Columns of --by array",
     "tasks,failed_tasks,elapsed_min_s,elapsed_median_s,elapsed_p95_s,elapsed_max_s,mem_peak_min_bytes,"

@@ -24,14 +24,14 @@ std::string TopAccounts(const Figures& figures) {
   double hours = 0;
   for (const Group& account : figures.accounts.groups) {
     if (named.size() == kMostActedOn || !account.rank || account.name().empty()) continue;
-    const std::string note = account.Note();
-    hours += account.ReclaimableCoreHours().value_or(0);
-    named.push_back(fmt::format("{} ({} core-hours{}{})", account.name(),
-                                Quoted(Unit::kHours, account.ReclaimableCoreHours()), note.empty() ? "" : ", ", note));
+    const std::string note = account.Remark();
+    hours += account.WastedHours().value_or(0);
+    named.push_back(fmt::format("{} ({} core-hours{}{})", account.name(), Quoted(Unit::kHours, account.WastedHours()),
+                                note.empty() ? "" : ", ", note));
   }
   if (hours == 0) return {};
-  const double share = 100 * hours / figures.overall().ReclaimableCoreHours().value_or(hours);
-  return NameFew("", named, fmt::format(": {:.0f}% of all that is reclaimable.", share));
+  const double share = 100 * hours / figures.overall().WastedHours().value_or(hours);
+  return NameFew("", named, fmt::format(": {:.0f}% of all the waste.", share));
 }
 
 std::string Largest(const Figures& figures, Real (Group::*hours)() const, std::string_view what) {
@@ -45,12 +45,13 @@ std::string Largest(const Figures& figures, Real (Group::*hours)() const, std::s
       has_culprit ? fmt::format(", {} of them in {}", Quoted(Unit::kHours, (*largest.*hours)()), largest->name()) : "");
 }
 
-std::string ShortBudgets(const Figures& figures, BudgetStatus::Habit habit, std::string_view advice) {
+std::string ShortBudgets(const Figures& figures, bool is_wasteful, std::string_view advice) {
   std::vector<std::string> named;
   for (const BudgetStatus& budget : figures.budgets) {
-    if (budget.pace == BudgetStatus::Pace::kLasts || budget.habit != habit) continue;
+    if (budget.pace == BudgetStatus::Pace::kLasts || !(is_wasteful ? budget.IsWasteful() : budget.WastesLittle()))
+      continue;
     named.push_back(
-        fmt::format("{} ({} {}, {} reclaimable)", budget.account, budget.Unit(),
+        fmt::format("{} ({} {}, {} wasted)", budget.account, budget.Unit(),
                     budget.runs_out ? "run out on " + Quoted(Unit::kDate, Divide(budget.runs_out, 1)) : "used up",
                     Quoted(Unit::kPercent, budget.wasted_share)));
   }
@@ -72,17 +73,19 @@ std::string FullPartitions(const Figures& figures) {
 }  // namespace
 
 Facts ThingsToActOn(const Figures& figures) {
-  using enum BudgetStatus::Habit;
   Facts actions{.title = "To act on"};
   const auto add = [&](const char* name, const char* title, std::string sentence) {
     if (!sentence.empty()) actions.facts.push_back({{name, title}, std::move(sentence)});
   };
   add("top_accounts", "Most to win back", TopAccounts(figures));
-  add("idle_gpus", "Idle GPUs", Largest(figures, &Group::IdleGpuHours, "GPU-hours sat idle"));
+  add("idle_gpus", "Idle GPUs", Largest(figures, &Group::WastedGpuHours, "GPU-hours sat idle"));
   add("losses", "Lost work",
       Largest(figures, &Group::LostCoreHours, "core-hours went to jobs that failed or were killed"));
-  add("budgets_wasteful", "Short and wasteful", ShortBudgets(figures, kWasteful, "Advise before granting more: "));
-  add("budgets_efficient", "Short and efficient", ShortBudgets(figures, kEfficient, "More hours would be well used: "));
+  const bool is_for_committee = figures.account.empty();
+  add("budgets_wasteful", "Running out, with waste",
+      ShortBudgets(figures, true,
+                   is_for_committee ? "Advise before granting more: " : "Less waste would make the award last: "));
+  add("budgets_efficient", "Running out, well used", ShortBudgets(figures, false, "More hours would be well used: "));
   add("full_partitions", "Nearly full", FullPartitions(figures));
   return actions;
 }

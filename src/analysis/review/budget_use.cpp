@@ -12,8 +12,7 @@
 namespace effarchive {
 namespace {
 
-constexpr MeasureSet kBudgetMeasures =
-    kStoredMeasures | SetOf({"reclaimable_core_ms", "judged_core_ms", "idle_gpu_milli_ms"});
+constexpr MeasureSet kBudgetMeasures = kStoredMeasures | kNeedsOfRank.sums;
 
 // A month that was never ingested must not slow the burn rate.
 double DaysInMonthsWithData(const Review& review, Window passed, Zone& zone) {
@@ -36,15 +35,8 @@ void Project(const Budget& budget, std::int64_t today, double days, BudgetStatus
     status.runs_out = (today + static_cast<std::int64_t>(left / per_day * kDay)) / kDay * kDay;
 }
 
-void RaiseAlert(const RankingSettings& ranking, bool is_mostly_unmeasured, BudgetStatus& status) {
-  using enum BudgetStatus::Pace;
-  status.pace = status.used_hours >= status.hours ? kUsedUp : status.projected_share > 100 ? kRunsOutEarly : kLasts;
-  if (is_mostly_unmeasured || !status.wasted_share) return;
-  if (status.wasted_share < ranking.min_reclaimable_percent) status.habit = BudgetStatus::Habit::kEfficient;
-  if (status.wasted_share >= BudgetStatus::kWastefulPercent) status.habit = BudgetStatus::Habit::kWasteful;
-}
-
-BudgetStatus StatusOf(const Review& review, const Budget& budget, Window passed, const Group& spent) {
+// `judged` are those of the `spent` jobs that had the budget's resource.
+BudgetStatus StatusOf(const Review& review, const Budget& budget, Window passed, const Group& spent, Group judged) {
   constexpr double kFarBehindPercent = 50;
   Zone zone = review.source.zone();
   const std::int64_t today = zone.ToWall(passed.until);
@@ -65,13 +57,16 @@ BudgetStatus StatusOf(const Review& review, const Budget& budget, Window passed,
   const double days = DaysInMonthsWithData(review, passed, zone);
   status.used_hours = !spent.HasJobs() && days > 0 ? 0 : is_of_gpus ? spent.GpuHours() : spent.CoreHours();
   status.efficiency = is_of_gpus ? spent.GpuEfficiency() : spent.CpuEfficiency();
-  status.wasted_share = is_of_gpus ? spent.IdleGpuShare() : spent.ReclaimableShare();
+  judged.Finish(review.archive);
+  status.wasted_share = judged.WastedShare();
   Project(budget, today, days, status);
-  const bool is_mostly_unmeasured =
-      status.used_hours > 0 && (is_of_gpus ? spent.GpuCoverage() : spent.JudgedShare()) < 50;
+  const bool is_mostly_unmeasured = status.used_hours > 0 && judged.JudgedShare() < 50;
   // One that ended before the period was an earlier review's business.
-  if (!has_ended || passed.until > review.period.since)
-    RaiseAlert(review.site.settings().ranking, is_mostly_unmeasured, status);
+  if (!has_ended || passed.until > review.period.since) {
+    using enum BudgetStatus::Pace;
+    status.pace = status.used_hours >= status.hours ? kUsedUp : status.projected_share > 100 ? kRunsOutEarly : kLasts;
+    if (!is_mostly_unmeasured) status.standing = judged.standing;
+  }
 
   const std::int64_t missing_days = review.CountDaysMissingIn(passed);
   std::vector<std::string> notes;
@@ -95,12 +90,15 @@ void BudgetCounter::Spending::Add(const Job& job, const Share& /*whole*/) {
     windows = found == all_windows->end() ? &none : &found->second;
   }
   for (const auto& [budget, window] : *windows) {
-    if (const std::optional<Share> share = ShareIn(job, window)) totals[budget].Add(job, *share, kBudgetMeasures);
+    const std::optional<Share> share = ShareIn(job, window);
+    if (share) totals[budget].Add(job, *share, kBudgetMeasures);
+    if (share && job.gpu_s > 0) totals_with_gpus[budget].Add(job, *share, kBudgetMeasures);
   }
 }
 
 void BudgetCounter::Spending::operator+=(const Spending& other) {
   for (const auto& [budget, more] : other.totals) totals[budget] += more;
+  for (const auto& [budget, more] : other.totals_with_gpus) totals_with_gpus[budget] += more;
 }
 
 BudgetCounter::BudgetCounter(const Review& review)
@@ -118,16 +116,18 @@ BudgetCounter::BudgetCounter(const Review& review)
 
 std::vector<BudgetStatus> BudgetCounter::Finish() {
   const std::vector<Budget>& budgets = review_.request.budgets;
-  std::vector<Group> spent(budgets.size());
+  std::vector<Group> spent(budgets.size()), with_gpus(budgets.size());
   std::map<std::string, std::string> spellings;
   for (const auto& [key, of_account] : spending_.TakeAll()) {
     spellings[Lowercase(TextOf(key.front()))] = TextOf(key.front());
     for (const auto& [budget, totals] : of_account.totals) spent[budget].totals += totals;
+    for (const auto& [budget, totals] : of_account.totals_with_gpus) with_gpus[budget].totals += totals;
   }
   std::vector<BudgetStatus> all;
   for (std::size_t i = 0; i < budgets.size(); ++i) {
     const std::string account = Lowercase(budgets[i].account);
-    all.push_back(StatusOf(review_, budgets[i], windows_[account][i], spent[i]));
+    const bool is_of_gpus = budgets[i].resource == Budget::Resource::kGpus;
+    all.push_back(StatusOf(review_, budgets[i], windows_[account][i], spent[i], is_of_gpus ? with_gpus[i] : spent[i]));
     all.back().account = spellings.try_emplace(account, budgets[i].account).first->second;
   }
   std::ranges::stable_sort(all, {}, &BudgetStatus::account);

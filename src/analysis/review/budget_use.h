@@ -8,7 +8,6 @@ namespace effarchive {
 
 struct BudgetStatus {
   enum class Pace : std::uint8_t { kLasts, kRunsOutEarly, kUsedUp };
-  enum class Habit : std::uint8_t { kUnremarkable, kWasteful, kEfficient };
   static constexpr double kWastefulPercent = 40;
 
   std::string account;  // As the jobs spell it.
@@ -18,13 +17,15 @@ struct BudgetStatus {
   Real used_hours, hours_per_day, projected_share, efficiency, wasted_share;
   Number runs_out;  // Unknown if it is used up already, has ended, or would last for years.
   Pace pace = Pace::kLasts;
-  Habit habit = Habit::kUnremarkable;
+  Group::Standing standing = Group::Standing::kUnjudged;  // Of the jobs that have spent it.
   std::string note;
   Cell contact;
 
   bool IsOfGpus() const { return resource == Budget::Resource::kGpus; }
   std::string_view Unit() const { return IsOfGpus() ? "GPU-hours" : "core-hours"; }
-  bool HasAlert() const { return pace != Pace::kLasts || habit == Habit::kWasteful; }
+  bool IsWasteful() const { return standing == Group::Standing::kRanked && wasted_share >= kWastefulPercent; }
+  bool WastesLittle() const { return standing >= Group::Standing::kMostlyWellUsed; }
+  bool HasAlert() const { return pace != Pace::kLasts || IsWasteful(); }
 };
 
 class BudgetCounter {
@@ -35,7 +36,7 @@ class BudgetCounter {
   struct Spending {
     const Windows* all_windows;
     const std::map<std::size_t, Window>* windows = nullptr;
-    std::map<std::size_t, Totals> totals;
+    std::map<std::size_t, Totals> totals, totals_with_gpus;
 
     void Add(const Job& job, const Share& whole);
     void operator+=(const Spending& other);

@@ -10,10 +10,13 @@ namespace effarchive {
 namespace {
 
 std::string AlertOn(const BudgetStatus& budget) {
-  constexpr std::array kPaces{"", "runs out early", "used up"}, kHabits{"", ", wasteful", ", efficient"};
+  constexpr std::array kPaces{"", "runs out early", "used up"};
   if (budget.pace == BudgetStatus::Pace::kLasts) return budget.HasAlert() ? "wasteful" : "";
-  return std::string(kPaces.at(static_cast<std::size_t>(budget.pace))) +
-         kHabits.at(static_cast<std::size_t>(budget.habit));
+  const char* habit = budget.standing == Group::Standing::kEfficient ? ", efficient"
+                      : budget.WastesLittle()                        ? ", mostly well used"
+                      : budget.IsWasteful()                          ? ", wasteful"
+                                                                     : "";
+  return std::string(kPaces.at(static_cast<std::size_t>(budget.pace))) + habit;
 }
 
 Table BudgetTable(std::span<const BudgetStatus> budgets) {
@@ -32,7 +35,7 @@ Table BudgetTable(std::span<const BudgetStatus> budgets) {
                            {"projected_share", "Projected at end", kPercent},
                            {"runs_out", "Runs out", kDate},
                            {"efficiency", "Efficiency", kPercent, Ideal::kHigh},
-                           {"wasted_share", "Reclaimable share", kPercent},
+                           {"wasted_share", "Share wasted", kPercent},
                            {"note", "Note"},
                            {"contact", "Contact"}}};
   for (const BudgetStatus& one : budgets) {
@@ -52,7 +55,7 @@ Chart PaceAgainstWaste(std::span<const BudgetStatus> budgets) {
               .data = {"Need against waste: beyond 100% a budget runs out early",
                        {{"account", "Account"},
                         {"projected_share", "Projected use at the end, % of the budget", Unit::kNumber},
-                        {"wasted_share", "Reclaimable share", Unit::kPercent}}},
+                        {"wasted_share", "Share wasted", Unit::kPercent}}},
               .ceiling = 100,
               .is_illustration = true};
   for (const BudgetStatus& one : budgets) {
@@ -84,7 +87,7 @@ Blocks BudgetsSection(const Review& review, const Figures& figures) {
                                        : "No budgets were given: see --budgets.")};
   Blocks blocks{Note(fmt::format(
       "Use counts from a budget's start to the end of this period, and is projected at the same rate. Where days have "
-      "no data, at least this much was used. Wasteful is {:g}% or more reclaimable.",
+      "no data, at least this much was used. Wasteful means that {:g}% or more was wasted.",
       BudgetStatus::kWastefulPercent))};
   if (const std::string unbudgeted = DescribeUnbudgeted(figures); !unbudgeted.empty())
     blocks.emplace_back(Note(unbudgeted));

@@ -42,15 +42,20 @@ void AddUnmeasured(const Group& all, std::vector<std::string>& caveats) {
   const auto check = [&](Real coverage, std::string_view what, std::string_view hours, std::string_view cure) {
     if (!coverage || *coverage >= kWellCovered) return;
     caveats.push_back(
-        *coverage == 0 ? fmt::format("{} use was not measured for any job, so its efficiency and the hours to reclaim "
-                                     "from such jobs are unknown. {}",
-                                     what, cure)
-                       : fmt::format("{} use is known for only {} of the {}. The rest counts as neither used nor idle.",
-                                     what, Quoted(Unit::kPercent, coverage), hours));
+        *coverage == 0
+            ? fmt::format("{} use was not measured for any job, so its efficiency is unknown. {}", what, cure)
+            : fmt::format("{} use is known for only {} of the {}. Its efficiency is of those alone.", what,
+                          Quoted(Unit::kPercent, coverage), hours));
   };
   check(all.CpuCoverage(), "CPU", "core-hours", "Dumps need TotalCPU and their steps, which sacct -X leaves out.");
   check(all.MemoryCoverage(), "Memory", "core-hours", "Dumps need their steps, with MaxRSS or TRESUsageInTot.");
-  check(all.GpuCoverage(), "GPU", "GPU-hours", "It comes from jobstats or Ganglia.");
+  check(all.GpuCoverage(), "Average GPU", "GPU-hours", "It comes from jobstats or Ganglia.");
+  if (all.totals.PercentOf("doubtful_core_ms", "core_ms") >= 1) {
+    caveats.push_back(fmt::format(
+        "{} core-hours are of jobs on several nodes whose work is seen on only one. That may be idle nodes or work "
+        "started over ssh, so it does not count as waste. Node metrics for a few of their runs would tell.",
+        Quoted(Unit::kHours, all.totals.AmountOf("doubtful_core_ms"))));
+  }
 }
 
 }  // namespace

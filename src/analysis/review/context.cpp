@@ -37,6 +37,7 @@ Review::Review(const AnalysedArchive& analysed, const ReviewRequest& asked, bool
     : archive(analysed),
       source(analysed.source),
       site(analysed.site()),
+      judge(analysed.judge()),
       request(asked),
       is_per_account(per_account),
       scope(*FindGroupKeys(per_account ? "account" : "all").front()),

@@ -26,6 +26,7 @@ struct Review {
   const AnalysedArchive& archive;
   JobSource source;  // In an anonymous review it gives pseudonyms, so that no name gets as far as a section.
   const Site& site;
+  const Judge& judge;
   const ReviewRequest& request;
   const bool is_per_account;
   // Every scan groups by this first, so that one scan serves all packs: `account`, or `all` for the site's one pack.

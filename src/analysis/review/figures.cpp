@@ -28,15 +28,16 @@ const GroupKey kGpuKey{{{}, "", &Job::gpus, [](const Job& job) { return ToCell(j
                        nullptr,
                        [](const Job& job) -> std::uint64_t { return job.gpus > 0; }};
 
-void KeepFirst(std::size_t count, bool by_reclaimable, std::vector<Group>& groups) {
+void KeepFirst(std::size_t count, bool by_waste, std::vector<Group>& groups) {
   std::vector<std::pair<SortKey, Group*>> order;
   for (Group& group : groups) {
     SortKey key;
-    if (by_reclaimable) key.Add(ToCell(group.ReclaimableCoreHours()), /*descends=*/true);
+    if (by_waste) key.Add(ToCell(group.WastedHours()), /*descends=*/true);
     order.emplace_back(group.AddOrder(/*is_fair=*/true, key), &group);
   }
   std::ranges::sort(order);
   std::vector<Group> first;
+  first.reserve(std::min(count, order.size()));
   for (const auto& [key, group] : std::span(order).first(std::min(count, order.size()))) {
     if (first.emplace_back(std::move(*group)).rank) first.back().rank = std::ssize(first);
   }
@@ -77,7 +78,9 @@ class FigureGatherer {
     std::vector<Group> finest;
     std::vector<Group> months;
     Group all_arrays;
-    std::unique_ptr<SortedRows> findings = std::make_unique<SortedRows>(kMostFindings, SIZE_MAX);
+    std::unique_ptr<SortedRows> causes = std::make_unique<SortedRows>(kMostFindings, SIZE_MAX),
+                                losses = std::make_unique<SortedRows>(kMostFindings, SIZE_MAX);
+    std::map<Cell, std::pair<Real, std::string_view>> main_causes;
   };
 
   GroupKeys KeysInScope(const std::string& names) const {
@@ -131,7 +134,7 @@ class FigureGatherer {
       pack.all_arrays += array;
       ++pack.figures.array_count;
       arrays.push_back(std::move(array));
-      if (arrays.size() == 2 * kMostArrays) KeepFirst(kMostArrays, /*by_reclaimable=*/true, arrays);
+      if (arrays.size() == 2 * kMostArrays) KeepFirst(kMostArrays, /*by_waste=*/true, arrays);
     });
   }
 
@@ -156,14 +159,33 @@ class FigureGatherer {
       InPack(status.account, [&](Pack& pack) { pack.figures.budgets.push_back(status); });
   }
 
+  // A single loss is an accident, and a risk is for its user to weigh.
   void ScanFindings() {
-    FindFindings(source_, review_.request.filter, review_.archive.examiner, finding_keys_, ~RuleSet(),
-                 [&](const Row& keys, const SortKey& order, const std::function<Row()>& make_row) {
-                   InPack(keys.front(), [&](Pack& pack) {
-                     pack.findings->Add(order, make_row);
-                     ++pack.figures.findings_left_out;
-                   });
-                 });
+    const RuleSet wanted = ~(RulesOfKind(FindingKind::kRisk) | RulesOfKind(FindingKind::kOtherWaste));
+    FindFindings(source_, review_.request.filter, review_.judge, finding_keys_, wanted, [&](const GroupFinding& one) {
+      const bool is_cause = IsWaste(one.rule.kind);
+      if (is_cause ? !(one.cost_hours > 0) || one.is_mended : one.jobs < 2) return;
+      InPack(one.keys.front(), [&](Pack& pack) {
+        (is_cause ? pack.causes : pack.losses)->Add(one.order, one.make_row);
+        if (!is_cause) return;
+        auto& main_cause = pack.main_causes[one.keys[1]];
+        main_cause = std::max(main_cause, std::pair(one.cost_hours, one.rule.summary));
+      });
+    });
+  }
+
+  // The few jobs that stand out among those of a user who does well are no habit.
+  void ListFindings(Pack& pack) const {
+    Figures& figures = pack.figures;
+    std::map<Cell, Group::Standing> standings;
+    for (const Group& user : figures.users.groups) standings[user.id.cells.front()] = user.standing;
+    figures.causes.headings = figures.losses.headings = FindingHeadings(finding_keys_);
+    const std::size_t jobs = FindHeading(figures.causes.headings, "jobs");
+    pack.causes->Drain([&](const Row& row) {
+      if (standings[row[1]] == Group::Standing::kRanked || AsReal(row[jobs]) >= 3) figures.causes.rows.push_back(row);
+    });
+    pack.losses->Drain([&](const Row& row) { figures.losses.rows.push_back(row); });
+    for (const auto& [user, cause] : pack.main_causes) figures.main_causes[user] = cause.second;
   }
 
   std::shared_ptr<const Group> TotalOf(std::span<const Group> parts) const {
@@ -173,21 +195,26 @@ class FigureGatherer {
     return total;
   }
 
-  RankedGroups RollUp(std::span<const Group> finest, std::string_view key_names,
-                      std::shared_ptr<const Group> total) const {
+  // The period before is left out of the large tables that do not show it.
+  RankedGroups RollUp(std::span<const Group> finest, std::string_view key_names, std::shared_ptr<const Group> total,
+                      bool compares = true) const {
     RankedGroups ranked{FindGroupKeys(key_names), {}, std::move(total)};
-    std::map<Row, Group> groups;
+    std::map<Row, std::vector<const Group*>> parts_by_key;
     for (const Group& part : finest) {
       Row cells;
       for (const GroupKey* key : ranked.keys)
         cells.push_back(part.id.cells[std::ranges::find(finest_keys_, key) - finest_keys_.begin()]);
-      groups.try_emplace(cells, Group{{needs_}, {cells, review_.period}}).first->second += part;
+      parts_by_key[cells].push_back(&part);
     }
-    for (auto& [cells, group] : groups) {
+    ranked.groups.reserve(parts_by_key.size());
+    for (const auto& [cells, parts] : parts_by_key) {
+      Group group{{needs_}, {cells, review_.period}};
+      for (const Group* part : parts) group += *part;
+      if (!compares) group.previous.reset();
       if (group.HasJobs())
         ranked.groups.emplace_back(std::move(group)).Finish(review_.archive, ranked.keys, review_.period);
     }
-    KeepFirst(SIZE_MAX, /*by_reclaimable=*/false, ranked.groups);
+    KeepFirst(SIZE_MAX, /*by_waste=*/false, ranked.groups);
     return ranked;
   }
 
@@ -200,28 +227,28 @@ class FigureGatherer {
       figures.account = TextOf(scope);
     } else {
       figures.accounts = RollUp(pack.finest, "account,department", total);
-      figures.members = RollUp(pack.finest, "account,user", total);
+      figures.members = RollUp(pack.finest, "account,user", total, /*compares=*/false);
       if (!review_.site.settings().department_of_account.empty())
         figures.departments = RollUp(pack.finest, "department", total);
     }
     const std::size_t gpus = std::ranges::find(finest_keys_, &kGpuKey) - finest_keys_.begin();
     std::erase_if(pack.finest, [&](const Group& part) { return !IsKnown(part.id.cells[gpus]); });
-    figures.gpu_users = RollUp(pack.finest, "account,user", TotalOf(pack.finest));
+    figures.gpu_users = RollUp(pack.finest, "account,user", TotalOf(pack.finest), /*compares=*/false);
+    pack.finest = std::vector<Group>();
 
     for (Group& month : pack.months) month.Finish(review_.archive);
     figures.months = {FindGroupKeys("month"), pack.months, TotalOf(pack.months)};
     figures.arrays.keys = FindGroupKeys("array,account,user,workload");
     figures.arrays.total = std::make_shared<Group>(std::move(pack.all_arrays));
-    KeepFirst(kMostArrays, /*by_reclaimable=*/true, figures.arrays.groups);
-    figures.findings.headings = FindingHeadings(finding_keys_);
-    pack.findings->Drain([&](const Row& row) { figures.findings.rows.push_back(row); });
-    figures.findings_left_out -= figures.findings.rows.size();
+    KeepFirst(kMostArrays, /*by_waste=*/true, figures.arrays.groups);
+    ListFindings(pack);
     return std::move(figures);
   }
 
   const Review& review_;
   const JobSource& source_;
-  const Needs needs_ = NeedsOf(FindGroupColumns(kUsualColumns.names)) | NeedsOf(FindGroupColumns(kFairColumns.names));
+  const Needs needs_ = NeedsOf(FindGroupColumns(kUsualColumns.names)) | NeedsOf(FindGroupColumns(kFairColumns.names)) |
+                       NeedsOf(FindGroupColumns(kWasteColumns.names));
   const Needs array_needs_ = NeedsOf(FindGroupColumns(kArrayColumns.names)) | kNeedsOfRank | Needs{kStoredMeasures};
   GroupKeys finest_keys_ = FindGroupKeys("account,user,cluster,partition");
   const GroupKeys finding_keys_ = KeysInScope("user,workload");

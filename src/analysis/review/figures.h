@@ -1,6 +1,7 @@
 // All the figures of a review, from the same groups and columns as `report --fair`, `hist` and `jobs`.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -21,11 +22,12 @@ struct Figures {
   std::string account;  // Empty for the site's pack.
 
   RankedGroups accounts, departments, users, members, partitions, gpu_users, months;
-  RankedGroups arrays;  // Only those with the most to reclaim, in that order. The total is of all.
+  RankedGroups arrays;  // Only those with the most waste, in that order. The total is of all.
   std::int64_t array_count = 0;
   std::vector<BudgetStatus> budgets;
-  Table findings;  // The costliest.
-  std::size_t findings_left_out = 0;
+  // The costliest causes of waste, and the largest losses and hints, but none that is no reason to talk to anyone.
+  Table causes, losses;
+  std::map<Cell, std::string_view> main_causes;  // By user.
   std::vector<Chart> histograms;
   JobSample jobs;
 

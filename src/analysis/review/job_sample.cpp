@@ -9,15 +9,9 @@ namespace {
 
 // The first is what they are ordered by.
 const std::vector<const JobColumn*>& SampledColumns() {
-  static const JobColumn note{
-      {"note", "Note"}, "", kDoubtFields, [](const Job& job) { return Cell(IsDoubtful(job) ? "doubtful" : ""); }};
-  static const std::vector<const JobColumn*> columns = [] {
-    std::vector<const JobColumn*> all = FindJobColumns(
-        "reclaimable_core_hours,job_id,account,user,name,partition,state,start,elapsed_s,time_limit_s,nodes,cpus,gpus,"
-        "mem_alloc_bytes,mem_peak_bytes,core_hours,cpu_eff,mem_eff,gpu_eff");
-    all.push_back(&note);
-    return all;
-  }();
+  static const std::vector<const JobColumn*> columns = FindJobColumns(
+      "wasted_hours,job_id,account,user,name,partition,state,start,elapsed_s,time_limit_s,nodes,cpus,gpus,"
+      "mem_alloc_bytes,core_hours,held_hours,cpu_eff,mem_eff,gpu_eff");
   return columns;
 }
 
@@ -66,7 +60,7 @@ void JobSample::Add(const Job& job, const Share& share) {
 
 void JobSample::KeepIfWorst(const Job& job) {
   // Less than this is not worth anyone's look.
-  if (job.reclaimable_core_s < kHour) return;
+  if (accounting::JudgedMs(job.explained_parts, job, WholeOf(job)) < 1000 * kHour) return;
   std::vector<Row>& rows = worst_[{job.account.hash(), job.user.hash()}];
   if (rows.size() == kWorstJobsKept && SampledColumns().front()->read(job) < rows.back().front()) return;
   rows.push_back(ReadRow(job));
@@ -95,7 +89,7 @@ JobSample& JobSample::operator+=(const JobSample& other) {
 }
 
 FieldSet JobSample::Fields() {
-  FieldSet fields = FieldsOf(CoreUse::kMeasures) | WindowFields() | &Job::is_stuck;
+  FieldSet fields = FieldsOf(CoreUse::kMeasures) | WindowFields() | &Job::is_stuck | &Job::explained_parts;
   for (const JobColumn* column : SampledColumns()) fields |= column->needs;
   return fields;
 }

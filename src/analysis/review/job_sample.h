@@ -47,7 +47,7 @@ class JobSample {
     return map_.at(memory_tenth).at(cpu_tenth);
   }
 
-  // The `each` jobs with the most reclaimable hours of every user in every account, the most first.
+  // The `each` jobs with the most waste of every user in every account, the most first.
   Table WorstJobs(std::size_t each) const;
   std::size_t CountUsersWithWaste() const { return worst_.size(); }
   Table StuckJobs() const;

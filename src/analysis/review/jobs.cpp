@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "analysis/review/sections.h"
 #include "analysis/review/tables.h"
 #include "query/scan/sorting.h"
@@ -16,16 +18,20 @@ Blocks WorstJobsSection(const Review& review, const Figures& figures) {
   constexpr std::size_t kManyUsers = 100;
   const std::size_t each = figures.jobs.CountUsersWithWaste() > kManyUsers ? 3 : JobSample::kWorstJobsKept;
   Table table = figures.jobs.WorstJobs(each);
-  if (table.rows.empty())
-    return {Note(fmt::format("No job of {} is known to have a reclaimable core-hour.", review.period_name))};
-  HeadingIn(table, "reclaimable_core_hours").has_bar = true;
-  return {
-      Note(fmt::format("Each user's {} jobs with the most reclaimable core-hours. The figures are of whole jobs, also "
-                       "where a part ran outside the period.",
-                       each)),
-      Columns(table,
-              "job_id,account,user,name,partition,state,elapsed_s,nodes,cpus,gpus?,mem_alloc_bytes,core_hours,cpu_eff,"
-              "mem_eff,gpu_eff?,reclaimable_core_hours,note?")};
+  std::set<Cell> ranked;
+  for (const Group& user : figures.users.groups) {
+    if (user.rank || user.standing == Group::Standing::kLittleUse) ranked.insert(user.id.cells.front());
+  }
+  const std::size_t user = FindHeading(table.headings, "user");
+  std::erase_if(table.rows, [&](const Row& row) { return !ranked.contains(row[user]); });
+  if (table.rows.empty()) return {Note(fmt::format("No job of {} stands out for its waste.", review.period_name))};
+  HeadingIn(table, "wasted_hours").has_bar = true;
+  return {Note(fmt::format("The {} jobs with the most waste, of each user who has waste to cure. The figures are of "
+                           "whole jobs, also where a part ran outside the period.",
+                           each)),
+          Columns(std::move(table),
+                  "job_id,account,user,name,partition,state,elapsed_s,nodes,cpus,gpus?,mem_alloc_bytes,held_hours,"
+                  "cpu_eff,mem_eff,gpu_eff?,wasted_hours")};
 }
 
 Blocks StuckJobsSection(const Review& /*review*/, const Figures& figures) {

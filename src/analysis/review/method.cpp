@@ -15,20 +15,21 @@ Facts DataFacts(const Review& review, const Figures& figures) {
   using enum Unit;
   const DaySpan days = review.DaysIn(review.period);
   const Group& all = figures.overall();
-  return {.facts = {
-              {{"first_day", "First day", kDate}, days.first},
-              {{"last_day", "Last day", kDate}, days.last},
-              {{"zone", "Time zone"}, review.source.zone().name()},
-              {{"days_without_data", "Days without data", kCount},
-               review.CountDaysMissingIn(review.period),
-               "on which no job was submitted, started or ended"},
-              {{"coverage", "CPU use measured", kPercent}, ToCell(all.CpuCoverage()), "of the core-hours"},
-              {{"mem_coverage", "Memory use measured", kPercent}, ToCell(all.MemoryCoverage()), "of the core-hours"},
-              {{"gpu_coverage", "GPU use measured", kPercent}, ToCell(all.GpuCoverage()), "of the GPU-hours"},
-              {{"judged", "Judged", kPercent}, ToCell(all.JudgedShare()), "of the core-hours, for what is reclaimable"},
-              {{"rejected_lines", "Lines set aside", kCount},
-               review.source.archive().manifest().rejected_lines,
-               "by ingest, in the whole archive"}}};
+  return {
+      .facts = {
+          {{"first_day", "First day", kDate}, days.first},
+          {{"last_day", "Last day", kDate}, days.last},
+          {{"zone", "Time zone"}, review.source.zone().name()},
+          {{"days_without_data", "Days without data", kCount},
+           review.CountDaysMissingIn(review.period),
+           "on which no job was submitted, started or ended"},
+          {{"coverage", "CPU use measured", kPercent}, ToCell(all.CpuCoverage()), "of the core-hours"},
+          {{"mem_coverage", "Memory use measured", kPercent}, ToCell(all.MemoryCoverage()), "of the core-hours"},
+          {{"gpu_coverage", "GPU use measured", kPercent}, ToCell(all.GpuCoverage()), "of the GPU-hours"},
+          {{"judged", "Judged", kPercent}, ToCell(all.JudgedShare()), "of the core-hours were measured well enough"},
+          {{"rejected_lines", "Lines set aside", kCount},
+           review.source.archive().manifest().rejected_lines,
+           "by ingest, in the whole archive"}}};
 }
 
 Table MissingDays(const Review& review) {
@@ -51,9 +52,22 @@ Table PartitionProfiles(const Review& review, const Figures& figures) {
                {"exempt", "Exempt"}}};
   for (const PartitionProfile& profile : review.site.partitions()) {
     if (std::ranges::count(figures.overall().partitions, &profile) == 0) continue;
+    const double bytes = review.site.WorthAt(profile, review.period.until - 1).bytes_per_cpu;
     table.rows.push_back({ToCell(profile.name), ToCell(profile.cluster), ToCell(profile.cpus), ToCell(profile.gpus),
-                          ToCell(profile.threads_per_core), ToCell(profile.mem_per_cpu_bytes),
+                          ToCell(profile.threads_per_core),
+                          bytes > 0 ? Cell(std::int64_t{std::llround(bytes)}) : Cell(),
                           kBasisNames.at(static_cast<std::size_t>(profile.basis)), profile.is_exempt ? "yes" : "no"});
+  }
+  return table;
+}
+
+// The reasons may name anyone.
+Table AcceptedWorkloads(const Review& review) {
+  Table table{"Workloads that the centre accepts",
+              {{"user", "User"}, {"workload", "Workload"}, {"until", "Until", Unit::kDate}, {"reason", "Reason"}}};
+  if (review.is_per_account || review.request.pseudonym_key) return table;
+  for (const auto& [user, workloads] : review.site.settings().accepted) {
+    for (const auto& [workload, one] : workloads) table.rows.push_back({user, workload, one.last_day, one.reason});
   }
   return table;
 }
@@ -108,17 +122,20 @@ Facts Definitions(const RankingSettings& ranking) {
          "Peak over allocated memory, weighted by run time. Peaks are sampled, and can miss a spike.");
   define("Time efficiency", "Run time over the time limit. An unused limit delays a job's start but holds no cores.");
   define("Idle", "Core-hours allocated and not used.");
-  define("Reclaimable",
-         "The share of a job's core-hours that none of its CPU use, its peak memory and its GPU use needed. Memory "
-         "needs as many CPUs as come with it on that partition, and one busy thread needs its whole core.");
-  define("Rank", fmt::format("By reclaimable core-hours. Not ranked: under {:g} core-hours outside exempt partitions "
-                             "(little use), or under {:g}% reclaimable (efficient).",
+  define("Held",
+         "What a job kept from others, in core-hours: the largest of its shares of its nodes' cores, memory and GPUs. "
+         "One GPU of a node's four holds a quarter of the node.");
+  define("Wasted", "What it held, less the largest share that its CPU use, its peak memory or its GPU use needed.");
+  define("Reclaimable", "The part of the waste that is the job's own cores.");
+  define("Rank", fmt::format("By waste. It takes at least {:g} core-hours held, and {:g}% of them wasted for a cause "
+                             "that has a cure. Efficient means that no job has anything to change.",
                              ranking.min_core_hours, ranking.min_reclaimable_percent));
   define("Coverage", "The share of the core-hours whose CPU use is known. The rest counts as neither used nor idle.");
-  define("Mostly unmeasured", "Less than half of the core-hours could be judged, so the figures describe a minority.");
-  define("Doubtful",
-         "A job on several nodes with one node's worth of CPU time, or a group with over a quarter of its hours in "
-         "such jobs. Ranks started over ssh look like this: check the nodes' load before blaming anyone.");
+  define("Mostly not measured",
+         "Less than half of the core-hours could be judged, so the figures describe a minority.");
+  define("Some nodes not seen",
+         "Over a quarter of the hours are of jobs on several nodes whose work is seen on only one. Programs that are "
+         "started over ssh look like this, so those hours count against no one.");
   define("Wait", "From when a job could have started, which is after any hold or dependency, until it did.");
   define("Against sreport",
          "Totals can differ: sreport counts reservations, may count billing units in place of CPUs, and uses the "
@@ -135,6 +152,7 @@ Blocks MethodSection(const Review& review, const Figures& figures) {
   };
   add(MissingDays(review));
   add(PartitionProfiles(review, figures));
+  add(AcceptedWorkloads(review));
   if (!review.is_per_account) add(InputsTable(review));
   blocks.emplace_back(Definitions(review.site.settings().ranking));
   return blocks;

@@ -10,17 +10,17 @@ namespace effarchive {
 namespace {
 
 constexpr std::string_view kRankedColumns =
-    "rank,jobs,core_hours,core_hours_change?,gpu_hours?,cpu_eff,cpu_eff_change?,mem_eff,idle_core_hours,"
-    "reclaimable_core_hours,reclaimable_share,reclaimable_core_hours_change?,billing_hours?,cost?,coverage,note?";
+    "rank,remark?,jobs,held_hours,wasted_hours,wasted_share,wasted_hours_change?,wasted_cost?,core_hours,"
+    "core_hours_change?,gpu_hours?,cpu_eff,cpu_eff_change?,mem_eff,idle_core_hours,reclaimable_core_hours,"
+    "billing_hours?,cost?,coverage";
 
 // A sentence in place of a table without rows.
 Blocks ListSection(const Review& review, std::string explanation, Table table, std::string_view what = "jobs") {
   if (table.rows.empty()) return {Note(fmt::format("There are no {} in {}.", what, review.period_name))};
   for (Heading& heading : table.headings) {
-    heading.has_bar |= heading.name == "reclaimable_core_hours" || heading.name == "idle_gpu_hours";
+    heading.has_bar |= heading.name == "wasted_hours" || heading.name == "wasted_gpu_hours";
     if (heading.name == "user") heading.details = "worst_jobs";
-    const std::string& currency = review.site.settings().currency;
-    if (heading.name == "cost" && !currency.empty()) heading.title = fmt::format("Cost ({})", currency);
+    heading.title = WithCurrency(heading, review.site.settings().currency);
   }
   return {Note(std::move(explanation)), std::move(table)};
 }
@@ -28,7 +28,7 @@ Blocks ListSection(const Review& review, std::string explanation, Table table, s
 std::string RankingExplanation(const Review& review, const Figures& figures) {
   const bool is_estimated = figures.overall().RestsOnEstimate();
   return fmt::format(
-      "Ranked by reclaimable core-hours{}: those that neither CPU, memory nor GPU use needed. A row without a rank "
+      "Ranked by waste{}: what jobs kept from others in cores, memory or GPUs, and did not need. A row without a rank "
       "says why in its note. Changes are against {}.",
       is_estimated ? " (an estimate)" : "", review.previous_name);
 }
@@ -59,10 +59,11 @@ Blocks UsersSection(const Review& review, const Figures& figures) {
 
 Blocks MembersSection(const Review& review, const Figures& figures) {
   if (figures.members.groups.empty()) return {};
-  return ListSection(review, "Each user's part in each account. One who works in several has a row in each.",
-                     TableOf(figures.members,
-                             "account,user,jobs,core_hours,gpu_hours?,cpu_eff,mem_eff,time_eff,idle_core_hours,"
-                             "reclaimable_core_hours,reclaimable_share,lost_core_hours,cost?,coverage,note?"));
+  return ListSection(
+      review, "Each user's part in each account. One who works in several has a row in each.",
+      TableOf(figures.members,
+              "account,user,remark?,jobs,held_hours,wasted_hours,wasted_share,core_hours,gpu_hours?,"
+              "cpu_eff,mem_eff,time_eff,idle_core_hours,reclaimable_core_hours,lost_core_hours,cost?,coverage"));
 }
 
 Blocks PartitionsSection(const Review& review, const Figures& figures) {
@@ -73,7 +74,7 @@ Blocks PartitionsSection(const Review& review, const Figures& figures) {
   Table table =
       TableOf(ranked, fmt::format("{}partition,jobs,core_hours,core_hours_change?,capacity_core_hours?,allocated?,"
                                   "gpu_hours?,gpus_allocated?,cpu_eff,mem_eff,idle_core_hours,idle_mem_gib_hours,"
-                                  "reclaimable_core_hours,basis,wait_median_s,wait_p95_s,cost?,coverage",
+                                  "wasted_hours,wait_median_s,wait_p95_s,cost?,coverage",
                                   has_several_clusters ? "cluster," : ""));
   const auto has_capacity = [](const Group& one) { return one.CapacityHours(&PartitionProfile::cpus).has_value(); };
   const char* capacity =
@@ -100,21 +101,26 @@ Blocks PartitionsSection(const Review& review, const Figures& figures) {
   return blocks;
 }
 
-Blocks FindingsSection(const Review& review, const Figures& figures) {
-  if (figures.findings.rows.empty()) return {};
-  Table table = Columns(figures.findings, "user,workload,finding,jobs,cost_hours,hours,unit,worst_job,advice");
-  HeadingIn(table, "cost_hours").has_bar = true;
-  const Thresholds& weights = review.archive.examiner.thresholds();
-  std::string explanation = fmt::format(
-      "What is wrong with each workload, and what to change; the advice is about the worst job. In a cost, {} GiB "
-      "beyond the share of a job's own cores count as a core, and a GPU as {}. Costs can overlap, so there is no "
-      "total.",
-      weights.gib_per_core, weights.cores_per_gpu);
-  if (figures.findings_left_out > 0) {
-    explanation += fmt::format(" These are the {} costliest, of {}.", table.rows.size(),
-                               FormatCount(static_cast<std::int64_t>(table.rows.size() + figures.findings_left_out)));
+Blocks FindingsSection(const Review& /*review*/, const Figures& figures) {
+  Blocks blocks;
+  if (!figures.causes.rows.empty()) {
+    Table table = Columns(figures.causes, "user,workload,summary,jobs,cost_hours,worst_job,advice,finding");
+    table.title = "Causes of waste";
+    table.name = "causes";
+    HeadingIn(table, "cost_hours").has_bar = true;
+    blocks.emplace_back(std::move(table));
   }
-  return {Note(std::move(explanation)), std::move(table)};
+  if (!figures.losses.rows.empty()) {
+    Table table = Columns(figures.losses, "user,workload,summary,jobs,hours,unit,worst_job,advice,finding");
+    table.title = "Losses and hints, which are not waste";
+    table.name = "losses";
+    blocks.emplace_back(std::move(table));
+  }
+  if (blocks.empty()) return {};
+  blocks.emplace(blocks.begin(),
+                 Note("The main habits of each workload, and what to change. The advice is about the worst job. "
+                      "`effarchive findings` lists all, and `effarchive advise` gives the lines for each script."));
+  return blocks;
 }
 
 Blocks LossesSection(const Review& review, const Figures& figures) {
@@ -132,26 +138,26 @@ Blocks LossesSection(const Review& review, const Figures& figures) {
 }
 
 Blocks ArraysSection(const Review& review, const Figures& figures) {
-  Table table =
-      TableOf(figures.arrays,
-              "array,account,user,workload,tasks,failed_tasks,core_hours,cpu_eff,mem_eff,time_eff,"
-              "reclaimable_core_hours,elapsed_median_s,elapsed_max_s,mem_peak_median_bytes,mem_peak_max_bytes");
+  Table table = TableOf(figures.arrays,
+                        "array,account,user,workload,tasks,failed_tasks,core_hours,cpu_eff,mem_eff,time_eff,"
+                        "wasted_hours,elapsed_median_s,elapsed_max_s,mem_peak_median_bytes,mem_peak_max_bytes");
   std::string explanation = "Job arrays, and how their tasks differ.";
   if (figures.array_count > std::ssize(table.rows)) {
-    explanation += fmt::format(" These are the {} with the most to reclaim, of {}; the total is of all.",
-                               table.rows.size(), FormatCount(figures.array_count));
+    explanation += fmt::format(" These are the {} with the most waste, of {}; the total is of all.", table.rows.size(),
+                               FormatCount(figures.array_count));
   }
   return ListSection(review, explanation, std::move(table), "job arrays");
 }
 
 Blocks GpusSection(const Review& review, const Figures& figures) {
-  Table table =
-      TableOf(SortedBy(&Group::IdleGpuHours, SortedBy(&Group::GpuHours, figures.gpu_users)),
-              "account,user,jobs,gpu_hours,gpu_eff,idle_gpu_hours,gpu_coverage,cpu_eff,mem_eff,wait_median_s,cost?");
-  return ListSection(review,
-                     "Jobs with GPUs, by the GPU-hours that they left idle. Efficiency and idle hours are of the share "
-                     "that GPU coverage gives; the rest was not measured.",
-                     std::move(table), "jobs that are known to have had GPUs");
+  Table table = TableOf(SortedBy(&Group::WastedGpuHours, SortedBy(&Group::GpuHours, figures.gpu_users)),
+                        "account,user,jobs,gpu_hours,gpu_eff,wasted_gpu_hours,gpu_coverage,cpu_eff,mem_eff,wait_median_"
+                        "s,cost?,wasted_cost?");
+  return ListSection(
+      review,
+      "Jobs with GPUs, by the GPU-hours that they left idle. Efficiency is of the share that GPU coverage "
+      "gives. Where only a peak was measured, at least the hours above it were wasted.",
+      std::move(table), "jobs that are known to have had GPUs");
 }
 
 }  // namespace effarchive

@@ -18,6 +18,7 @@ Facts Headlines(const Review& review, const Figures& figures) {
   const auto add = [&](std::string_view name, std::string title, const std::string& remark) {
     GroupColumn column = FindGroupColumn(name);
     column.heading.title = std::move(title);
+    column.heading.title = WithCurrency(column.heading, review.site.settings().currency);
     headlines.facts.push_back({column.heading, column.read(all), IsKnown(column.read(all)) ? remark : "not measured"});
   };
   const auto measured = [](Real share) {
@@ -29,36 +30,38 @@ Facts Headlines(const Review& review, const Figures& figures) {
       fmt::format("to {} of {}", Plural(all.totals.jobs, "job"), users ? Plural(*users, "user") : "unknown users"));
   add("cpu_eff", "CPU efficiency", measured(all.CpuCoverage()));
   add("mem_eff", "Memory efficiency", measured(all.MemoryCoverage()));
-  add("reclaimable_core_hours", "Reclaimable core-hours",
-      fmt::format("{} of those judged{}", Quoted(Unit::kPercent, all.ReclaimableShare()),
+  add("wasted_hours", "Core-hours wasted",
+      fmt::format("{} of what measured jobs held{}", Quoted(Unit::kPercent, all.WastedShare()),
                   all.RestsOnEstimate() ? "; an estimate" : ""));
   if (all.GpuHours() > 0) {
     add("gpu_hours", "GPU-hours allocated",
-        all.IdleGpuHours() ? Quoted(Unit::kHours, all.IdleGpuHours()) + " known to be idle" : "");
+        all.WastedGpuHours() ? "at least " + Quoted(Unit::kHours, all.WastedGpuHours()) + " of them idle" : "");
     add("gpu_eff", "GPU efficiency", measured(all.GpuCoverage()));
   }
   add("lost_core_hours", "Core-hours lost", "to failure, time and memory limits");
   add("wait_median_s", "Median wait", fmt::format("95% within {}", Quoted(Unit::kSeconds, all.LongWait())));
-  if (all.totals.AmountOf("cost_parts_ms")) add("cost", "Cost", review.site.settings().currency);
+  if (const Real wasted = all.totals.AmountOf("wasted_cost_parts_ms"); all.totals.AmountOf("cost_parts_ms"))
+    add("cost", "Cost", wasted ? Quoted(Unit::kHours, wasted) + " of it wasted" : "");
   return headlines;
 }
 
-void AddTopUsers(const Figures& figures, Blocks& blocks) {
+void AddTopUsers(const Review& review, const Figures& figures, Blocks& blocks) {
   RankedGroups top{figures.users.keys};
   std::ranges::copy_if(figures.users.groups, std::back_inserter(top.groups),
                        [](const Group& user) { return user.rank && user.rank <= kTopUsers; });
   if (top.groups.empty()) return;
-  Table table = TableOf(top,
-                        "user,jobs,core_hours,cpu_eff,mem_eff,gpu_eff?,reclaimable_core_hours,reclaimable_share,"
-                        "reclaimable_core_hours_change?,note?");
+  Table table =
+      TableOf(top, "user,jobs,held_hours,wasted_hours,wasted_share,wasted_cost?,wasted_hours_change?,remark?");
   table.title = "Users to talk to first";
+  table.headings.insert(table.headings.begin() + 1, {"cause", "Mainly about"});
+  for (Row& row : table.rows) {
+    const auto cause = figures.main_causes.find(row.front());
+    row.insert(row.begin() + 1, cause == figures.main_causes.end() ? Cell() : ToCell(cause->second));
+  }
+  for (Heading& heading : table.headings) heading.title = WithCurrency(heading, review.site.settings().currency);
   HeadingIn(table, "user").details = "worst_jobs";
-  HeadingIn(table, "reclaimable_core_hours").has_bar = true;
+  HeadingIn(table, "wasted_hours").has_bar = true;
   blocks.emplace_back(std::move(table));
-  if (std::ranges::none_of(top.groups, &Group::IsDoubtful)) return;
-  blocks.emplace_back(
-      Note("Doubtful: jobs on several nodes used one node's worth of CPU time. Work started over ssh "
-           "looks the same, so check the nodes' load first."));
 }
 
 Block Changes(const Review& review, const Group& all) {
@@ -67,7 +70,7 @@ Block Changes(const Review& review, const Group& all) {
   }
   Table table = TableOf({.groups = {all}},
                         "core_hours_change,gpu_hours_change?,cpu_eff_change,mem_eff_change,idle_core_hours_change,"
-                        "reclaimable_core_hours_change");
+                        "wasted_hours_change");
   table.title = "Change";
   table.headings.insert(table.headings.begin(), {"against", "Against"});
   table.rows.front().emplace(table.rows.front().begin(), review.previous_name);
@@ -84,7 +87,7 @@ Blocks SummarySection(const Review& review, const Figures& figures) {
   blocks.emplace_back(Headlines(review, figures));
   blocks.push_back(Changes(review, figures.overall()));
   if (Facts actions = ThingsToActOn(figures); !actions.facts.empty()) blocks.emplace_back(std::move(actions));
-  AddTopUsers(figures, blocks);
+  AddTopUsers(review, figures, blocks);
   for (Chart& chart : SummaryCharts(review, figures)) blocks.emplace_back(std::move(chart));
   return blocks;
 }

@@ -18,23 +18,23 @@ Chart UseOverTime(const Review& review, const Figures& figures) {
   return chart;
 }
 
-Chart MostToReclaim(const RankedGroups& ranking, std::string_view groups) {
+Chart MostWaste(const RankedGroups& ranking, std::string_view groups) {
   constexpr std::size_t kMostBars = 10;
   Chart chart{.kind = Chart::Kind::kBars,
               .data = {fmt::format("{} in order of rank", groups),
                        {ranking.keys.front()->heading(),
-                        {"reclaimable", "Reclaimable", Unit::kHours},
+                        {"wasted", "Wasted", Unit::kHours},
                         {"needed", "Needed", Unit::kHours},
                         {"unjudged", "Not judged", Unit::kHours}}},
-              .value_title = "Core-hours",
+              .value_title = "Core-hours held",
               .hues = {Hue::kWasted, Hue::kUsed, Hue::kUnmeasured},
               .is_illustration = true};
   for (const Group& group : std::span(ranking.groups).first(std::min(kMostBars, ranking.groups.size()))) {
-    const Real hours = group.CoreHours(), reclaimable = group.ReclaimableCoreHours();
+    const Real hours = group.HeldHours(), wasted = group.WastedHours();
     if (!hours) continue;
-    const double judged = group.totals["judged_core_ms"].Hours().value_or(0);
-    chart.data.rows.push_back({ToCell(group.name()), ToCell(reclaimable),
-                               reclaimable ? Cell(std::max(0.0, judged - *reclaimable)) : Cell(),
+    const double judged = group.totals["judged_held_ms"].Hours().value_or(0);
+    chart.data.rows.push_back({ToCell(group.name()), ToCell(wasted),
+                               wasted ? Cell(std::max(0.0, judged - *wasted)) : Cell(),
                                std::max(0.0, *hours - judged)});
   }
   return chart;
@@ -79,7 +79,7 @@ Chart CpuAgainstMemory(const Figures& figures) {
 
 std::vector<Chart> SummaryCharts(const Review& review, const Figures& figures) {
   return {UseOverTime(review, figures),
-          review.is_per_account ? MostToReclaim(figures.users, "Users") : MostToReclaim(figures.accounts, "Accounts"),
+          review.is_per_account ? MostWaste(figures.users, "Users") : MostWaste(figures.accounts, "Accounts"),
           HoursAgainstEfficiency(figures), CpuAgainstMemory(figures)};
 }
 

@@ -44,6 +44,11 @@ RankedGroups SortedBy(Real (Group::*figure)() const, RankedGroups ranked) {
   return ranked;
 }
 
+std::string WithCurrency(const Heading& heading, std::string_view currency) {
+  const bool is_money = heading.name == "cost" || heading.name == "wasted_cost";
+  return is_money && !currency.empty() ? heading.title + " (" + std::string(currency) + ")" : heading.title;
+}
+
 std::string Quoted(Unit unit, Real value) { return value ? ReadableNumber(unit, *value) : "unknown"; }
 
 Chart UseChart(Chart::Kind kind, std::string title, Heading label) {

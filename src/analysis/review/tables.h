@@ -17,6 +17,9 @@ Heading& HeadingIn(Table& table, std::string_view column);
 // The largest first. Ties keep their order.
 RankedGroups SortedBy(Real (Group::*figure)() const, RankedGroups ranked);
 
+// Its title, with the currency if it is one of money.
+std::string WithCurrency(const Heading& heading, std::string_view currency);
+
 // As a table would show it, for a sentence.
 std::string Quoted(Unit unit, Real value);
 

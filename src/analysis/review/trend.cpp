@@ -9,7 +9,7 @@ namespace effarchive {
 
 Blocks TrendSection(const Review& review, const Figures& figures) {
   const GroupColumns columns = FindGroupColumns(
-      "jobs,users,core_hours,gpu_hours,cpu_eff,mem_eff,gpu_eff,idle_core_hours,reclaimable_core_hours,lost_core_hours,"
+      "jobs,users,core_hours,gpu_hours,cpu_eff,mem_eff,gpu_eff,idle_core_hours,wasted_hours,lost_core_hours,"
       "wait_median_s,wait_p95_s,cost,coverage");
   Table months{
       .headings = {{"month", "Month", Unit::kMonth}, {"days_without_data", "Days without data", Unit::kCount}}};
@@ -43,7 +43,7 @@ Blocks TrendSection(const Review& review, const Figures& figures) {
            "without jobs in the archive is blank, and not zero."),
       Columns(months,
               "month,days_without_data,jobs,users,core_hours,gpu_hours?,cpu_eff,mem_eff,gpu_eff?,idle_core_hours,"
-              "reclaimable_core_hours,lost_core_hours,wait_median_s,wait_p95_s,cost?,coverage"),
+              "wasted_hours,lost_core_hours,wait_median_s,wait_p95_s,cost?,coverage"),
       use, efficiency};
 }
 

@@ -117,10 +117,11 @@ std::array<Schema, kJobBlocks> DeclareJobSchemas() {
   schema.Predict(row.start, schema.From(row.submit, Rule::kSum, row.wait_s));
   schema.Predict(row.end, schema.From(row.start, Rule::kSum, row.elapsed_s));
   schema.Predict(row.billing, schema.Like(row.cpus));
+  schema.Predict(row.mem_need_bytes, schema.Like(row.mem_peak_bytes));
   return {schema.TakeBlock(row.account, row.user, row.elapsed_s, row.time_limit_s, row.nodes, row.cpus, row.core_s,
                            row.measured_core_s, row.gpus, row.gpu_s, row.cpu_ms, row.mem_alloc_bytes,
                            row.mem_peak_bytes, row.gpu_eff_milli, row.printed_cpu_eff_milli, row.printed_mem_eff_milli,
-                           row.printed_time_eff_milli),
+                           row.printed_time_eff_milli, row.limits_of_runs_s),
           schema.TakeBlock(row.id.number, row.id.form, row.id.index, row.id.range, row.raw_id, row.scheduler, row.state,
                            row.cluster, row.partition, row.qos, row.attempts, row.exit_code, row.submit, row.wait_s,
                            row.start, row.end, row.runs, row.billing, row.node_usage),

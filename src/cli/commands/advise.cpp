@@ -12,7 +12,7 @@ ExitStatus RunAdvise(const Arguments& arguments) {
   const std::size_t least_runs = arguments.GetCount("min-runs").value_or(kLeastRunsToAdvise);
   const std::optional<std::size_t> top = arguments.GetCount("top");
   const JobReader reader(arguments);
-  const AdviceRequest request{reader.source, reader.filter, least_runs, reader.examiner.thresholds().gib_per_core};
+  const AdviceRequest request{reader.source, reader.filter, reader.judge(), least_runs};
   Document page;
   const bool has_jobs = destination.format.is_for_reading
                             ? MakeAdvicePage(request, top.value_or(kWorkloadsOnAPage), page)

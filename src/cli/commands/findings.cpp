@@ -13,31 +13,33 @@ namespace {
 
 constexpr std::size_t kFindingsOnATerminal = 15;
 
-RuleSet WantedRules(const Arguments& arguments) {
-  const std::string ids = arguments.Get("rule").value_or("");
-  RuleSet wanted;
-  for (const std::string_view id : SplitList(ids)) wanted.set(FindFindingRule(id));
-  return wanted.any() ? wanted : ~RuleSet();
+// What has no cause has no cure either, and would crowd a short list.
+RuleSet WantedRules(const Arguments& arguments, bool is_short_list) {
+  const RuleSet wanted = FindFindingRules(arguments.Get("rule").value_or(""));
+  return wanted.any() ? wanted : ~RuleSet().set(kOtherRule, is_short_list);
 }
 
 ExitStatus RunFindings(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
   const bool is_for_terminal = destination.format.is_for_terminal;
-  const GroupKeys keys = FindGroupKeys(arguments.Get("by").value_or("user,workload"));
+  const std::string by = arguments.Get("by").value_or("user,workload");
+  const GroupKeys keys = FindGroupKeys(by);
   const std::size_t top = arguments.GetCount("top").value_or(is_for_terminal ? kFindingsOnATerminal : SIZE_MAX);
   const JobReader reader(arguments);
-  TableCollector for_page;
-  const auto sink = is_for_terminal ? nullptr : OpenTable(destination);
-  const auto [found, has_jobs] =
-      RankFindings(reader.source, reader.filter, reader.examiner, keys, WantedRules(arguments), top,
-                   reader.TitleWithWindow("Findings by cost"), sink ? *sink : for_page);
-  if (is_for_terminal) WriteDocument(FindingsPage(std::move(for_page.table)), destination);
+  const RuleSet wanted = WantedRules(arguments, is_for_terminal && by != "all");
+  const std::string title = reader.TitleWithWindow("Findings by waste");
+  Document page;
+  const auto [found, shown, has_jobs] =
+      is_for_terminal ? MakeFindingsPage(reader.source, reader.filter, reader.judge(), keys, wanted, top, title, page)
+                      : RankFindings(reader.source, reader.filter, reader.judge(), keys, wanted, top, title,
+                                     *OpenTable(destination));
+  if (is_for_terminal) WriteDocument(page, destination);
 
   reader.TellCaveats(!has_jobs);
   if (has_jobs && found == 0) Tell("note", "no rule fires; a rule is silent where its evidence was not measured");
-  if (found > top && !arguments.Has("top")) {
+  if (found > shown && !arguments.Has("top")) {
     Tell("note", fmt::format("{} more; --top N or --format csv shows them",
-                             FormatCount(static_cast<std::int64_t>(found - top))));
+                             FormatCount(static_cast<std::int64_t>(found - shown))));
   }
   return kDone;
 }
@@ -46,7 +48,7 @@ std::string FindingsDetails() {
   Glossary rules;
   for (const FindingRule& rule : FindingRules()) rules.emplace_back(rule.id, rule.summary);
   return FormatGlossary("Rules", rules) +
-         "\nA job's idle cores count for the first of the rules that explain them. Other costs may overlap.\n";
+         "\nA group's cost_hours add up to its wasted_hours. Losses, risks and hints are no waste, and cost nothing.\n";
 }
 
 }  // namespace

@@ -44,15 +44,15 @@ ExitStatus RunReport(const Arguments& arguments) {
   }
 
   reader.TellCaveats(!report.has_jobs, HasKey(request.keys, GroupKey::Kind::kMonth));
-  if (report.is_fair) reader.WarnOfUnknownPartitions();
+  if (report.is_fair) reader.WarnOfUnknownNames();
   if (!report.unknown_figures.empty()) {
     Tell("note", fmt::format("no selected job has {}: its columns or its steps (sacct -X) were not in the inputs; {}",
                              fmt::join(report.unknown_figures, ", "), ExportHint()));
   }
   if (report.rests_on_estimate) {
     Tell("note",
-         "reclaimable hours rest on an estimate of memory per CPU; ingest `scontrol show node` or `pbsnodes -av`, or "
-         "give mem_per_cpu in the settings");
+         "the waste rests on an estimate of the nodes; ingest `scontrol show node` or `pbsnodes -av`, or describe them "
+         "in the settings");
   }
   return kDone;
 }
@@ -68,7 +68,7 @@ std::string ReportDetails() {
     }
     if (!glossary.empty()) text += FormatGlossary(title, glossary) + "\n";
   };
-  for (const auto& [title, names] : {kUsualColumns, kFairColumns, kArrayColumns, kNodeColumns})
+  for (const auto& [title, names] : {kUsualColumns, kFairColumns, kWasteColumns, kArrayColumns, kNodeColumns})
     list(title, FindGroupColumns(names));
   list("Further columns", AllGroupColumns());
   return text +
@@ -90,7 +90,7 @@ Command ReportCommand() {
                           {"sort", "COLUMN", "largest first, or COLUMN:asc (default: idle_core_hours)"},
                           {"top", "N", "only the first N rows"},
                           {"columns", "A,B,...", "only these columns"},
-                          {"fair", "", "rank by reclaimable core-hours, and add losses, waits, cost and capacity"},
+                          {"fair", "", "rank by wasted hours, and add losses, waits, cost and capacity"},
                           OneOf({"previous"}, {"compare", "previous", "add the change against the period before"})}},
                         FilterOptions(),
                         OutputOptions()},

@@ -91,6 +91,15 @@ void WritePack(const Document& review, const std::filesystem::path& folder) {
   tbb::this_task_arena::isolate([&] { RunSideBySide({write_workbook, write_page}); });
 }
 
+void WriteSitesPack(const JobReader& reader, const ReviewRequest& request, const std::filesystem::path& folder) {
+  const Document review = ReviewOfSite(reader, request);
+  WritePack(review, folder);
+  for (const Block& block : review.sections.front().blocks) {
+    const auto* paragraph = std::get_if<Paragraph>(&block);
+    if (paragraph && paragraph->tone == Paragraph::Tone::kWarning) Warn(paragraph->text);
+  }
+}
+
 // Returns their folders.
 std::set<std::filesystem::path> WriteAccountsPacks(const JobReader& reader, const ReviewRequest& request,
                                                    const std::filesystem::path& folder) {
@@ -122,13 +131,8 @@ ExitStatus RunReview(const Arguments& arguments) {
   }
   const JobReader reader(arguments);
   const ReviewRequest request = RequestOf(arguments, reader);
-  const Document review = ReviewOfSite(reader, request);
-  WritePack(review, folder);
-  for (const Block& block : review.sections.front().blocks) {
-    const auto* paragraph = std::get_if<Paragraph>(&block);
-    if (paragraph && paragraph->tone == Paragraph::Tone::kWarning) Warn(paragraph->text);
-  }
-  reader.WarnOfUnknownPartitions();
+  WriteSitesPack(reader, request, folder);
+  reader.WarnOfUnknownNames();
   Tell(fmt::format("Wrote {} and {}.", (folder / kReviewWorkbook).native(), (folder / kReviewPage).native()));
 
   const std::filesystem::path accounts = folder / "accounts";

@@ -27,7 +27,8 @@ RunShare ShareOf(const Run& run) {
           .core_s = elapsed_s * record.cpus,
           .gpu_s = elapsed_s * record.gpus,
           .cpu_ms = CpuMs(run).value,
-          .node_list = record.node_list.view()};
+          .node_list = record.node_list.view(),
+          .state = record.state};
 }
 
 // Steps go on through a resize, so the CPU time of its runs is known only as a whole. It is shared by core-seconds.
@@ -53,7 +54,7 @@ std::vector<RunShare> SharesOf(std::span<const Run* const> runs) {
     shares.push_back(ShareOf(*runs[last]));
     if (runs[last]->united->state == State::kResizing && last + 1 < runs.size()) continue;
     if (first < last) ShareCpuOfResized(runs.subspan(first, last + 1 - first), std::span(shares).subspan(first));
-    first = last + 1;
+    for (; first <= last; ++first) shares[first].state = shares[last].state;
   }
   return shares;
 }
@@ -71,11 +72,42 @@ Number NodesOfStep(const Origin& origin) {
   return origin.step ? origin.nodes : Number();
 }
 
-void AddStepFigures(const Run& run, Job& job) {
-  if (const Figure peak = PeakMemory(run); peak.value > job.mem_peak_bytes) {
+void AddMemoryAndTasks(const Run& run, Job& job) {
+  const Figure peak = PeakMemory(run);
+  if (peak.value > job.mem_peak_bytes) {
     job.mem_peak_bytes = peak.value;
     job.mem_peak_nodes = NodesOfStep(peak.origin);
   }
+  // A figure for the whole job has seen all its steps at once.
+  const StepTotals::Load most = run.totals.MostAtOnce();
+  const bool is_of_one_step = peak.value && peak.origin.step;
+  job.mem_need_bytes = std::max({job.mem_need_bytes, peak.value, is_of_one_step ? most.bytes : Number()});
+  job.narrow_step_bytes = std::max(job.narrow_step_bytes, run.totals.narrow_step_bytes);
+  if (const Number tasks = std::max<Number>(most.tasks, run.united->tasks); tasks > 1)
+    job.tasks = std::max(job.tasks, tasks);
+}
+
+// Since Slurm 21.08, sacct gives only the total, and the steps may still tell.
+Number IsMemoryPerCpu(const Run& run) {
+  for (const Record* record : run.records) {
+    if (record->req_mem_bytes && record->req_mem_scope != MemoryScope::kJob)
+      return record->req_mem_scope == MemoryScope::kPerCpu;
+  }
+  return run.totals.is_memory_per_cpu;
+}
+
+// Each attempt that ran had a whole limit, and a resize goes on with the same.
+Number LimitsOfRuns(std::span<const Run* const> runs, Number time_limit_s) {
+  Number allowed_s;
+  for (const Run* run : runs) {
+    if (run->united->state != State::kResizing && ElapsedSeconds(*run->united).value > 0)
+      allowed_s = SumKnown(allowed_s, run->united->time_limit_s.Or(time_limit_s));
+  }
+  return allowed_s;
+}
+
+void AddStepFigures(const Run& run, Job& job) {
+  AddMemoryAndTasks(run, job);
   job.disk_read_bytes = SumKnown(job.disk_read_bytes, BytesRead(run));
   job.disk_write_bytes = SumKnown(job.disk_write_bytes, BytesWritten(run));
   if (const StepTotals::Busiest& step = run.totals.busiest; step.cpu_ms) {
@@ -173,8 +205,9 @@ Job AddUp(std::span<const Run* const> runs, TextPool& texts) {
                                            [](const Run* run) { return run->united->state != State::kResizing; });
 
   job.mem_alloc_bytes = AllocatedMemory(held).value;
+  job.is_memory_per_cpu = IsMemoryPerCpu(held_run);
   job.node_usage = held.node_usage;
-  if (held.gpus > 0) job.gpu_type = GpuType(held, texts);
+  if (held.gpus > 0) job.gpu_type = GpuType(held_run, texts);
   if (held.node_usage) AddGpuFigures(job);
   const auto gpus_in_notes = SchedulerOf(held).gpus_in_notes;
   if (gpus_in_notes && held.notes && !held.node_usage) job.node_usage = gpus_in_notes(held.notes, texts);
@@ -186,6 +219,7 @@ Job AddUp(std::span<const Run* const> runs, TextPool& texts) {
     const std::vector<RunShare> shares = SharesOf(runs);
     for (const RunShare& share : shares) AddShare(share, job);
     job.runs = EncodeRuns(shares, texts);
+    job.limits_of_runs_s = LimitsOfRuns(runs, job.time_limit_s);
   }
   const bool has_rare_resources = runs.size() > 1 || HasRareResources(held.alloc_tres.Or(held.req_tres));
   if (has_rare_resources) job.energy_joules = Number();

@@ -11,7 +11,7 @@
 namespace effarchive {
 
 // Raise it with any change to what the rules give: archives then work their jobs out again.
-inline constexpr std::int64_t kRulesVersion = 5;
+inline constexpr std::int64_t kRulesVersion = 6;
 
 // Sees each job with the runs behind it, which last for the call only. A range is seen before it is narrowed.
 using JobObserver = std::function<void(const Job& job, std::span<const Run* const> runs)>;

@@ -39,11 +39,17 @@ bool HidesGpuUse(const Record& record) {
 
 }  // namespace
 
-Text GpuType(const Record& run, TextPool& texts) {
+Text GpuType(const Run& run, TextPool& texts) {
   std::string types;
-  ForEachResource(run.alloc_tres.view(), "gres/gpu:", [&](std::string_view item) {
-    types.append(types.empty() ? "" : "+").append(TakeUntil(item, '='));
-  });
+  const auto read = [&](const Record& record) {
+    ForEachResource(record.alloc_tres.view(), "gres/gpu:", [&](std::string_view item) {
+      types.append(types.empty() ? "" : "+").append(TakeUntil(item, '='));
+    });
+  };
+  read(*run.united);
+  for (const Record* record : run.records) {
+    if (types.empty() && record != run.united) read(*record);
+  }
   return texts.Intern(types);
 }
 

@@ -11,8 +11,8 @@ namespace effarchive {
 // Most lists name only billing, cpu, mem and node. Unlike gres and energy, none of those has an r.
 inline bool HasRareResources(Text list) { return Contains(list.view(), "r"); }
 
-// `a100`, or `a100+l40` for a mixture.
-Text GpuType(const Record& run, TextPool& texts);
+// `a100`, or `a100+l40` for a mixture. Not every source names it.
+Text GpuType(const Run& run, TextPool& texts);
 
 // For a run without a GPU of its own: `shard` or `mps` if it held such a share of one, and `shared` if it was only seen
 // to use one. Else empty.

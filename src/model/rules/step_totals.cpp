@@ -1,5 +1,6 @@
 #include "model/rules/step_totals.h"
 
+#include <algorithm>
 #include <tuple>
 
 #include "model/notes.h"
@@ -9,6 +10,8 @@
 
 namespace effarchive {
 namespace {
+
+constexpr std::int64_t kLargestLoad = std::int64_t{1} << 60;  // So that no sum of a few can overflow.
 
 // Of two steps that are level, the one whose name has the lower hash wins: any rule will do that ignores their order.
 bool Beats(auto figure, Text name, auto best, std::uint64_t hash_of_best) {
@@ -39,8 +42,39 @@ void AddBalance(const Record& step, StepTotals::Busiest& busiest) {
     busiest = {cpu_ms, step.ave_cpu_ms, step.min_cpu_ms, step.step.hash()};
 }
 
-void AddMemory(const Record& step, StepTotals& totals) {
+// A step with more or fewer CPUs on a node than the job's mean has as much memory for each only if it was asked for so.
+void AddFormOfMemory(const Record& step, const Record& run, StepTotals& totals) {
+  const Number own = step.cpus * run.nodes, mean = run.cpus * step.nodes;
+  if (own == mean || own <= 0 || mean <= 0 || !step.mem_alloc_bytes || !run.mem_alloc_bytes) return;
+  const bool is_per_cpu = step.mem_alloc_bytes / step.cpus == run.mem_alloc_bytes / run.cpus;
+  totals.is_memory_per_cpu = std::max<Number>(totals.is_memory_per_cpu, is_per_cpu);
+}
+
+// mpirun starts one of these on each node, and they start a rank for each of the job's tasks.
+bool IsMpiDaemon(const Record& step) {
+  const std::string_view name = step.name.view();
+  return name == "orted" || name == "prted" || name == "pmi_proxy" || name.starts_with("hydra_");
+}
+
+void AddLoad(const Record& step, const Record& run, Number peak_bytes, StepTotals& totals) {
+  const std::string_view name = step.step.view();
+  const std::int64_t bytes = std::min(peak_bytes.OrZero(), kLargestLoad);
+  if (name == "batch" || name == "extern" || name == "interactive") {
+    totals.script_bytes = std::min(totals.script_bytes + bytes, kLargestLoad);
+    return;
+  }
+  const StepTotals::Load load{bytes, std::min((IsMpiDaemon(step) ? run.cpus : step.tasks).OrZero(), kLargestLoad)};
+  totals.largest = {std::max(totals.largest.bytes, load.bytes), std::max(totals.largest.tasks, load.tasks)};
+  const Number end = step.end.Or(step.start + step.elapsed_s);
+  if (step.start && end > step.start) totals.stays.push_back({*step.start, *end, load});
+  if (step.cpus > 0 && step.cpus < run.cpus)
+    totals.narrow_step_bytes = std::max(totals.narrow_step_bytes, peak_bytes / step.cpus);
+}
+
+void AddMemory(const Record& step, const Record& run, StepTotals& totals) {
   const Figure peak = PeakMemory(step);
+  AddLoad(step, run, peak.value, totals);
+  if (step.cpus != run.cpus) AddFormOfMemory(step, run, totals);
   totals.lost_memory |= !peak.value && WasCut(step, note::kCutMemory);
   if (peak.value && Beats(peak.value, step.step, totals.peak.value, totals.peak.origin.step.hash())) totals.peak = peak;
 }
@@ -60,10 +94,31 @@ void StepTotals::Add(const Record& step, const Record& run) {
   if (IsDigit(name.front())) first_start = MinKnown(first_start, step.start);
   AddCpuTime(step, *this);
   AddBalance(step, busiest);
-  AddMemory(step, *this);
+  AddMemory(step, run, *this);
   AddBytes(step, BytesRead(step), read);
   AddBytes(step, BytesWritten(step), written);
   if (step.sum_gpu_peak_milli) gpu_peak_milli = std::max(gpu_peak_milli, PeakPerGpu(step, run));
+}
+
+StepTotals::Load StepTotals::MostAtOnce() const {
+  Load most = largest;
+  if (stays.size() > 1) {
+    // At the same second, the steps that end come before those that start.
+    std::vector<std::pair<std::int64_t, std::int32_t>> changes;
+    changes.reserve(2 * stays.size());
+    for (std::int32_t i = 0; i < std::ssize(stays); ++i)
+      changes.insert(changes.end(), {{stays[i].start, i}, {stays[i].end, ~i}});
+    std::ranges::sort(changes);
+    Load now;
+    for (const auto& [moment, i] : changes) {
+      const Load load = stays[i < 0 ? ~i : i].load;
+      const int sign = i < 0 ? -1 : 1;
+      now = {now.bytes + sign * load.bytes, now.tasks + sign * load.tasks};
+      most = {std::max(most.bytes, now.bytes), std::max(most.tasks, now.tasks)};
+      if (std::max(most.bytes, most.tasks) > kLargestLoad) break;
+    }
+  }
+  return {most.bytes + script_bytes, most.tasks};
 }
 
 void StepTotals::KeepTextsIn(TextPool& texts) {

@@ -1,7 +1,8 @@
-// What the rules need to know of a run's steps. Its size is the same for a million steps as for one.
+// What the rules need to know of a run's steps, in a few numbers for each and no more.
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "base/strings.h"
 #include "model/rules/figure.h"
@@ -30,6 +31,20 @@ struct StepTotals {
   } busiest;
 
   Figure peak;  // Of memory.
+  // What the steps held at one moment, at the most.
+  struct Load {
+    std::int64_t bytes = 0, tasks = 0;
+  };
+  Load MostAtOnce() const;
+  Load largest;                   // Among the steps that the job's script started.
+  std::int64_t script_bytes = 0;  // The steps `batch` and `extern` last as long as the job.
+  struct Stay {
+    std::int64_t start, end;
+    Load load;
+  };
+  std::vector<Stay> stays;
+  Number narrow_step_bytes, is_memory_per_cpu;  // See Job.
+
   Number gpu_peak_milli;
 
   // A table cuts the longest cells. If it has cut a step's figure, the others are not even most of the whole.

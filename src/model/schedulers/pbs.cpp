@@ -150,22 +150,25 @@ std::string_view DoubtPbsCpuTime(const Record& run, Number cpu_ms) {
   return is_missed ? "next to no CPU time on several nodes: the work ran where PBS does not count it" : "";
 }
 
-std::vector<std::string> PbsDirectives(const SizedRequest& wanted, const PresentRequest& present) {
-  const Number nodes = present.nodes;
-  const auto per_node = [&](Number count) { return *((count + nodes - 1) / nodes); };
-  std::vector<std::string> lines;
+ScriptEdit EditPbsScript(const RequestChange& change) {
+  const Request &from = change.from, &to = change.to;
+  ScriptEdit edit;
+  if (!change.new_partition.empty()) edit = {{fmt::format("#PBS -q {}", change.new_partition)}, {"-q"}};
   // A select statement replaces the old one whole, so it repeats what stays.
-  const Number cpus = wanted.cpus.Or(present.cpus), memory = wanted.mem_bytes.Or(present.mem_bytes);
-  if (cpus && (wanted.cpus || wanted.mem_bytes)) {
-    std::string& select = lines.emplace_back(fmt::format("#PBS -l select={}:ncpus={}", *nodes, per_node(cpus)));
-    if (memory) select += ":mem=" + FormatWholeUnits(per_node(memory), "gb", "mb");
-    if (present.gpus) select += fmt::format(":ngpus={}", per_node(present.gpus));
+  if (to.cpus && (!to.HasShapeOf(from) || to.mem_bytes != from.mem_bytes)) {
+    std::string select = fmt::format("#PBS -l select={}:ncpus={}", *to.nodes, to.PerNode(to.cpus));
+    if (to.mem_bytes) select += ":mem=" + FormatWholeUnits(to.PerNode(to.mem_bytes), "gb", "mb");
+    if (to.gpus > 0) select += fmt::format(":ngpus={}", to.PerNode(to.gpus));
+    edit.lines.push_back(select);
+    edit.replaced.insert(edit.replaced.end(), {"-l select", "-l nodes", "-l ncpus", "-l mem"});
+    if (from.gpus > 0) edit.replaced.emplace_back("-l ngpus");
   }
-  if (const Number limit = wanted.time_limit_s) {
-    lines.push_back(
+  if (const Number limit = to.time_limit_s; limit && limit != from.time_limit_s) {
+    edit.lines.push_back(
         fmt::format("#PBS -l walltime={:02}:{:02}:{:02}", *limit / kHour, *limit / kMinute % 60, *limit % kMinute));
+    edit.replaced.emplace_back("-l walltime");
   }
-  return lines;
+  return edit;
 }
 
 }  // namespace
@@ -176,7 +179,7 @@ const SchedulerInfo schedulers::kPbs{.labels = {.cpus = "Resource_List or the ho
                                                 .memory = "Resource_List",
                                                 .time_limit = "Resource_List.walltime",
                                                 .cpu_time = "resources_used.cput"},
-                                     .directives = PbsDirectives,
+                                     .edit_script = EditPbsScript,
                                      .log_name_source = Source::kPbsLogPath,
                                      .keeps_submit_time = true,
                                      .ends_without_state = true,

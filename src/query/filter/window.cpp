@@ -74,7 +74,10 @@ std::optional<Share> ShareIn(const Job& job, Window window) {
     if (span->Within(window).Seconds() == 0) return std::nullopt;
   }
   std::optional<Share> share;
+  std::int64_t earlier_core_ms = 0;
   ForEachDatedRun(job, [&](const RunShare& run, Window span) {
+    if (span.since < window.since)
+      earlier_core_ms += PartOf(run.core_s * 1000, span, span.Within({.until = window.since})).OrZero();
     const Window part = span.Within(window);
     if (part.since >= part.until) return;
     if (!share) share.emplace();
@@ -85,6 +88,7 @@ std::optional<Share> ShareIn(const Job& job, Window window) {
     share->cpu_ms = SumKnown(share->cpu_ms, PartOf(run.cpu_ms, span, part));
     if (run.cpu_ms) share->measured_core_ms = SumKnown(share->measured_core_ms, core_ms);
   });
+  if (share) share->earlier_core_ms = earlier_core_ms;
   return share;
 }
 

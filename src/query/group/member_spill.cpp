@@ -12,7 +12,7 @@ namespace {
 void CodeMember(auto& coder, auto& member) {
   auto& share = member.share;
   coder.Fields(member.group, member.month.since, member.month.until, share.elapsed_ms, share.core_ms, share.gpu_ms,
-               share.cpu_ms, share.measured_core_ms, share.is_repeat, share.is_previous);
+               share.cpu_ms, share.measured_core_ms, share.earlier_core_ms, share.is_repeat, share.is_previous);
 }
 
 }  // namespace

@@ -68,15 +68,12 @@ void ForEachPartOfRun(const Job& job, const RunShare& run, TextPool& hosts,
   const auto dealer = [&](Number whole, Dealer::WeightOf weight_of) {
     return Dealer(whole, nodes, measured, weight_of);
   };
-  const Real of_job = job.runs ? Percent(run.cpu_ms ? run.core_s : 0, job.measured_core_s) : 100;
-  const Number reclaimable_in_run = job.reclaimable_core_s * std::llround(of_job.value_or(0) * kMilli) / (100 * kMilli);
   Dealer core_s = dealer(run.core_s, WeightBy<&NodeUsage::cpus>),
          gpu_s = dealer(run.gpu_s, [](const NodeUsage&node) { return Number(std::ssize(node.gpus)); }),
          cpu_ms = dealer(run.cpu_ms, WeightBy<&NodeUsage::cpu_ms>),
          held_bytes = dealer(job.mem_alloc_bytes, WeightBy<&NodeUsage::mem_alloc_bytes>),
          peak_bytes = dealer(job.mem_peak_bytes, WeightBy<&NodeUsage::mem_peak_bytes>),
-         billing = dealer(job.billing, WeightBy<&NodeUsage::cpus>),
-         reclaimable_s = dealer(reclaimable_in_run, WeightBy<&NodeUsage::cpus>);
+         billing = dealer(job.billing, WeightBy<&NodeUsage::cpus>);
 
   Job part = job;
   if (job.runs) {
@@ -84,6 +81,10 @@ void ForEachPartOfRun(const Job& job, const RunShare& run, TextPool& hosts,
     part.start = run.start;
     part.end = run.end;
     part.elapsed_s = run.elapsed_s;
+    part.limits_of_runs_s = Number();
+    part.state = run.state;
+    if (job.measured_core_s && !run.cpu_ms)
+      part.wasted_parts = part.explained_parts = part.reclaimable_parts = Number();
   }
   const auto visit_node = [&](std::string_view host, const NodeUsage& node) {
     part.node_list = hosts.Intern(host);
@@ -96,7 +97,6 @@ void ForEachPartOfRun(const Job& job, const RunShare& run, TextPool& hosts,
     part.mem_peak_bytes = peak_bytes.Next(node);
     part.gpu_eff_milli = MeanGpuUse(node).Or(job.gpu_eff_milli);
     if (job.billing) part.billing = billing.Next(node);
-    if (job.reclaimable_core_s) part.reclaimable_core_s = reclaimable_s.Next(node);
     visit(part);
   };
   const NodeUsage unmeasured;

@@ -1,6 +1,7 @@
 #include "query/scan/scan.h"
 
 #include <cstring>
+#include <mutex>
 #include <numeric>
 
 #include "archive/jobs.h"
@@ -108,6 +109,22 @@ void JobSource::NarrowToNeighbourhood(const Filter& filter) {
     const auto own = std::ranges::lower_bound(all, key);
     keys.insert(own - std::min(kReach, own - all.begin()), own + std::min(kReach + 1, all.end() - own));
   }
+  // Only the jobs themselves tell which months are theirs.
+  std::mutex mutex;
+  Filter months;
+  months.window = {Window::kOpen, -Window::kOpen};
+  Scan(filter, WindowFields(), [&] {
+    return [&, own_zone = zone()](std::span<const Job* const> jobs) mutable {
+      for (const Job* job : jobs) {
+        const Number moment = job->start.Or(job->submit).Or(job->end);
+        const std::lock_guard lock(mutex);
+        if (!moment || months.window.Holds(moment)) continue;
+        const Window month = MonthAround(own_zone.ToWall(*moment), own_zone);
+        months.window = {std::min(months.window.since, month.since), std::max(months.window.until, month.until)};
+      }
+    };
+  });
+  for (const SegmentKey key : SegmentsFor(months)) keys.insert(key);
   neighbourhood_ = std::move(keys);
 }
 

@@ -67,7 +67,8 @@ class JobSource {
   // For callers that take the segments in an order of their own. It may be called on any thread while `filter` lasts.
   std::function<void(SegmentKey, const JobVisitor&)> PrepareScan(const Filter& filter, FieldSet fields) const;
 
-  // From now on it has only the segments that may hold the filter's jobs, and a few on either side of each.
+  // From now on it has only the segments that may hold the filter's jobs, a few on either side of each, and those of
+  // the months in which these jobs started.
   void NarrowToNeighbourhood(const Filter& filter);
 
   // The segments that may hold selected jobs.
