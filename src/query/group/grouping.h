@@ -120,19 +120,9 @@ class Grouping : public JobConsumer {
     return found == part.groups.end() ? nullptr : found->second.get();
   }
 
-  void Add(Part& part, std::span<const GroupMember> members) {
-    if (take_early_) {
-      for (const GroupMember& member : members) AddToArray(part, member);
-      return;
-    }
-    constexpr std::size_t kBytesOfKeys = 200, kFewGroups = 8, kCacheLine = 64, kBytesFetchedAhead = 5 * kCacheLine;
-    constexpr std::size_t kGroupsInCache = 1000;
-    const bool is_full = bytes_ >= source_.work_memory();
-    // A group is whole in memory in the end, so where there are few, their jobs would wait in vain.
-    const bool sheds_growth = plan_.bytes_per_job > 0 && part.groups.size() >= kFewGroups;
-    const std::size_t at_once = plan_.keys.empty() ? members.size() : 1;
-
-    // All are looked up first, so that the waits for their memory overlap.
+  // All are looked up first, so that the waits for their memory overlap.
+  static void LookUp(Part& part, std::span<const GroupMember> members, std::size_t at_once) {
+    constexpr std::size_t kCacheLine = 64, kBytesFetchedAhead = 5 * kCacheLine, kGroupsInCache = 1000;
     part.found.resize(members.size());
     for (std::size_t i = 0; i < members.size(); i += at_once) {
       const Entry* entry = part.found[i] = Find(members[i], part);
@@ -144,6 +134,20 @@ class Grouping : public JobConsumer {
         if (part.found[i]) part.found[i]->sums.users.Prefetch(members[i].job->user);
       }
     }
+  }
+
+  void Add(Part& part, std::span<const GroupMember> members) {
+    if (take_early_) {
+      for (const GroupMember& member : members) AddToArray(part, member);
+      return;
+    }
+    constexpr std::size_t kBytesOfKeys = 200, kFewGroups = 8;
+    const bool is_full = bytes_ >= source_.work_memory();
+    // A group is whole in memory in the end, so where there are few, their jobs would wait in vain.
+    const bool sheds_growth = plan_.bytes_per_job > 0 && part.groups.size() >= kFewGroups;
+    const std::size_t at_once = plan_.keys.empty() ? members.size() : 1;
+
+    LookUp(part, members, at_once);
     std::size_t bytes = 0;
     for (std::size_t i = 0; i < members.size(); i += at_once) {
       Entry* entry = part.found[i] ? part.found[i] : Find(members[i], part);
