@@ -12,6 +12,8 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/strings.h"
+#include "base/text.h"
 #include "system/protection.h"
 #include "system/stall.h"
 
@@ -94,6 +96,23 @@ void WriteFile(const fs::path& file, std::string_view bytes) {
   Output output(file);
   output.Write(bytes);
   output.Commit();
+}
+
+void MakeFolder(const std::filesystem::path& folder) {
+  std::error_code failure;
+  std::filesystem::create_directories(folder, failure);
+  if (failure) throw Error(fmt::format("cannot make the folder {}: {}", folder.native(), failure.message()));
+}
+
+std::string SafeFileName(std::string_view name) {
+  constexpr std::size_t kLongestName = 200;
+  std::string safe;
+  for (const char byte : name) {
+    const bool is_plain =
+        IsLetter(byte) || IsDigit(byte) || byte == '_' || (!safe.empty() && (byte == '-' || byte == '.'));
+    safe += is_plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<unsigned char>(byte));
+  }
+  return safe.size() <= kLongestName ? safe : fmt::format("{:.{}}%{:x}", safe, kLongestName, Hash(name));
 }
 
 }  // namespace effarchive

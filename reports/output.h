@@ -54,5 +54,9 @@ class Output {
 
 // Writes `bytes` as a whole file.
 void WriteFile(const std::filesystem::path& file, std::string_view bytes);
+// With any that are missing above it.
+void MakeFolder(const std::filesystem::path& folder);
+// Any byte that could leave the folder, hide the file or mean something to a shell is written as %XX.
+std::string SafeFileName(std::string_view name);
 
 }  // namespace effarchive

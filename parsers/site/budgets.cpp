@@ -12,9 +12,7 @@
 #include "base/error.h"
 #include "base/stamps.h"
 #include "parsers/site/amounts.h"
-#include "parsers/text/cells.h"
-#include "parsers/text/lines.h"
-#include "parsers/text/plain_text.h"
+#include "parsers/site/sheet.h"
 #include "parsers/text/thousands.h"
 
 namespace effarchive {
@@ -59,45 +57,6 @@ void RequirePlainHours(std::string_view unit) {
   }
 }
 
-// A spreadsheet may keep the no-break spaces of pasted text, and Excel for the Mac can end lines in returns alone.
-std::string WithOrdinaryBlanks(std::string_view text) {
-  std::string plain;
-  while (!text.empty()) {
-    if (Consume(text, kNoBreakSpace)) {
-      plain += ' ';
-    } else {
-      plain += text.front();
-      text.remove_prefix(1);
-    }
-  }
-  if (!Contains(plain, "\n")) std::ranges::replace(plain, '\r', '\n');
-  return plain;
-}
-
-// People type blanks between a separator and a quote: `physics, "250,000" , 2025-10`.
-std::string WithoutBlanksAroundQuotes(std::string_view record) {
-  std::string tight;
-  for (bool is_quoted = false; !record.empty(); is_quoted = !is_quoted) {
-    const bool ends_in_quote = Contains(record, "\"");
-    std::string_view part = TakeUntil(record, '"');
-    while (!is_quoted && part.starts_with(' ')) part.remove_prefix(1);
-    while (!is_quoted && part.ends_with(' ')) part.remove_suffix(1);
-    tight.append(part).append(ends_in_quote ? "\"" : "");
-  }
-  return tight;
-}
-
-// A record ends at the first line break outside quotes.
-std::string_view TakeCsvRecord(std::string_view& text) {
-  const std::string_view first = TakeLine(text);
-  std::string_view last = first;
-  for (auto quotes = std::ranges::count(first, '"'); quotes % 2 != 0 && !text.empty();) {
-    last = TakeLine(text);
-    quotes += std::ranges::count(last, '"');
-  }
-  return Spanning(first, last);
-}
-
 // The order that every date of the file can be read in, if only one will do.
 DateOrder OrderOfDates(std::string_view text) {
   StampReader day_first(Zone(), DateOrder::kDayFirst);
@@ -139,21 +98,8 @@ class BudgetSheet {
   explicit BudgetSheet(std::string_view text) : text_(text), stamps_(Zone(), OrderOfDates(text)) {}
 
   std::vector<Budget> Read() {
-    std::size_t line = 1;
-    for (std::string_view rest = text_; !rest.empty();) {
-      const std::string_view record = delimiter_.empty() ? TakeLine(rest) : TakeCsvRecord(rest);
-      try {
-        if (delimiter_.empty()) {
-          TryAsHeader(record);
-        } else {
-          ReadRow(record);
-        }
-      } catch (const Error& error) {
-        throw Error(fmt::format("line {}: {}", line, error.what()), error.hint());
-      }
-      line += 1 + std::ranges::count(record, '\n');
-    }
-    if (delimiter_.empty()) throw Error("no row of headings has a column 'account'", std::string(kBudgetsHint));
+    if (!ReadSheet(text_, std::bind_front(&BudgetSheet::IsHeader, this), std::bind_front(&BudgetSheet::ReadRow, this)))
+      throw Error("no row of headings has a column 'account'", std::string(kBudgetsHint));
     if (budgets_.empty()) throw Error("there is no budget under its headings");
     return budgets_;
   }
@@ -161,29 +107,26 @@ class BudgetSheet {
  private:
   using enum BudgetField;
 
-  void TryAsHeader(std::string_view line) {
-    for (const std::string_view delimiter : {",", ";", "\t", "|"}) {
-      if (!SplitQuotedCells(WithoutBlanksAroundQuotes(line), delimiter, storage_, cells_)) continue;
-      FindColumns();
-      if (!columns_.contains(kAccount) || columns_.size() < 2) continue;
-      if (!columns_.contains(kCoreHours) && !columns_.contains(kGpuHours) && !columns_.contains(kHours)) {
-        throw Error("no column holds the hours awarded", std::string(kBudgetsHint));
-      }
-      if (!columns_.contains(kStart) || !columns_.contains(kEnd)) {
-        throw Error(fmt::format("there is no column '{}'", columns_.contains(kStart) ? "end" : "start"),
-                    std::string(kBudgetsHint));
-      }
-      for (const BudgetField amounts : {kCoreHours, kGpuHours}) RequirePlainHours(Get(amounts));
-      if (!columns_.contains(kCoreHours) && !columns_.contains(kGpuHours)) RequirePlainHours(Get(kHours));
-      delimiter_ = delimiter;
-      header_.assign(cells_.begin(), cells_.end());
-      return;
+  bool IsHeader(const SheetRow& row) {
+    row_ = row;
+    FindColumns();
+    if (!columns_.contains(kAccount) || columns_.size() < 2) return false;
+    if (!columns_.contains(kCoreHours) && !columns_.contains(kGpuHours) && !columns_.contains(kHours)) {
+      throw Error("no column holds the hours awarded", std::string(kBudgetsHint));
     }
+    if (!columns_.contains(kStart) || !columns_.contains(kEnd)) {
+      throw Error(fmt::format("there is no column '{}'", columns_.contains(kStart) ? "end" : "start"),
+                  std::string(kBudgetsHint));
+    }
+    for (const BudgetField amounts : {kCoreHours, kGpuHours}) RequirePlainHours(Get(amounts));
+    if (!columns_.contains(kCoreHours) && !columns_.contains(kGpuHours)) RequirePlainHours(Get(kHours));
+    header_.assign(row.cells.begin(), row.cells.end());
+    return true;
   }
 
   void FindColumns() {
-    std::vector<std::string> bare(cells_.size());
-    std::ranges::transform(cells_, bare.begin(), BareHeading);
+    std::vector<std::string> bare(row_.cells.size());
+    std::ranges::transform(row_.cells, bare.begin(), BareHeading);
     columns_.clear();
     for (const auto& [field, headings] : kBudgetHeadings) {
       for (const std::string_view heading : SplitList(headings)) {
@@ -196,21 +139,14 @@ class BudgetSheet {
 
   std::string_view Get(BudgetField field) const {
     const auto column = columns_.find(field);
-    return column != columns_.end() && column->second < cells_.size() ? Trim(cells_[column->second]) : "";
+    return column != columns_.end() ? row_[column->second] : "";
   }
 
-  void ReadRow(std::string_view record) {
-    if (Trim(record).starts_with('#') || record.starts_with("```")) return;
-    if (!SplitQuotedCells(WithoutBlanksAroundQuotes(record), delimiter_, storage_, cells_))
-      throw Error("a quote is not closed");
-    const auto is_filled = [](std::string_view cell) { return !Trim(cell).empty(); };
-    const bool is_total = Contains(Lowercase(Get(kAccount)), "total") && Get(kStart).empty();
-    if (std::ranges::none_of(cells_, is_filled) || is_total || std::ranges::equal(cells_, header_)) return;
-    if (std::any_of(cells_.begin() + std::min(header_.size(), cells_.size()), cells_.end(), is_filled)) {
-      throw Error("it has more cells than there are headings", "put quotes around a cell that holds the separator");
-    }
+  void ReadRow(const SheetRow& row) {
+    row_ = row;
+    if (Contains(Lowercase(Get(kAccount)), "total") && Get(kStart).empty()) return;
     if (Get(kAccount).empty()) throw Error("the account is missing");
-    if (delimiter_ == ",") RequireWholeAmounts();
+    if (row_.delimiter == ",") RequireWholeAmounts();
 
     Budget budget{.account = std::string(Get(kAccount)),
                   .start = ReadDays(kStart).first,
@@ -227,8 +163,8 @@ class BudgetSheet {
         return columns_.contains(field) && columns_.at(field) == column;
       });
     };
-    for (std::size_t column = 0; column + 1 < cells_.size(); ++column) {
-      const std::string_view amount = Trim(cells_[column]), next = cells_[column + 1];
+    for (std::size_t column = 0; column + 1 < row_.cells.size(); ++column) {
+      const std::string_view amount = Trim(row_.cells[column]), next = row_.cells[column + 1];
       const bool may_be_one = amount.size() <= 3 && ParseInteger(amount) > 0 && next.size() == 3 && ParseInteger(next);
       if (is_amount(column) && may_be_one && (next.front() == '0' || !is_amount(column + 1))) {
         throw Error(fmt::format("'{},{}' could be one number or two cells", amount, next),
@@ -284,7 +220,7 @@ class BudgetSheet {
   bool AddAward(Budget budget, Budget::Resource resource, std::string_view amount) {
     if (amount.empty() || amount == "-" || EqualsIgnoringCase(amount, "n/a")) return false;
     budget.resource = resource;
-    budget.hours = ParseAmount(amount, /*has_decimal_comma=*/delimiter_ == ";");
+    budget.hours = ParseAmount(amount, /*has_decimal_comma=*/row_.delimiter == ";");
     if (budget.hours == 0) return true;
     auto& periods = periods_[{Lowercase(budget.account), resource}];
     for (const auto& [start, end] : periods) {
@@ -299,23 +235,15 @@ class BudgetSheet {
 
   std::string_view text_;
   StampReader stamps_;
-  std::string_view delimiter_;  // Empty until the header is found.
   std::vector<std::string> header_;
   std::map<BudgetField, std::size_t> columns_;
-  std::string storage_;
-  Cells cells_;
+  SheetRow row_;
   std::vector<Budget> budgets_;
   std::map<std::pair<std::string, Budget::Resource>, std::vector<std::pair<std::int64_t, std::int64_t>>> periods_;
 };
 
 }  // namespace
 
-std::vector<Budget> ParseBudgets(std::string_view text) {
-  if (text.starts_with("PK\x03\x04")) throw Error("it is a workbook", "save it as CSV");
-  if (Contains(text, std::string_view("\0", 1))) throw Error("it is UTF-16 or binary", "save it as CSV in UTF-8");
-  Consume(text, "\xEF\xBB\xBF");
-  const std::string lines = WithOrdinaryBlanks(text);
-  return BudgetSheet(lines).Read();
-}
+std::vector<Budget> ParseBudgets(std::string_view text) { return BudgetSheet(text).Read(); }
 
 }  // namespace effarchive

@@ -36,6 +36,11 @@ std::string Plural(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", FormatCount(count), noun, count == 1 ? "" : "s");
 }
 
+std::string ListInWords(std::span<const std::string> items) {
+  if (items.size() < 2) return items.empty() ? "" : items.front();
+  return fmt::format("{} and {}", fmt::join(items.first(items.size() - 1), ", "), items.back());
+}
+
 std::string Alternatives(std::span<const std::string_view> names, std::string_view prefix) {
   std::string text;
   for (const std::string_view& name : names) {

@@ -15,6 +15,8 @@ std::string FormatBytes(double bytes);             // 22.5 GiB
 std::string FormatWholeUnits(std::int64_t bytes, std::string_view gibibytes, std::string_view mebibytes);
 // "1 job", "1,200 jobs".
 std::string Plural(std::int64_t count, std::string_view noun);
+// "a, b and c".
+std::string ListInWords(std::span<const std::string> items);
 // "a, b or c", each after `prefix`.
 std::string Alternatives(std::span<const std::string_view> names, std::string_view prefix = {});
 

@@ -7,8 +7,8 @@ namespace effarchive {
 // Every command, in the order of --help. Each is made by a function in the file of its name, in commands/.
 #define EFFARCHIVE_COMMANDS                                                                                          \
   IngestCommand, ReportCommand, JobsCommand, JobCommand, HistCommand, ReviewCommand, FindingsCommand, AdviseCommand, \
-      BaselineCommand, CheckCommand, InfoCommand, SqlCommand, ExportCommand, VerifyCommand, MergeCommand,            \
-      ForgetCommand
+      LettersCommand, ProcessesCommand, BaselineCommand, CheckCommand, InfoCommand, SqlCommand, ExportCommand,       \
+      VerifyCommand, MergeCommand, ForgetCommand
 
 using MakeCommand = Command();
 MakeCommand EFFARCHIVE_COMMANDS;

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "analysis/ranking/group.h"
 #include "base/error.h"
 #include "base/strings.h"
 #include "cli/console.h"
@@ -38,15 +39,22 @@ bool WantsColour(const Arguments& arguments, bool is_terminal) {
   return choice == "auto" ? is_terminal && Environment("NO_COLOR").empty() : choice == "always";
 }
 
+Destination DestinationAt(const Arguments& arguments, const OutputFormat& format, const std::string& file) {
+  const std::optional<int> width = file == "-" ? TerminalWidth(STDOUT_FILENO) : std::nullopt;
+  return {format, file == "-" ? "" : file, {WantsColour(arguments, width.has_value()), width}};
+}
+
 }  // namespace
 
 OptionGroup CommonOptions() {
-  return {"Common options",
-          {{"archive", "FILE", "the archive (default: $EFFARCHIVE_ARCHIVE, else ./effarchive.db)"},
-           {"config", "FILE", "the site's settings, in TOML (default: $EFFARCHIVE_CONFIG)"},
-           {"threads", "N", "threads to use (default: the CPUs that this process may use)"},
-           {"wait", "SECONDS", "how long to wait while another command holds the archive (default: 600)"},
-           {"help", "", "show this help", 'h'}}};
+  return {
+      "Common options",
+      {{"archive", "FILE", "the archive (default: $EFFARCHIVE_ARCHIVE, else ./effarchive.db)"},
+       {"config", "FILE", "the site's settings, in TOML (default: $EFFARCHIVE_CONFIG, else /etc/effarchive/site.toml)"},
+       {"threads", "N", "threads to use (default: the CPUs that this process may use)"},
+       {"wait", "SECONDS",
+        "how long to wait for another command that holds the archive (default: 600), or for the scheduler (30)"},
+       {"help", "", "show this help", 'h'}}};
 }
 
 std::string ArchiveFileOf(const Arguments& arguments) {
@@ -134,13 +142,50 @@ Destination DestinationOf(const Arguments& arguments) {
 }
 
 Destination DestinationOf(const Arguments& arguments, const OutputFormat& format) {
-  const std::string file = arguments.Get("output").value_or("-");
-  const std::optional<int> width = file == "-" ? TerminalWidth(STDOUT_FILENO) : std::nullopt;
-  return {format, file == "-" ? "" : file, {WantsColour(arguments, width.has_value()), width}};
+  return DestinationAt(arguments, format, arguments.Get("output").value_or("-"));
+}
+
+Destination StandardOutputOf(const Arguments& arguments) {
+  return DestinationAt(arguments, ParseOutputFormat(arguments.Get("format").value_or("table")), "-");
 }
 
 SettingsFile SettingsOf(const Arguments& arguments) {
-  return SettingsFile(arguments.Get("config").value_or(std::string(Environment("EFFARCHIVE_CONFIG"))));
+  if (const auto file = arguments.Get("config")) return SettingsFile(*file);
+  if (const std::string_view file = Environment("EFFARCHIVE_CONFIG"); !file.empty())
+    return SettingsFile(std::string(file));
+  std::vector<std::string_view> folders = SplitList(Environment("XDG_CONFIG_DIRS"), ':');
+  folders.emplace_back("/etc");
+  for (const std::string_view folder : folders) {
+    const std::string file = fmt::format("{}/effarchive/site.toml", folder);
+    if (access(file.c_str(), R_OK) == 0) return SettingsFile(file);
+  }
+  return SettingsFile();
+}
+
+std::vector<std::string> IdsOf(const Arguments& arguments) {
+  std::vector<std::string> ids;
+  for (const std::string& operand : arguments.operands()) {
+    const std::vector<std::string_view> some =
+        Contains(operand, "[") ? std::vector<std::string_view>{operand} : SplitList(operand);
+    ids.insert(ids.end(), some.begin(), some.end());
+  }
+  return ids;
+}
+
+Option CompareOption() {
+  return {"compare", "PERIOD",
+          "add the change against the `previous` period, or 2025-10, 2025-Q3, 2024 or 2025-10-01..2025-10-15"};
+}
+
+std::optional<Window> ComparedPeriodOf(const Arguments& arguments, const GroupKeys& keys, Window own, Zone zone) {
+  const std::optional<std::string> text = arguments.Get("compare");
+  if (!text) return std::nullopt;
+  if (HasKey(keys, GroupKey::Kind::kMonth))
+    throw Error("a report by month has nothing to compare with another period", "leave out --compare, or the month");
+  if (*text == "previous") return PreviousWindow(own, zone);
+  if (own.IsAllTime())
+    throw Error("--compare needs a period to set against the other", "give --month, --quarter or --since");
+  return BlamingPlace("--compare", [&] { return ParsePeriod(*text, zone); });
 }
 
 }  // namespace effarchive

@@ -4,6 +4,7 @@
 #include "archive/store/archive.h"
 #include "cli/command.h"
 #include "query/filter/filter.h"
+#include "query/group/keys.h"
 #include "reports/writer.h"
 #include "settings/settings_file.h"
 
@@ -24,7 +25,16 @@ Destination DestinationOf(const Arguments& arguments);
 // The same, whatever --format says.
 Destination DestinationOf(const Arguments& arguments, const OutputFormat& format);
 
-// From --config or EFFARCHIVE_CONFIG.
+// For a command whose -o names something else.
+Destination StandardOutputOf(const Arguments& arguments);
+
+// The operands, each of which may list several between commas.
+std::vector<std::string> IdsOf(const Arguments& arguments);
+
+Option CompareOption();
+std::optional<Window> ComparedPeriodOf(const Arguments& arguments, const GroupKeys& keys, Window own, Zone zone);
+
+// From --config, EFFARCHIVE_CONFIG, or the site's standard path.
 SettingsFile SettingsOf(const Arguments& arguments);
 
 }  // namespace effarchive

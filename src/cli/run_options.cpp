@@ -5,27 +5,8 @@
 #include "cli/inputs.h"
 #include "cli/job_reader.h"
 #include "cli/options.h"
-#include "reports/temporary_folder.h"
-#include "system/protection.h"
 
 namespace effarchive {
-namespace {
-
-// Returns how many lines were set aside.
-std::int64_t IngestRun(const Arguments& arguments, const SettingsFile& settings, const std::string& input,
-                       const ArchiveOptions& options) {
-  Archive archive(options, Access::kCreate);
-  const IngestSummary summary =
-      IngestWithProgress(archive, {&input, 1}, IngestOptionsOf(arguments, settings, archive.zone()));
-  TellAboutInputs(summary);
-  // Not what was skipped in a folder, which may be an earlier output.
-  ForEachInLedger(archive, [](const LedgerEntry& entry) { ProtectInput(entry.path); });
-  ProtectInput(input);
-  archive.Commit();
-  return archive.manifest().rejected_lines;
-}
-
-}  // namespace
 
 std::vector<OptionGroup> WithRunOptions(OptionGroup own) {
   own.options.push_back({"stage", "REGEX", "a job's stage is what this captures in its name (default: the workload)"});
@@ -34,20 +15,15 @@ std::vector<OptionGroup> WithRunOptions(OptionGroup own) {
   OptionGroup inputs = InputOptions();
   // The filter of that name serves as both.
   std::erase_if(inputs.options, [](const Option& option) { return option.name == "cluster"; });
-  return {std::move(own), FilterOptions(), std::move(inputs)};
+  return {std::move(own), FilterOptions(), SourceOptions(), std::move(inputs)};
 }
 
 PipelineRun RunOf(const Arguments& arguments, const SettingsFile& settings, const std::optional<std::string>& input,
                   FootprintPlan plan) {
-  ArchiveOptions options = ArchiveOptionsOf(arguments, settings);
-  PipelineRun run{.name = input.value_or(fmt::format("the selection from {}", options.file.string()))};
+  const JobReader reader(arguments, settings, {.inputs = input ? std::vector{*input} : std::vector<std::string>()});
+  PipelineRun run{.name = input.value_or(fmt::format("the selection from {}", reader.origin_name()))};
+  if (!reader.is_archive()) run.rejected_lines = reader.archive.manifest().rejected_lines;
   plan.allows_failures = arguments.Has("allow-failed");
-  std::optional<TemporaryFolder> folder;
-  if (input) {
-    options.file = folder.emplace().path() / "run.db";
-    run.rejected_lines = IngestRun(arguments, settings, *input, options);
-  }
-  const JobReader reader(arguments, settings, options);
   run.footprint = MeasureFootprint(reader.source, reader.filter, plan);
   if (!input) reader.TellCaveats(run.footprint.total.jobs.empty());
   return run;

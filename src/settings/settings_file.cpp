@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "base/calendar.h"
 #include "base/stamps.h"
@@ -14,8 +15,8 @@ namespace effarchive {
 namespace {
 
 constexpr auto kTopLevelSettings = std::to_array<std::string_view>(
-    {"accepted", "check", "clusters", "columns", "departments", "findings", "gpus", "partitions", "pseudonym_key",
-     "ranking", "rates", "summary", "timezone", "work_memory_mib"});
+    {"accepted", "check", "clusters", "columns", "departments", "findings", "gpus", "letters", "partitions",
+     "pseudonym_key", "ranking", "rates", "summary", "timezone", "work_memory_mib"});
 
 }  // namespace
 
@@ -46,6 +47,11 @@ std::optional<std::string> SettingsFile::GetText(const Path& path) const {
   const auto node = parsed_->Find(path);
   if (node && !node.is_string()) throw Wrong(path, "text in quotes");
   return node.value<std::string>();
+}
+
+std::optional<std::string> SettingsFile::GetFile(const Path& path) const {
+  const std::optional<std::string> name = GetText(path);
+  return name ? std::optional((std::filesystem::path(parsed_->file).parent_path() / *name).string()) : name;
 }
 
 Number SettingsFile::GetDay(const Path& path) const {

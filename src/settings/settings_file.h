@@ -22,6 +22,7 @@ class SettingsFile {
   explicit SettingsFile(std::string file = {});
 
   std::optional<std::string> GetText(const Path& path) const;
+  std::optional<std::string> GetFile(const Path& path) const;  // A relative name starts at this file's folder.
   Real GetNumber(const Path& path) const;
   Number GetDay(const Path& path) const;  // Its midnight, on a wall clock.
   std::vector<std::string> GetTexts(const Path& path) const;

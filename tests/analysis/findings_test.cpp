@@ -36,8 +36,7 @@ class Findings : public ::testing::Test {
 
   std::vector<testing::NamedRow> Ranking(const Filter& filter = {}) const {
     TableCollector rows;
-    RankFindings((*dump_)->source, filter, (*dump_)->judge(), FindGroupKeys("user,workload"), ~RuleSet(), SIZE_MAX, "",
-                 rows);
+    RankFindings({(*dump_)->source, filter, (*dump_)->judge(), FindGroupKeys("user,workload")}, "", rows);
     return testing::NamedRows(rows.table);
   }
 

@@ -69,7 +69,7 @@ std::vector<NamedRow> Users(const AnalysedArchive& archive, const Filter& filter
 
 std::vector<NamedRow> FindingsOf(const AnalysedArchive& archive, const Filter& filter, const char* by = "user") {
   TableCollector rows;
-  RankFindings(archive.source, filter, archive.judge(), FindGroupKeys(by), ~RuleSet(), SIZE_MAX, "", rows);
+  RankFindings({archive.source, filter, archive.judge(), FindGroupKeys(by)}, "", rows);
   return testing::NamedRows(rows.table);
 }
 

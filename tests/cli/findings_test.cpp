@@ -42,6 +42,24 @@ TEST_F(Findings, AnArraysIdSumsUpItsTasks) {
   EXPECT_THAT(Out("effarchive job 7_1"), HasSubstr("This job held 4.0"));
 }
 
+TEST_F(Findings, TopCountsGroupsWhereThereIsOneKey) {
+  Out("effarchive ingest sample-data/sacct");
+  EXPECT_EQ(Out("effarchive findings --by user --top 10 --format csv | sed 1d | cut -d, -f1 | sort -u | wc -l"),
+            "10\n");
+  EXPECT_EQ(Csv("effarchive findings --top 10").size(), 10);
+}
+
+TEST_F(Findings, AreComparedWithAnyPeriod) {
+  Out("effarchive ingest sample-data/sacct");
+  const std::string serial = "effarchive findings --by user --user u026 --rule serial ";
+  const auto october = Csv(serial + "--month 2025-10").at(0);
+  const auto later = Csv(serial + "--since 2025-11-10 --compare 2025-10-01..2025-10-31").at(0);
+  EXPECT_EQ(later.at("previous_cost_hours"), october.at("cost_hours"));
+  EXPECT_EQ(later.at("jobs") + " " + later.at("cost_hours_change"), "0 -100");
+  EXPECT_EQ(Csv("effarchive report --by all --month 2025-10 --compare 2025-11").at(0).at("previous_core_hours"),
+            Csv("effarchive report --by all --month 2025-11").at(0).at("core_hours"));
+}
+
 TEST_F(Findings, DoNotDependOnThreads) {
   Out("effarchive ingest sample-data/sacct");
   EXPECT_EQ(Out("effarchive findings --format csv --threads 1"), Out("effarchive findings --format csv --threads 4"));

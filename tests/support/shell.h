@@ -27,7 +27,7 @@ class Shell : public Scratch {
   Ran Run(const std::string& script) const {
     const std::string setup = "cd '" + folder().string() +
                               "'; export TZ=UTC PATH='" EFFARCHIVE_BINARY_DIR "':\"$PATH\"\n" +
-                              "unset EFFARCHIVE_ARCHIVE EFFARCHIVE_CONFIG NO_COLOR COLUMNS\n";
+                              "unset EFFARCHIVE_ARCHIVE EFFARCHIVE_CONFIG XDG_CONFIG_DIRS NO_COLOR COLUMNS\n";
     const std::string file = Write(".script", setup + "{\n" + script + "\n} </dev/null >.out 2>.err");
     const int status = std::system(("bash -o pipefail '" + file + "'").c_str());  // NOLINT(cert-env33-c)
     return {WEXITSTATUS(status), Read(".out"), Read(".err")};

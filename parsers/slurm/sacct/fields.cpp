@@ -107,6 +107,8 @@ constexpr std::string_view kRecommendedCommand =
     "SystemCPU,AveCPU,MinCPU,MaxRSS,AveRSS,AveDiskRead,AveDiskWrite,ConsumedEnergyRaw,TRESUsageInTot,TRESUsageInMax,"
     "TRESUsageOutTot,JobName";
 
+constexpr std::string_view kRecommendedFields = kRecommendedCommand.substr(kRecommendedCommand.rfind(' ') + 1);
+
 struct Preset {
   std::string_view name;
   std::string_view fields;
@@ -114,7 +116,7 @@ struct Preset {
 };
 
 constexpr auto kPresets = std::to_array<Preset>({
-    {"effarchive", kRecommendedCommand.substr(kRecommendedCommand.rfind(' ') + 1),
+    {"effarchive", kRecommendedFields,
      "JobID,JobIDRaw,Cluster,User,Group,Account,Partition,QOS,State,ExitCode,Submit,Eligible,Start,End,ElapsedRaw,"
      "Timelimit,NNodes,AllocCPUS,NTasks,NodeList,ReqMem,ReqTRES,AllocTRES,TotalCPU,UserCPU,SystemCPU,AveCPU,MinCPU,"
      "MaxRSS,AveRSS,AveDiskRead,AveDiskWrite,ConsumedEnergyRaw,TRESUsageInTot,TRESUsageInMax,TRESUsageOutTot,"
@@ -207,6 +209,7 @@ std::string_view FormerFieldList(std::string_view list) {
 
 bool IsStateName(std::string_view cell) { return cell.size() > 3 && ParseState(cell) != State::kUnknown; }
 
+std::string_view RecommendedFields() { return kRecommendedFields; }
 std::string_view RecommendedCommand() { return kRecommendedCommand; }
 
 std::string DescribeMissingColumns(std::span<const Column> columns) {

@@ -67,6 +67,7 @@ bool IsStateName(std::string_view cell);
 
 // The sacct command that gives every figure.
 std::string_view RecommendedCommand();
+std::string_view RecommendedFields();
 // Says which figures these columns cannot give, and how to get them; empty if they give all.
 std::string DescribeMissingColumns(std::span<const Column> columns);
 

@@ -1,6 +1,7 @@
 #include "analysis/advice/advice.h"
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/advice/shape.h"
 #include "model/workload.h"
@@ -47,6 +48,17 @@ WorkloadAdvice AdviseWorkload(const Row& key, WorkloadHistory history, std::size
           .back_test = BackTest(present, runs, least_runs)};
 }
 
+void ForEachHistory(const AdviceRequest& request, const Filter& filter, const Grouping<WorkloadHistory>::Take& take) {
+  Grouping histories(request.source,
+                     {.keys = FindGroupKeys("user,workload,partition"),
+                      .window = filter.window,
+                      .fields = WorkloadHistory::Fields(),
+                      .bytes_per_job = 3 * sizeof(PastRun) / 2},
+                     WorkloadHistory{&request.judge});
+  request.source.Feed(filter, {&histories});
+  histories.ForEach(take);
+}
+
 }  // namespace
 
 RuleSet WorkloadAdvice::Uncured() const {
@@ -69,15 +81,27 @@ ScriptEdit WorkloadAdvice::Edit() const {
 }
 
 bool Advise(const AdviceRequest& request, const std::function<void(const WorkloadAdvice&, const SortKey&)>& take) {
-  Grouping histories(request.source,
-                     {.keys = FindGroupKeys("user,workload,partition"),
-                      .window = request.filter.window,
-                      .fields = WorkloadHistory::Fields(),
-                      .bytes_per_job = 3 * sizeof(PastRun) / 2},
-                     WorkloadHistory{&request.judge});
-  request.source.Feed(request.filter, {&histories});
+  // Ids choose the scripts to advise on, and all their like runs are learnt from.
+  std::mutex mutex;
+  std::map<Row, std::optional<PresentRun>> asked_about;
+  Filter filter = request.filter;
+  if (!filter.ids.empty()) {
+    ForEachHistory(request, filter, [&](GroupId&& id, WorkloadHistory&& history) {
+      const std::lock_guard lock(mutex);
+      history.latest.is_asked_about = true;
+      asked_about[id.cells] = history.runs.empty() ? std::nullopt : std::optional(history.latest);
+    });
+    filter.ids.clear();
+    std::set<Cell> users;
+    for (const auto& [key, run] : asked_about) users.insert(key.front());
+    filter.Require(&Job::user, [users](const Job& job) { return users.contains(ToCell(job.user)); });
+  }
+
   std::atomic<bool> has_any = false;
-  histories.ForEach([&](GroupId&& id, WorkloadHistory&& history) {
+  ForEachHistory(request, filter, [&](GroupId&& id, WorkloadHistory&& history) {
+    const auto asked = asked_about.find(id.cells);
+    if (!request.filter.ids.empty() && asked == asked_about.end()) return;
+    if (asked != asked_about.end()) history.latest = asked->second.value_or(history.latest);
     has_any = true;
     const WorkloadAdvice advice = AdviseWorkload(id.cells, std::move(history), request.least_runs);
     take(advice, SortKey()

@@ -12,12 +12,6 @@ namespace {
 
 using Sentences = std::vector<std::string>;
 
-// "a, b and c"
-std::string ListInWords(std::span<const std::string> items) {
-  if (items.size() == 1) return items.front();
-  return fmt::format("{} and {}", fmt::join(items.first(items.size() - 1), ", "), items.back());
-}
-
 std::string DescribeChanges(const Request& from, const Request& to) {
   Sentences changes;
   const auto add = [&](std::string_view what, Unit unit, Number current, Number advised) {

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <utility>
 
 #include "analysis/ranking/group.h"
+#include "base/strings.h"
 #include "query/group/grouping.h"
 #include "query/scan/sorting.h"
 
@@ -26,22 +28,21 @@ struct WorstCase {
 
 struct FindingTally {
   std::size_t rule = 0;
-  std::int64_t jobs = 0;
-  Sum ms, cost_ms;
+  std::int64_t jobs = 0, previous_jobs = 0;
+  Sum ms, cost_ms, previous_cost_ms;
   WorstCase worst{};
 };
 
 // The findings of one group of jobs.
 class FindingTallies {
  public:
-  FindingTallies(const Judge& judge, RuleSet wanted, bool can_mend)
-      : judge_(&judge), wanted_(wanted), totals_(can_mend ? 1 : 0) {}
+  FindingTallies(const FindingsRequest& request, bool can_mend) : request_(&request), totals_(can_mend ? 1 : 0) {}
 
   void Add(const Job& job, const Share& share) {
-    for (Totals& totals : totals_) totals.Add(job, share, kNeedsOfRank.sums);
-    const Verdict verdict = judge_->VerdictOn(job);
+    if (!totals_.empty() && !share.is_previous) totals_.front().Add(job, share, kNeedsOfRank.sums);
+    const Verdict verdict = request_->judge.VerdictOn(job);
     const Evidence& evidence = verdict.evidence;
-    const RuleSet found = verdict.findings & wanted_;
+    const RuleSet found = verdict.findings & request_->wanted;
     const double in_window = Percent(share.elapsed_ms, job.elapsed_s * 1000).value_or(100) / 100;
     const std::span<const FindingRule> rules = FindingRules();
     for (std::size_t i = 0; i < rules.size(); ++i) {
@@ -49,6 +50,11 @@ class FindingTallies {
       const Number cost_ms = verdict.CostMs(i, job, share);
       const Number ms = rules[i].hours.of ? MillisecondsIn(in_window * rules[i].hours.of(evidence)) : cost_ms;
       FindingTally& tally = TallyOf(i);
+      if (share.is_previous) {
+        ++tally.previous_jobs;
+        tally.previous_cost_ms += cost_ms;
+        continue;
+      }
       ++tally.jobs;
       tally.ms += ms;
       tally.cost_ms += cost_ms;
@@ -65,50 +71,84 @@ class FindingTallies {
       tally.jobs += other.jobs;
       tally.ms += other.ms;
       tally.cost_ms += other.cost_ms;
+      tally.previous_jobs += other.previous_jobs;
+      tally.previous_cost_ms += other.previous_cost_ms;
       if (tally.worst.IsBelow(other.worst.ms, other.worst.id, other.worst.submit)) tally.worst = other.worst;
     }
     return *this;
   }
 
   void Offer(const Row& keys, const FindingTaker& take) const {
-    const bool has_mended = !totals_.empty() && HasMended(totals_.front(), judge_->site().settings().ranking);
+    const bool has_mended = !totals_.empty() && HasMended(totals_.front(), request_->judge.site().settings().ranking);
+    Sum all_ms;
+    for (const FindingTally& tally : tallies_) all_ms += tally.cost_ms;
     for (const FindingTally& tally : tallies_) {
       const FindingRule& rule = FindingRules()[tally.rule];
-      const Real cost = tally.cost_ms.Hours();
-      const Cell hours = ToCell(tally.ms.Hours());
+      const Real cost = tally.jobs > 0 ? tally.cost_ms.Hours() : 0;
       const std::int64_t urgency = !cost ? 0 : rule.kind == FindingKind::kLoss ? 1 : 2 + static_cast<int>(rule.kind);
       const bool is_mended = has_mended && cost > 0 && tally.rule != kOtherRule;
       SortKey order;
-      order.Add(cost.value_or(0), /*descends=*/true).Add(urgency).Add(hours, /*descends=*/true);
+      order.Add(cost.value_or(0), /*descends=*/true).Add(urgency).Add(ToCell(tally.ms.Hours()), /*descends=*/true);
       order.AddNames(keys).Add(static_cast<std::int64_t>(tally.rule));
-      take({keys, rule, tally.jobs, cost, is_mended, std::move(order), [&] {
-              Row row = keys;
-              row.insert(
-                  row.end(),
-                  {ToCell(rule.id), tally.jobs, ToCell(cost), hours, ToCell(rule.hours.unit), tally.worst.id.ToString(),
-                   is_mended ? rule.describe(tally.worst.evidence) + " The later jobs have mended that."
-                             : rule.Advice(tally.worst.evidence),
-                   ToCell(NameOf(rule.kind)), ToCell(rule.summary)});
-              return row;
-            }});
+      take({keys, rule, tally.jobs, cost, all_ms.Hours().value_or(0), is_mended, std::move(order),
+            [&] { return RowOf(keys, tally, cost, is_mended); }});
     }
   }
 
  private:
+  Row RowOf(Row row, const FindingTally& tally, Real cost, bool is_mended) const {
+    const FindingRule& rule = FindingRules()[tally.rule];
+    const bool is_gone = tally.jobs == 0;
+    row.insert(row.end(), {ToCell(rule.id), tally.jobs, ToCell(cost), is_gone ? Cell(0.0) : ToCell(tally.ms.Hours()),
+                           ToCell(rule.hours.unit), is_gone ? Cell() : tally.worst.id.ToString(),
+                           is_gone     ? "It no longer shows."
+                           : is_mended ? rule.describe(tally.worst.evidence) + " The later jobs have mended that."
+                                       : rule.Advice(tally.worst.evidence),
+                           ToCell(NameOf(rule.kind)), ToCell(rule.summary)});
+    if (!request_->compares) return row;
+    const Real before = tally.previous_jobs > 0 ? tally.previous_cost_ms.Hours() : 0;
+    const Cell change = cost && before > 0 ? Cell(100 * (*cost / OrNan(before) - 1)) : Cell();
+    row.insert(row.end(), {tally.previous_jobs, ToCell(before), change});
+    return row;
+  }
+
   FindingTally& TallyOf(std::size_t rule) {
     const auto place = std::ranges::lower_bound(tallies_, rule, {}, &FindingTally::rule);
     return place != tallies_.end() && place->rule == rule ? *place : *tallies_.insert(place, {rule});
   }
 
-  const Judge* judge_;
-  RuleSet wanted_;
+  const FindingsRequest* request_;
   std::vector<Totals> totals_;         // One, or none where it is of no use: they are large.
   std::vector<FindingTally> tallies_;  // In order of rule.
 };
 
+// Gives `take` the findings that may be shown, and counts all.
+FindingCounts FindShown(const FindingsRequest& request, const FindingTaker& take) {
+  std::set<Row> chosen;
+  if (request.tops_groups) {
+    // A group comes once for each of its findings.
+    SortedRows groups(std::min(request.top, SIZE_MAX / RuleSet().size()) * RuleSet().size(),
+                      request.source.work_memory());
+    FindFindings(request, [&](const GroupFinding& one) {
+      groups.Add(SortKey().Add(one.group_cost_hours, /*descends=*/true).AddNames(one.keys), [&] { return one.keys; });
+    });
+    groups.Drain([&](const Row& keys) {
+      if (chosen.size() < request.top) chosen.insert(keys);
+    });
+  }
+  std::atomic<std::size_t> findings = 0;
+  const bool has_jobs = FindFindings(request, [&](const GroupFinding& one) {
+    ++findings;
+    if (!request.tops_groups || chosen.contains(one.keys)) take(one);
+  });
+  return {.findings = findings, .has_jobs = has_jobs};
+}
+
+std::size_t MostRows(const FindingsRequest& request) { return request.tops_groups ? SIZE_MAX : request.top; }
+
 }  // namespace
 
-std::vector<Heading> FindingHeadings(const GroupKeys& keys) {
+std::vector<Heading> FindingHeadings(const GroupKeys& keys, bool compares) {
   std::vector<Heading> headings;
   for (const GroupKey* key : keys) headings.push_back(key->heading());
   headings.insert(headings.end(), {{"finding", "Rule"},
@@ -120,57 +160,69 @@ std::vector<Heading> FindingHeadings(const GroupKeys& keys) {
                                    {"advice", "Advice"},
                                    {"kind", "Kind"},
                                    {"summary", "Finding"}});
+  if (compares) {
+    headings.insert(headings.end(),
+                    {{"previous_jobs", "Jobs before", Unit::kCount, Ideal::kNone, 3},
+                     {"previous_cost_hours", "Wasted before", Unit::kHours},
+                     {.name = "cost_hours_change", .title = "Change", .unit = Unit::kPercent, .is_change = true}});
+  }
   return headings;
 }
 
-bool FindFindings(const JobSource& source, const Filter& filter, const Judge& judge, const GroupKeys& keys,
-                  RuleSet wanted, const FindingTaker& take) {
-  const bool can_mend = filter.window.since != -Window::kOpen || HasKey(keys, GroupKey::Kind::kMonth);
-  const FieldSet fields = Judge::Fields() | (can_mend ? kNeedsOfRank.Fields() : FieldSet());
-  Grouping groups(source, {keys, filter.window, fields, 3 * sizeof(FindingTally) + (can_mend ? sizeof(Totals) : 0)},
-                  FindingTallies(judge, wanted, can_mend));
+bool FindFindings(const FindingsRequest& request, const FindingTaker& take) {
+  const Window window = request.filter.window;
+  const bool can_mend = window.since != -Window::kOpen || HasKey(request.keys, GroupKey::Kind::kMonth);
+  Grouping groups(request.source,
+                  {.keys = request.keys,
+                   .window = window,
+                   .fields = Judge::Fields() | (can_mend ? kNeedsOfRank.Fields() : FieldSet()),
+                   .bytes_per_group = 3 * sizeof(FindingTally) + (can_mend ? sizeof(Totals) : 0),
+                   .previous = request.compares},
+                  FindingTallies(request, can_mend));
   std::atomic<bool> has_jobs = false;
   const auto offer = [&](GroupId&& id, FindingTallies&& tallies) {
     has_jobs = true;
     tallies.Offer(id.cells, take);
   };
   groups.HandOverEarly(offer);
-  source.Feed(filter, {&groups});
+  Filter both_periods = request.filter;
+  both_periods.window = window.Joined(request.compares.value_or(window));
+  request.source.Feed(both_periods, {&groups});
   groups.ForEach(offer);
   return has_jobs;
 }
 
-FindingCounts RankFindings(const JobSource& source, const Filter& filter, const Judge& judge, const GroupKeys& keys,
-                           RuleSet wanted, std::size_t top, std::string_view title, TableSink& sink) {
-  SortedRows rows(top, source.work_memory());
-  std::atomic<std::size_t> findings = 0;
-  const bool has_jobs = FindFindings(source, filter, judge, keys, wanted, [&](const GroupFinding& finding) {
-    ++findings;
-    rows.Add(finding.order, finding.make_row);
+FindingCounts RankFindings(const FindingsRequest& request, std::string_view title, TableSink& sink) {
+  SortedRows rows(MostRows(request), request.source.work_memory());
+  FindingCounts counts = FindShown(request, [&](const GroupFinding& one) { rows.Add(one.order, one.make_row); });
+  sink.Begin(title, FindingHeadings(request.keys, request.compares.has_value()));
+  rows.Drain([&](const Row& row) {
+    sink.Add(row);
+    ++counts.shown;
   });
-  sink.Begin(title, FindingHeadings(keys));
-  rows.Drain([&](const Row& row) { sink.Add(row); });
   sink.End({});
-  return {findings, std::min<std::size_t>(findings, top), has_jobs};
+  return counts;
 }
 
-FindingCounts MakeFindingsPage(const JobSource& source, const Filter& filter, const Judge& judge, const GroupKeys& keys,
-                               RuleSet wanted, std::size_t top, std::string_view title, Document& page) {
-  SortedRows costly(top, source.work_memory()), others(top - top / 2, source.work_memory());
-  std::atomic<std::size_t> findings = 0;
-  const bool has_jobs = FindFindings(source, filter, judge, keys, wanted, [&](const GroupFinding& finding) {
-    ++findings;
-    if (!finding.is_mended) (finding.IsCostly() ? costly : others).Add(finding.order, finding.make_row);
+FindingCounts MakeFindingsPage(const FindingsRequest& request, std::string_view title, Document& page) {
+  const GroupKeys& keys = request.keys;
+  const std::size_t top = MostRows(request);
+  SortedRows costly(top, request.source.work_memory()), others(top - top / 2, request.source.work_memory());
+  FindingCounts counts = FindShown(request, [&](const GroupFinding& one) {
+    const bool was_costly = one.jobs == 0 && IsWaste(one.rule.kind);
+    if (one.is_mended && !request.compares) return;
+    (one.IsCostly() || was_costly ? costly : others).Add(one.order, one.make_row);
   });
 
   Facts advice;
   const auto add = [&](SortedRows& rows, Table table, std::vector<std::string_view> names) {
-    table.headings = FindingHeadings(keys);
+    table.headings = FindingHeadings(keys, request.compares.has_value());
     rows.Drain([&](Row& row) {
       const auto text = [&](std::string_view name) { return TextOf(row[FindHeading(table.headings, name)]); };
       advice.facts.push_back({{fmt::to_string(advice.facts.size() + 1)},
                               "",
-                              fmt::format("{} in job {}: {}", text("finding"), text("worst_job"), text("advice"))});
+                              fmt::format("{}{}{}: {}", text("finding"), text("worst_job").empty() ? "" : " in job ",
+                                          text("worst_job"), text("advice"))});
       row.emplace_back(std::ssize(advice.facts));
       table.rows.push_back(std::move(row));
     });
@@ -180,11 +232,15 @@ FindingCounts MakeFindingsPage(const JobSource& source, const Filter& filter, co
     SelectColumns(table, names);
     if (!table.rows.empty()) page.sections.push_back({table.name, "", {std::move(table)}});
   };
-  add(costly, {.title = std::string(title), .name = "findings"}, {"summary", "jobs", "cost_hours", "worst_job"});
-  add(others, {.title = "Other findings", .name = "others"}, {"summary", "jobs", "hours", "unit", "worst_job"});
-  const std::size_t shown = advice.facts.size();
-  if (shown > 0) page.sections.push_back({"advice", "What to change", {std::move(advice)}});
-  return {findings, shown, has_jobs};
+  add(costly, {.title = std::string(title), .name = "findings"},
+      SplitList(request.compares ? "summary,jobs,cost_hours,previous_cost_hours,cost_hours_change,worst_job"
+                                 : "summary,jobs,cost_hours,worst_job"));
+  add(others, {.title = "Other findings", .name = "others"},
+      SplitList(request.compares ? "summary,jobs,previous_jobs,hours,unit,worst_job"
+                                 : "summary,jobs,hours,unit,worst_job"));
+  counts.shown = advice.facts.size();
+  if (counts.shown > 0) page.sections.push_back({"advice", "What to change", {std::move(advice)}});
+  return counts;
 }
 
 }  // namespace effarchive

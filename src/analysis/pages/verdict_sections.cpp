@@ -169,7 +169,7 @@ std::vector<Section> ArraySections(const AnalysedArchive& archive, const Filter&
 
   RuleSet causes;
   TableCollector findings;
-  RankFindings(archive.source, filter, archive.judge(), {}, ~RuleSet().set(kOtherRule), SIZE_MAX, "", findings);
+  RankFindings({archive.source, filter, archive.judge(), {}, ~RuleSet().set(kOtherRule)}, "", findings);
   Section notes{"array_findings", "Findings"};
   for (const Row& row : findings.table.rows) {
     const auto cell = [&](std::string_view name) { return row[FindHeading(findings.table.headings, name)]; };
@@ -191,7 +191,9 @@ std::vector<Section> ArraySections(const AnalysedArchive& archive, const Filter&
                       : fmt::format("{} held {} core-hours. Its use was not measured.", subject, AsHours(held))}}}};
   std::mutex mutex;
   std::optional<std::pair<SortKey, WorkloadAdvice>> first;
-  Advise({archive.source, filter, archive.judge(), /*least_runs=*/1},
+  Filter by_id;
+  by_id.ids = filter.ids;
+  Advise({archive.context, by_id, archive.judge(), /*least_runs=*/1},
          [&](const WorkloadAdvice& one, const SortKey& order) {
            const std::lock_guard lock(mutex);
            if (!first || order < first->first) first.emplace(order, one);

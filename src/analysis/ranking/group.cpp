@@ -16,7 +16,7 @@ Group::Standing StandingOf(const Group& group, const RankingSettings& settings) 
   const auto hours_of = [&](MeasureId measure) { return totals[measure].Hours().value_or(0); };
   const double excused = hours_of("exempt_core_ms") + hours_of("accepted_core_ms");
   if (excused > 0 && excused >= hours_of("core_ms")) return hours_of("accepted_core_ms") > 0 ? kAccepted : kExempt;
-  const Real explained = totals.PercentOf("explained_ms", "judged_held_ms");
+  const Real explained = group.ExplainedShare();
   if (!explained) return kUnjudged;
 
   const bool is_partly_seen = group.JudgedShare() < 50 || group.IsDoubtful();

@@ -63,6 +63,7 @@ struct Group : Tally {
   Real TimeEfficiency() const { return totals.PercentOf("limited_elapsed_ms", "limit_ms"); }
   Real GpuEfficiency() const;
   Real WastedShare() const { return totals.PercentOf("wasted_ms", "judged_held_ms"); }
+  Real ExplainedShare() const { return totals.PercentOf("explained_ms", "judged_held_ms"); }
   Real ReclaimableShare() const { return totals.PercentOf("reclaimable_core_ms", "judged_core_ms"); }
   Real ShareWithKnownWaste() const { return totals.PercentOf("judged_held_ms", "held_ms"); }
   Real JudgedShare() const { return totals.PercentOf("judged_core_ms", "core_ms"); }

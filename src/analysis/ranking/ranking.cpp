@@ -64,7 +64,7 @@ class Ranker {
     if (!request_.previous) groups.HandOverEarly(std::bind_front(&Ranker::Take, this));
 
     Filter both_periods = filter_;
-    if (request_.previous) both_periods.window.since = request_.previous->since;
+    if (request_.previous) both_periods.window = filter_.window.Joined(*request_.previous);
     archive_.source.Feed(both_periods, consumers);
     std::mutex mutex;
     totals.ForEach([&](GroupId&&, Group&& part) {

@@ -55,7 +55,7 @@ void SetDropOrders(const AnalysedArchive& archive, const GroupKeys& keys, GroupC
   }
 }
 
-RankingRequest PlanRanking(const AnalysedArchive& archive, const Filter& filter, const ReportRequest& asked) {
+RankingRequest PlanRanking(const AnalysedArchive& archive, const ReportRequest& asked) {
   RankingRequest request{asked.title,   asked.keys, FindGroupColumns(asked.columns.value_or(""), asked.keys),
                          asked.is_fair, {},         asked.top};
   GroupColumns named = request.columns;
@@ -75,11 +75,7 @@ RankingRequest PlanRanking(const AnalysedArchive& archive, const Filter& filter,
   if (!asked.columns && asked.sort && !Has(request.columns, named.back()))
     request.columns.insert(request.columns.end() - IsAmong(request.columns.back(), "remark"), named.back());
   SetDropOrders(archive, asked.keys, request.columns);
-  if (!asked.compares) return request;
-
-  if (HasKey(asked.keys, GroupKey::Kind::kMonth))
-    throw Error("a report by month has nothing to compare with the period before", "leave out --compare, or the month");
-  request.previous = PreviousWindow(filter.window, archive.archive.zone());
+  request.previous = asked.compares;
   return request;
 }
 
@@ -119,7 +115,7 @@ class WithoutBlankColumns : public TableCollector {
 }  // namespace
 
 Report WriteReport(const AnalysedArchive& archive, const Filter& filter, const ReportRequest& asked, TableSink& sink) {
-  const RankingRequest request = PlanRanking(archive, filter, asked);
+  const RankingRequest request = PlanRanking(archive, asked);
   WithoutBlankColumns tidied(request.columns, sink);
   const Ranking ranking =
       Rank(archive, filter, request, request.is_fair && asked.is_for_reading && !asked.columns ? tidied : sink);

@@ -35,7 +35,7 @@ struct ReportRequest {
   std::optional<std::string> columns, sort;
   std::size_t top = SIZE_MAX;
   bool is_fair = false;  // Naming one of kFairColumns says the same.
-  bool compares = false;
+  std::optional<Window> compares;
   bool is_for_reading = false;  // Of the many fair columns, people get those that decide a ranking.
 };
 

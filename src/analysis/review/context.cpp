@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "analysis/ranking/group.h"
 #include "base/calendar.h"
 #include "base/strings.h"
@@ -11,20 +9,6 @@
 
 namespace effarchive {
 namespace {
-
-std::string NameOfPeriod(Window window, Zone& zone) {
-  constexpr std::array kMonthNames{"January", "February", "March",     "April",   "May",      "June",
-                                   "July",    "August",   "September", "October", "November", "December"};
-  const std::int64_t since = zone.ToWall(window.since);
-  const auto spans_months = [&](int months) {
-    return since == StartOfMonth(since) && zone.ToWall(window.until) == StartOfMonth(since, months);
-  };
-  const std::string year = FormatMonth(since).substr(0, 4);
-  const std::int64_t month = *ParseInteger(FormatMonth(since).substr(5)) - 1;
-  if (spans_months(1)) return fmt::format("{} {}", kMonthNames.at(month), year);
-  if (spans_months(3) && month % 3 == 0) return fmt::format("Q{} {}", month / 3 + 1, year);
-  return spans_months(12) && month == 0 ? year : DescribeWindow(window, zone);
-}
 
 std::string PseudonymOf(std::string_view key, Privacy privacy, std::string_view name) {
   const std::string_view kind = privacy == Privacy::kUser ? "user" : privacy == Privacy::kContact ? "contact" : "job";

@@ -162,7 +162,7 @@ class FigureGatherer {
   // A single loss is an accident, and a risk is for its user to weigh.
   void ScanFindings() {
     const RuleSet wanted = ~(RulesOfKind(FindingKind::kRisk) | RulesOfKind(FindingKind::kOtherWaste));
-    FindFindings(source_, review_.request.filter, review_.judge, finding_keys_, wanted, [&](const GroupFinding& one) {
+    FindFindings({source_, review_.request.filter, review_.judge, finding_keys_, wanted}, [&](const GroupFinding& one) {
       const bool is_cause = IsWaste(one.rule.kind);
       if (is_cause ? !(one.cost_hours > 0) || one.is_mended : one.jobs < 2) return;
       InPack(one.keys.front(), [&](Pack& pack) {

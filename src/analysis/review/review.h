@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/analysed_archive.h"
+#include "analysis/letters/log.h"
 #include "model/budget.h"
 #include "result/document.h"
 
@@ -17,6 +18,7 @@ struct ReviewRequest {
   Filter cluster_filter;  // The part of `filter` that chooses clusters: a day without their jobs has no data.
   std::string selection;  // The other filters, in words.
   std::vector<Budget> budgets;
+  std::vector<LoggedWorkload> letters;
   // If there is one, people and job names are replaced. Under one key a name always gets the same pseudonym, so that
   // reviews can be compared; whoever knows the key can test a guess at a name.
   std::optional<std::string> pseudonym_key;

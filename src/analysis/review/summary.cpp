@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/letters/follow_up.h"
 #include "analysis/ranking/group_columns.h"
 #include "analysis/review/sections.h"
 #include "analysis/review/tables.h"
@@ -86,7 +87,13 @@ Blocks SummarySection(const Review& review, const Figures& figures) {
 
   blocks.emplace_back(Headlines(review, figures));
   blocks.push_back(Changes(review, figures.overall()));
-  if (Facts actions = ThingsToActOn(figures); !actions.facts.empty()) blocks.emplace_back(std::move(actions));
+  Facts actions = ThingsToActOn(figures);
+  if (!review.request.letters.empty() && !review.is_per_account) {
+    const std::vector<FollowUp> results =
+        FollowUpLetters(review.archive, review.request.filter, review.request.letters);
+    actions.facts.push_back({{"letters", "After our letters"}, SumUpFollowUps(results)});
+  }
+  if (!actions.facts.empty()) blocks.emplace_back(std::move(actions));
   AddTopUsers(review, figures, blocks);
   for (Chart& chart : SummaryCharts(review, figures)) blocks.emplace_back(std::move(chart));
   return blocks;

@@ -108,6 +108,7 @@ Command ExportCommand() {
       .examples = {"effarchive export -o jobs.sqlite", "effarchive export --format jsonl --month 2025-11 -o november/",
                    "effarchive export steps -o steps.csv"},
       .option_groups = {FilterOptions(),
+                        SourceOptions(),
                         {"Output",
                          {OneOf(ExportFormatNames(),
                                 {"format", "FORMAT", "{} (default: by the extension of -o, else csv)"}),

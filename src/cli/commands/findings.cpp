@@ -26,13 +26,18 @@ ExitStatus RunFindings(const Arguments& arguments) {
   const GroupKeys keys = FindGroupKeys(by);
   const std::size_t top = arguments.GetCount("top").value_or(is_for_terminal ? kFindingsOnATerminal : SIZE_MAX);
   const JobReader reader(arguments);
-  const RuleSet wanted = WantedRules(arguments, is_for_terminal && by != "all");
+  const FindingsRequest request{reader.source,
+                                reader.filter,
+                                reader.judge(),
+                                keys,
+                                WantedRules(arguments, is_for_terminal && by != "all"),
+                                ComparedPeriodOf(arguments, keys, reader.filter.window, reader.archive.zone()),
+                                top,
+                                /*tops_groups=*/arguments.Has("top") && keys.size() == 1 && by != "all"};
   const std::string title = reader.TitleWithWindow("Findings by waste");
   Document page;
   const auto [found, shown, has_jobs] =
-      is_for_terminal ? MakeFindingsPage(reader.source, reader.filter, reader.judge(), keys, wanted, top, title, page)
-                      : RankFindings(reader.source, reader.filter, reader.judge(), keys, wanted, top, title,
-                                     *OpenTable(destination));
+      is_for_terminal ? MakeFindingsPage(request, title, page) : RankFindings(request, title, *OpenTable(destination));
   if (is_for_terminal) WriteDocument(page, destination);
 
   reader.TellCaveats(!has_jobs);
@@ -54,18 +59,23 @@ std::string FindingsDetails() {
 }  // namespace
 
 Command FindingsCommand() {
-  return {.name = "findings",
-          .summary = "Say what is wrong with each workload and what to change, the costliest first",
-          .examples = {"effarchive findings --month 2025-11", "effarchive findings --by all",
-                       "effarchive findings --rule gpu_idle,serial --by account -o findings.csv"},
-          .option_groups = {{"Ranking",
-                             {{"by", "KEY[,KEY]", "the keys of a report (default: user,workload)"},
-                              {"rule", "IDS", "only these rules, separated by commas"},
-                              {"top", "N", "only the first N rows (default: 15 in a table, else all)"}}},
-                            FilterOptions(),
-                            OutputOptions()},
-          .run = RunFindings,
-          .details = FindingsDetails};
+  return {
+      .name = "findings",
+      .summary = "Say what is wrong with each workload and what to change, the costliest first",
+      .examples = {"effarchive findings --month 2025-11", "effarchive findings --by all",
+                   "effarchive findings --rule gpu_idle,serial --by account -o findings.csv"},
+      .option_groups =
+          {{"Ranking",
+            {{"by", "KEY[,KEY]", "the keys of a report (default: user,workload)"},
+             {"rule", "IDS", "only these rules, separated by commas"},
+             {"top", "N",
+              "only the first N rows, or with one key the N costliest groups (default: 15 rows in a table, else all)"},
+             CompareOption()}},
+           FilterOptions(),
+           SourceOptions(),
+           OutputOptions()},
+      .run = RunFindings,
+      .details = FindingsDetails};
 }
 
 }  // namespace effarchive

@@ -86,6 +86,7 @@ Command HistCommand() {
                               {"by", "KEY[,KEY]", "a histogram for each group, by the keys of `report`"},
                               {"top", "N", "only the N largest groups (default: 12, and all for CSV and JSON)"}}},
                             FilterOptions(),
+                            SourceOptions(),
                             OutputOptions()},
           .run = RunHist,
           .details = [] {

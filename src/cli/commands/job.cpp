@@ -52,15 +52,10 @@ std::optional<Filter> TasksOfArray(const JobReader& reader, const IdPattern& id)
 
 ExitStatus RunJob(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
-  JobReader reader(arguments);
   const std::string& id = arguments.operands().front();
-  // One job must not take longer to show as the archive grows.
-  Filter by_id;
-  by_id.ids.emplace_back(id);
-  reader.context.NarrowToNeighbourhood(by_id);
-
-  const std::optional<Filter> tasks = TasksOfArray(reader, by_id.ids.front());
-  const JobDetail detail = FindJobDetail(reader.source, reader.filter, id, /*takes_any=*/tasks.has_value());
+  JobReader reader(arguments, {.can_ask = true, .ids = {id}});
+  const std::optional<Filter> tasks = TasksOfArray(reader, IdPattern(id));
+  const JobDetail detail = reader.FindJob(id, /*takes_any=*/tasks.has_value());
   const bool is_array = tasks && detail.job.id.IsArray();
   // Programs, and those who ask for an explanation, also get the task that has the array's id as its own.
   const bool shows_job = !is_array || destination.format.IsForPrograms() || arguments.Has("explain");
@@ -94,6 +89,7 @@ Command JobCommand() {
       .option_groups = {{"Showing",
                          {{"explain", "", "also say where each figure came from, and how the waste was worked out"}}},
                         FilterOptions(),
+                        LiveSourceOptions(),
                         OutputOptions()},
       .run = RunJob};
 }

@@ -10,6 +10,22 @@ namespace effarchive {
 namespace {
 
 constexpr std::string_view kDefaultJobColumns = "job_id,state,elapsed_s,time_eff,cpu_eff,mem_eff";
+// People need to know which job is which.
+constexpr std::string_view kJobColumnsForPeople = "job_id,name,user,start,state,elapsed_s,time_eff,cpu_eff,mem_eff";
+
+// The usual ones, and those of `+A,B` that are not among them.
+std::string ColumnsOf(const Arguments& arguments, bool is_for_people, bool is_nested) {
+  std::string usual = std::string(is_for_people ? kJobColumnsForPeople : kDefaultJobColumns) +
+                      (is_nested ? ",gpu_eff,gpu_mem_eff" : "");
+  std::string columns = arguments.Get("columns").value_or("+");
+  if (!columns.starts_with('+')) return columns;
+  const std::vector<const JobColumn*> shown = FindJobColumns(usual);
+  for (const std::string_view name : SplitList(std::string_view(columns).substr(1))) {
+    if (!is_for_people || name == "all" || std::ranges::count(shown, &FindJobColumn(name)) == 0)
+      usual.append(",").append(name);
+  }
+  return usual;
+}
 
 Nesting NestingFor(const OutputFormat& format) { return format.is_for_terminal ? Nesting::kIndented : Nesting::kKeyed; }
 
@@ -17,20 +33,15 @@ ExitStatus RunJobs(const Arguments& arguments) {
   const std::string format = arguments.Get("format").value_or("");
   const std::string_view lone_column = format == "jobid" ? "job_id" : format == "path" ? "output" : "";
   const bool is_nested = arguments.Has("gpu") && lone_column.empty();
-  const std::string usual_columns = std::string(kDefaultJobColumns) + (is_nested ? ",gpu_eff,gpu_mem_eff" : "");
-  std::string columns = arguments.Get("columns").value_or(usual_columns);
-  if (columns.starts_with('+')) columns.replace(0, 1, usual_columns + ",");
+  const std::string columns =
+      ColumnsOf(arguments, lone_column.empty() && DestinationOf(arguments).format.is_for_reading, is_nested);
 
   Listing listing{.columns = FindJobColumns(lone_column.empty() ? columns : lone_column),
                   .top = arguments.GetCount("top").value_or(SIZE_MAX)};
   if (const auto order = arguments.Get("sort")) listing.order.emplace(*order);
-  JobReader reader(arguments);
-  for (const std::string& operand : arguments.operands()) {
-    for (const std::string_view id :
-         Contains(operand, "[") ? std::vector<std::string_view>{operand} : SplitList(operand)) {
-      reader.filter.ids.emplace_back(id);
-    }
-  }
+  const std::vector<std::string> ids = IdsOf(arguments);
+  JobReader reader(arguments, {.can_ask = true, .ids = ids});
+  for (const std::string& id : ids) reader.filter.ids.emplace_back(id);
   const auto sink = lone_column.empty() ? OpenTable(DestinationOf(arguments))
                                         : OpenLines(DestinationOf(arguments, kTerminalFormat).file);
   const bool has_jobs = is_nested ? ListJobsWithNodes(reader.source, reader.nodes, reader.filter, listing,
@@ -50,22 +61,22 @@ std::string JobsDetails() {
 }  // namespace
 
 Command JobsCommand() {
-  return {
-      .name = "jobs",
-      .operands = "[ID...]",
-      .summary = "List jobs with their efficiencies",
-      .examples = {"effarchive jobs --since 2025-11-28 --state TO,F",
-                   "effarchive jobs --where 'cpu_eff<25' --columns +user,core_hours --sort idle_core_hours --top 20",
-                   "effarchive jobs --columns all -o jobs.csv"},
-      .option_groups = {{"Listing",
-                         {{"columns", "A,B,...", "these columns; +A,B adds to the usual ones; all gives every one"},
-                          {"sort", "COLUMN", "largest first, or COLUMN:asc (default: by id)"},
-                          {"top", "N", "only the first N jobs"},
-                          {"gpu", "", "under each job, its measured nodes and their GPUs", 'g'}}},
-                        FilterOptions(),
-                        OutputOptions()},
-      .run = RunJobs,
-      .details = JobsDetails};
+  return {.name = "jobs",
+          .operands = "[ID...]",
+          .summary = "List jobs with their efficiencies",
+          .examples = {"effarchive jobs --since 2025-11-28 --state TO,F",
+                       "effarchive jobs --where 'cpu_eff<25' --columns +core_hours --sort idle_core_hours --top 20",
+                       "effarchive jobs --read sample-data/logs", "effarchive jobs --columns all -o jobs.csv"},
+          .option_groups = {{"Listing",
+                             {{"columns", "A,B,...", "these columns; +A,B adds to the usual ones; all gives every one"},
+                              {"sort", "COLUMN", "largest first, or COLUMN:asc (default: by id)"},
+                              {"top", "N", "only the first N jobs"},
+                              {"gpu", "", "under each job, its measured nodes and their GPUs", 'g'}}},
+                            FilterOptions(),
+                            LiveSourceOptions(),
+                            OutputOptions()},
+          .run = RunJobs,
+          .details = JobsDetails};
 }
 
 }  // namespace effarchive

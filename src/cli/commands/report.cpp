@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ctime>
+
 #include "base/quantity.h"
 #include "base/strings.h"
 #include "cli/console.h"
@@ -16,6 +18,7 @@ namespace {
 
 void WarnOfMissingDays(const JobSource& source, Window window) {
   Zone zone = source.zone();
+  if (window.since == -Window::kOpen || window.Seconds() == 0) return;
   Filter everything;
   everything.window = window;
   const std::int64_t missing = CountDays(DaysWithout(DaysWithData(source, everything), DaysOf(window, zone)));
@@ -33,13 +36,14 @@ ExitStatus RunReport(const Arguments& arguments) {
                         arguments.Get("sort"),
                         arguments.GetCount("top").value_or(SIZE_MAX),
                         arguments.Has("fair"),
-                        arguments.GetChoice("compare").has_value(),
+                        {},
                         destination.format.IsPlainText()};
   const JobReader reader(arguments);
+  request.compares = ComparedPeriodOf(arguments, request.keys, reader.filter.window, reader.archive.zone());
   request.title = reader.TitleWithWindow(fmt::format("Efficiency by {}", fmt::join(SplitList(by), " and ")));
   const Report report = WriteReport(reader, reader.filter, request, *OpenTable(destination));
   if (request.compares) {
-    for (const Window window : {PreviousWindow(reader.filter.window, reader.archive.zone()), reader.filter.window})
+    for (const Window window : {*request.compares, reader.filter.window.Within({.until = std::time(nullptr)})})
       WarnOfMissingDays(reader.source, window);
   }
 
@@ -79,23 +83,23 @@ std::string ReportDetails() {
 }  // namespace
 
 Command ReportCommand() {
-  return {
-      .name = "report",
-      .summary = "Rank accounts, users or other groups by the core-hours that they left idle",
-      .examples = {"effarchive report --by account", "effarchive report --by user --month 2025-11 --top 10",
-                   "effarchive report --fair --month 2025-11 --compare previous",
-                   "effarchive report --by partition,month --sort month -o partitions.csv"},
-      .option_groups = {{"Ranking",
-                         {OneOf(GroupKeyNames(), {"by", "KEY[,KEY]", "{} (default: account)"}),
-                          {"sort", "COLUMN", "largest first, or COLUMN:asc (default: idle_core_hours)"},
-                          {"top", "N", "only the first N rows"},
-                          {"columns", "A,B,...", "only these columns"},
-                          {"fair", "", "rank by wasted hours, and add losses, waits, cost and capacity"},
-                          OneOf({"previous"}, {"compare", "previous", "add the change against the period before"})}},
-                        FilterOptions(),
-                        OutputOptions()},
-      .run = RunReport,
-      .details = ReportDetails};
+  return {.name = "report",
+          .summary = "Rank accounts, users or other groups by the core-hours that they left idle",
+          .examples = {"effarchive report --by account", "effarchive report --by user --month 2025-11 --top 10",
+                       "effarchive report --fair --month 2025-11 --compare previous",
+                       "effarchive report --by partition,month --sort month -o partitions.csv"},
+          .option_groups = {{"Ranking",
+                             {OneOf(GroupKeyNames(), {"by", "KEY[,KEY]", "{} (default: account)"}),
+                              {"sort", "COLUMN", "largest first, or COLUMN:asc (default: idle_core_hours)"},
+                              {"top", "N", "only the first N rows"},
+                              {"columns", "A,B,...", "only these columns"},
+                              {"fair", "", "rank by wasted hours, and add losses, waits, cost and capacity"},
+                              CompareOption()}},
+                            FilterOptions(),
+                            SourceOptions(),
+                            OutputOptions()},
+          .run = RunReport,
+          .details = ReportDetails};
 }
 
 }  // namespace effarchive

@@ -12,10 +12,11 @@
 #include "base/strings.h"
 #include "cli/console.h"
 #include "cli/job_reader.h"
+#include "cli/letter_files.h"
 #include "cli/options.h"
 #include "housekeeping/old_packs.h"
 #include "parsers/site/budgets.h"
-#include "query/scan/data_days.h"
+#include "reports/output.h"
 #include "system/small_file.h"
 
 namespace effarchive {
@@ -24,18 +25,6 @@ namespace {
 std::vector<Budget> ReadBudgets(const std::string& path) {
   const std::string text = ReadSmallFile(path, /*most_mebibytes=*/8);
   return BlamingPlace(path, [&] { return ParseBudgets(text); });
-}
-
-// An open end is where the archive's jobs end.
-Window PeriodOf(const JobReader& reader) {
-  Window period = reader.filter.window;
-  if (period.IsAllTime())
-    throw Error("a review needs a period", "give --month last, --month 2025-11, --quarter or --since");
-  Zone zone = reader.archive.zone();
-  const DaySpan days = DaysOf(reader.site().span(), zone);
-  if (period.since == -Window::kOpen) period.since = std::min(zone.ToEpoch(days.first), period.until - kDay);
-  if (period.until == Window::kOpen) period.until = std::max(zone.ToEpoch(days.last + kDay), period.since + kDay);
-  return period;
 }
 
 // A reader must see that the figures are of a selection. Under --anonymize its values may be what is to be hidden.
@@ -54,7 +43,7 @@ std::string DescribeSelection(const Arguments& arguments) {
 ReviewRequest RequestOf(const Arguments& arguments, const JobReader& reader) {
   ReviewRequest request{.filter = reader.filter, .selection = DescribeSelection(arguments)};
   if (const auto path = arguments.Get("budgets")) request.budgets = ReadBudgets(*path);
-  request.filter.window = PeriodOf(reader);
+  request.filter.window = reader.PeriodFor("a review");
   if (arguments.Has("cluster")) request.cluster_filter.RequireAnyOf(&Job::cluster, NamesOf(arguments, "cluster"));
   if (arguments.Has("account")) {
     std::erase_if(request.budgets, [accounts = NamesOf(arguments, "account")](const Budget& budget) {
@@ -62,6 +51,8 @@ ReviewRequest RequestOf(const Arguments& arguments, const JobReader& reader) {
                                   [&](const std::string& name) { return EqualsIgnoringCase(name, budget.account); });
     });
   }
+  if (const auto folder = arguments.Get("letters"))
+    request.letters = ReadLetterLog(*folder, reader.archive.zone()).entries;
   if (arguments.Has("anonymize")) {
     request.pseudonym_key = reader.settings.GetText({"pseudonym_key"}).value_or("");
     if (request.pseudonym_key == "") Warn("without a pseudonym_key in the settings, anyone can test a guess at a name");
@@ -69,22 +60,8 @@ ReviewRequest RequestOf(const Arguments& arguments, const JobReader& reader) {
   return request;
 }
 
-// Any byte that could leave the folder, hide it or mean something to a shell is written as %XX.
-std::string FolderNameOf(std::string_view account) {
-  constexpr std::size_t kLongestName = 200;
-  std::string name;
-  for (const char byte : account) {
-    const bool is_plain =
-        IsLetter(byte) || IsDigit(byte) || byte == '_' || (!name.empty() && (byte == '-' || byte == '.'));
-    name += is_plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<unsigned char>(byte));
-  }
-  return name.size() <= kLongestName ? name : fmt::format("{:.{}}%{:x}", name, kLongestName, Hash(account));
-}
-
 void WritePack(const Document& review, const std::filesystem::path& folder) {
-  std::error_code failure;
-  std::filesystem::create_directories(folder, failure);
-  if (failure) throw Error(fmt::format("cannot make the folder {}: {}", folder.native(), failure.message()));
+  MakeFolder(folder);
   const auto write_workbook = [&] { WriteDocument(review, {kXlsxFormat, folder / kReviewWorkbook}); };
   const auto write_page = [&] { WriteDocument(review, {kHtmlFormat, folder / kReviewPage}); };
   // A thread that took up another account's pack while it waited would hold both in memory.
@@ -106,7 +83,7 @@ std::set<std::filesystem::path> WriteAccountsPacks(const JobReader& reader, cons
   std::mutex mutex;
   std::set<std::filesystem::path> packs;
   ReviewEachAccount(reader, request, [&](const std::string& account, const Document& own) {
-    const std::filesystem::path pack = folder / FolderNameOf(account);
+    const std::filesystem::path pack = folder / SafeFileName(account);
     WritePack(own, pack);
     const std::lock_guard lock(mutex);
     packs.insert(pack);
@@ -153,9 +130,11 @@ Command ReviewCommand() {
       .option_groups = {{"Review",
                          {{"output", "DIR", "the folder for review.xlsx and review.html (default: review)", 'o'},
                           {"budgets", "FILE", "a CSV of account, core_hours or gpu_hours, start, end and contact"},
+                          {"letters", "DIR", "add what the letters in this folder have won back"},
                           {"per-account", "", "also DIR/accounts/NAME/, each with one account's data and no other's"},
                           {"anonymize", "", "replace people and job names with stable pseudonyms"}}},
-                        FilterOptions()},
+                        FilterOptions(),
+                        SourceOptions()},
       .run = RunReview};
 }
 

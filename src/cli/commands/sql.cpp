@@ -34,7 +34,7 @@ Command SqlCommand() {
           .summary = "Run an SQL query over the tables jobs and steps",
           .examples = {"effarchive sql 'SELECT partition, count(*), avg(wait_s) / 60 AS minutes FROM jobs GROUP BY 1'",
                        "effarchive sql 'SELECT user, step, s.cpu_s FROM jobs JOIN steps s USING (job_id)' -u u003"},
-          .option_groups = {FilterOptions(), OutputOptions()},
+          .option_groups = {FilterOptions(), SourceOptions(), OutputOptions()},
           .run = RunSqlQuery,
           .details = SqlDetails};
 }

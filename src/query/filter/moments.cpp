@@ -56,6 +56,19 @@ Window ParseSpan(std::string_view as_written, Zone& zone, std::int64_t now) {
   return {zone.ToEpoch(wall->since), zone.ToEpoch(wall->until)};
 }
 
+Window ParsePeriod(std::string_view text, Zone& zone) {
+  const auto parse = [&](std::string_view part) {
+    return Contains(Lowercase(part), "-q") ? ParseQuarter(part, zone) : ParseSpan(part, zone);
+  };
+  const std::size_t dots = text.find("..");
+  const Window period = dots == std::string_view::npos
+                            ? parse(text)
+                            : Window{parse(text.substr(0, dots)).since, parse(text.substr(dots + 2)).until};
+  if (period.Seconds() == 0)
+    throw Error(fmt::format("'{}' is no period", text), "give a month such as 2025-10, or 2025-10-01..2025-10-15");
+  return period;
+}
+
 bool EndsInLoneM(std::string_view text) {
   text = Trim(text);
   return text.size() >= 2 && ToLower(text.back()) == 'm' && IsDigit(text[text.size() - 2]);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/calendar.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {
@@ -65,6 +66,20 @@ std::string DescribeWindow(Window window, Zone zone) {
   const Window month = MonthAround(zone.ToWall(window.since), zone);
   if (month.since == window.since && month.until == window.until) return FormatMonth(zone.ToWall(window.since));
   return fmt::format("{} to {}", describe(window.since, 0), describe(window.until, -kDay));
+}
+
+std::string NameOfPeriod(Window window, Zone zone) {
+  constexpr std::array kMonthNames{"January", "February", "March",     "April",   "May",      "June",
+                                   "July",    "August",   "September", "October", "November", "December"};
+  const std::int64_t since = zone.ToWall(window.since);
+  const auto spans_months = [&](int months) {
+    return since == StartOfMonth(since) && zone.ToWall(window.until) == StartOfMonth(since, months);
+  };
+  const std::string year = FormatMonth(since).substr(0, 4);
+  const std::int64_t month = *ParseInteger(FormatMonth(since).substr(5)) - 1;
+  if (spans_months(1)) return fmt::format("{} {}", kMonthNames.at(month), year);
+  if (spans_months(3) && month % 3 == 0) return fmt::format("Q{} {}", month / 3 + 1, year);
+  return spans_months(12) && month == 0 ? year : DescribeWindow(window, zone);
 }
 
 std::optional<Share> ShareIn(const Job& job, Window window) {

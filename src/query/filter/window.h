@@ -20,6 +20,7 @@ struct Window {
   bool IsAllTime() const { return since == -kOpen && until == kOpen; }
   bool Holds(Number moment) const { return moment >= since && moment < until; }
   std::int64_t Seconds() const { return std::max<std::int64_t>(until - since, 0); }
+  Window Joined(Window other) const { return {std::min(since, other.since), std::max(until, other.until)}; }
   Window Within(Window other) const { return {std::max(since, other.since), std::min(until, other.until)}; }
 };
 
@@ -27,6 +28,8 @@ struct Window {
 Window MonthAround(std::int64_t wall, Zone& zone);
 // "2025-11", "2025-11-03 to 2025-11-09", "since 2025-11-03"; empty for all time.
 std::string DescribeWindow(Window window, Zone zone);
+// The same for prose, of a window with both ends: "November 2025", "Q4 2025", "2025".
+std::string NameOfPeriod(Window window, Zone zone);
 
 // Nothing if the job does not touch the window. One that never started is at its submit time, and an undated one is
 // in no window but all time.

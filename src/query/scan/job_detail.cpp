@@ -61,7 +61,7 @@ struct NamedJobs {
 
 }  // namespace
 
-JobDetail FindJobDetail(const JobSource& source, Filter filter, std::string_view id, bool takes_any) {
+std::optional<JobDetail> FindJobDetail(const JobSource& source, Filter filter, std::string_view id, bool takes_any) {
   NamedJobs named{filter.ids.emplace_back(id)};
   source.ScanInOrder(filter, FieldSet::All(), [&] {
     const auto some = std::make_shared<NamedJobs>(NamedJobs{named.pattern});
@@ -73,7 +73,7 @@ JobDetail FindJobDetail(const JobSource& source, Filter filter, std::string_view
     };
     return JobSource::OrderedVisitor{visit, finish};
   });
-  if (!named.best) throw Error(fmt::format("there is no job {} in {}", id, source.archive().file().string()));
+  if (!named.best) return std::nullopt;
 
   JobDetail detail{.job = named.best->jobs.front(), .others = named.count - 1, .storage = {named.best}};
   if (!named.IsExact(detail.job) && named.count > 1 && !takes_any) {

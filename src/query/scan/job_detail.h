@@ -21,8 +21,9 @@ struct JobDetail {
   std::vector<std::shared_ptr<const void>> storage;  // Owns what those point into.
 };
 
-// Of the selected jobs that `id` names, the latest that it names exactly. Throws an Error if there is none, unless
-// it `takes_any` of them.
-JobDetail FindJobDetail(const JobSource& source, Filter filter, std::string_view id, bool takes_any = false);
+// Of the selected jobs that `id` names, the latest that it names exactly. If it names several and none exactly, that is
+// an Error, unless the caller `takes_any`.
+std::optional<JobDetail> FindJobDetail(const JobSource& source, Filter filter, std::string_view id,
+                                       bool takes_any = false);
 
 }  // namespace effarchive

@@ -1,0 +1,15 @@
+#include "system/base64.h"
+
+#include <sodium.h>
+
+namespace effarchive {
+
+std::string ToBase64(std::string_view bytes) {
+  std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
+  sodium_bin2base64(text.data(), text.size(), reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+                    sodium_base64_VARIANT_ORIGINAL);
+  text.pop_back();  // The terminating zero.
+  return text;
+}
+
+}  // namespace effarchive
