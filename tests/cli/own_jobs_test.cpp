@@ -34,7 +34,7 @@ class OwnJobs : public ::testing::Test {
 
 TEST_F(OwnJobs, ReadGivesWhatAnArchiveGivesAndLeavesNothing) {
   shell_.Out("effarchive ingest sample-data/sacct sample-data/sinfo --archive kept.db");
-  for (const std::string words : {"report --fair", "jobs --columns all", "job 481872", "hist cpu_eff", "findings",
+  for (const std::string words : {"report --fair", "jobs --columns all", "job 481941", "hist cpu_eff", "findings",
                                   "advise", "sql 'select count(*) from jobs'", "export jobs"}) {
     const Ran ran = Ask(words + " --format csv --read sample-data/sacct --read sample-data/sinfo");
     EXPECT_EQ(ran.out, shell_.Out("effarchive " + words + " --format csv --archive kept.db")) << words << ran.err;
@@ -43,13 +43,13 @@ TEST_F(OwnJobs, ReadGivesWhatAnArchiveGivesAndLeavesNothing) {
 }
 
 TEST_F(OwnJobs, AJobHasTheFiguresOfAFullDump) {
-  MockSacct("grep -E '^(JobID|481872)' sample-data/sacct/2025-11.txt");
-  const std::string words = "jobs 481872 --columns job_id,state,cpu_eff,mem_eff,time_eff,core_hours --format csv";
+  MockSacct("grep -E '^(JobID|481941)' sample-data/sacct/2025-11.txt");
+  const std::string words = "jobs 481941 --columns job_id,state,cpu_eff,mem_eff,time_eff,core_hours --format csv";
   EXPECT_EQ(Ask(words).out, Ask(words + " --read sample-data/sacct").out);
-  EXPECT_THAT(Ask("job 481872").out, HasSubstr("#SBATCH --cpus-per-task=1"));
-  EXPECT_THAT(Ask("advise 481872").out, HasSubstr("#SBATCH --cpus-per-task=1"));
+  EXPECT_THAT(Ask("job 481941").out, HasSubstr("#SBATCH --cpus-per-task=1"));
+  EXPECT_THAT(Ask("advise 481941").out, HasSubstr("#SBATCH --cpus-per-task=1"));
   EXPECT_THAT(shell_.Read("calls"),
-              HasSubstr("--format JobID,JobIDRaw,User,State,ElapsedRaw,TotalCPU --jobs 481872\n"));
+              HasSubstr("--format JobID,JobIDRaw,User,State,ElapsedRaw,TotalCPU --jobs 481941\n"));
 }
 
 TEST_F(OwnJobs, WithoutIdsItAsksForTheCallersOwn) {
@@ -65,7 +65,7 @@ TEST_F(OwnJobs, ARunningJobsUseComesFromSstat) {
       "7.batch|7.batch||RUNNING|600|2|00:00:00\\n' \"$(id -un)\"");
   Mock("sstat", "printf 'JobID|MaxRSS|AveCPU|NTasks\\n7.batch|1024K|00:10:00|1\\n'");
   const auto rows = Shell::ParseCsv(Ask("jobs 7 --columns cpu_eff,mem_peak_bytes --format csv").out);
-  EXPECT_EQ(rows, (std::vector<testing::CsvRow>{{{"cpu_eff", "50.000"}, {"mem_peak_bytes", "1048576"}}}));
+  EXPECT_EQ(rows, (std::vector<testing::CsvRow>{{{"cpu_eff", "50"}, {"mem_peak_bytes", "1048576"}}}));
 }
 
 TEST_F(OwnJobs, TheIdsOfLogsAreLookedUpOnlyWithLive) {

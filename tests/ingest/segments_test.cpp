@@ -132,7 +132,7 @@ class ManySteps {
 std::vector<std::string> StepsOnPageOf(const Site& site, const std::string& id) {
   const Archive archive(site.options(), Access::kRead);
   const JobSource source(archive);
-  const JobDetail detail = FindJobDetail(source, Filter(), id);
+  const JobDetail detail = FindJobDetail(source, Filter(), id).value();
   std::vector<std::string> steps;
   detail.for_each_step(detail.step_count, [&](const StepOfJob& of) {
     steps.push_back(fmt::format("{} {} {}", *of.attempt, of.step.step.view(), of.step.start.OrZero()));
