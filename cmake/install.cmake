@@ -1,7 +1,8 @@
 include(GNUInstallDirs)
 
 install(TARGETS effarchive)
-install(PROGRAMS scripts/effarchive-ganglia scripts/effarchive-nightly scripts/effarchive-sharded TYPE BIN)
+install(PROGRAMS scripts/effarchive-ci scripts/effarchive-ganglia scripts/effarchive-nightly scripts/effarchive-sharded
+        TYPE BIN)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 

@@ -11,6 +11,7 @@
 
 #include "base/stamps.h"
 #include "base/zone.h"
+#include "model/listed_account.h"
 #include "model/listed_node.h"
 #include "model/record.h"
 #include "model/series.h"
@@ -31,7 +32,8 @@ struct ParseOptions {
   std::vector<RenamedColumn> renamed_columns;
   std::vector<summary::SiteLine> summary_lines;
   std::string host, metric;
-  bool reads_all = false;  // Even the middle of a very long log.
+  std::vector<std::string> folders;  // Those that were given as inputs, each with a slash at its end.
+  bool reads_all = false;            // Even the middle of a very long log.
 };
 
 // An input from some line on, decompressed and without a byte-order mark.
@@ -58,6 +60,7 @@ class RecordSink {
   virtual void Accept(Series series) = 0;
   // A sink that is only ever given jobs need not take these.
   virtual void AcceptNode(const ListedNode& /*node*/) {}
+  virtual void AcceptAccount(const ListedAccount& /*account*/) {}
   // Sets aside the line holding `where`, a view into the piece. The cause names the field and what it should have
   // held. It is stored, so it never quotes the input, which may hold secrets.
   virtual void Reject(std::string_view where, std::string cause) = 0;

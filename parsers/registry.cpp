@@ -16,12 +16,16 @@
 #include "parsers/slurm/scontrol.h"
 #include "parsers/slurm/sstat.h"
 #include "parsers/text/xml.h"
+#include "parsers/workflow/formats.h"
 
 namespace effarchive {
 
 std::span<const Format* const> Formats() {
   static constexpr std::array kFormats{
       // clang-format off
+      &kNextflowTraceFormat,
+      &kSnakemakeBenchmarkFormat,
+      &kSnakemakeJsonLinesFormat,
       &kSacctJsonFormat,
       &kJobcompFormat,
       &kScontrolFormat,
@@ -35,6 +39,7 @@ std::span<const Format* const> Formats() {
       &kScontrolNodesFormat,
       &kSinfoFormat,
       &kPbsNodesFormat,
+      &kAssociationsFormat,
       &kPbsAccountingFormat,
       &kQstatFullFormat,
       &kQstatDsvFormat,
@@ -70,6 +75,12 @@ std::optional<Error> ExplainUnreadable(const InputHead& head) {
   if (head.raw.starts_with(std::string_view("RRD\0", 4))) {
     return Error("this is a binary RRD database, whose layout depends on the machine that wrote it",
                  fmt::format("export it there: rrdtool dump '{0}' '{0}.xml'", head.path));
+  }
+  const bool is_of_cromwell = Contains(head.text, R"("calls")") &&
+                              (Contains(head.text, R"("shardIndex")") || Contains(head.text, R"("workflowName")"));
+  if (is_of_cromwell && Trim(head.text).starts_with('{')) {
+    return Error("it is Cromwell's metadata, which records neither CPU time nor memory",
+                 "run each task's command under /usr/bin/time -v, or export the jobs from the scheduler");
   }
   if (DeclaresXmlEntities(head.text)) {
     return Error("it declares XML entities, and the limit is the five standard ones",

@@ -62,6 +62,7 @@ std::string Readable(const Heading& heading, const Cell& cell) {
   if (const auto* text = std::get_if<std::string>(&cell)) return Printable(*text);
   const Real value = FiniteValue(cell);
   if (!value) return std::string(kUnknownMark);
+  if (heading.can_be_new && *value >= kChangeThatIsNew) return "new";
   return (heading.is_change && *value > 0 ? "+" : "") + ReadableNumber(heading.unit, *value);
 }
 

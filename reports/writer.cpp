@@ -17,9 +17,28 @@ std::size_t MostRowsIn(const Destination& destination) {
   return format.is_for_reading && (!format.is_for_terminal || destination.style.width) ? kMostRowsForPeople : SIZE_MAX;
 }
 
-std::string NoteOnRest(std::size_t rows) {
+std::string NoteOnRest(std::size_t shown, std::size_t rows) {
   return fmt::format("These are the first {} of {} rows. A workbook, CSV and JSON have them all.",
-                     FormatCount(kMostRowsForPeople), FormatCount(static_cast<std::int64_t>(rows)));
+                     FormatCount(static_cast<std::int64_t>(shown)), FormatCount(static_cast<std::int64_t>(rows)));
+}
+
+// Fewer, where a document has so many long tables that it would be too large to send.
+std::size_t MostRowsIn(const Destination& destination, const Document& document) {
+  constexpr std::size_t kStep = 250;
+  const auto count_cells = [&](std::size_t most_rows) {
+    std::size_t cells = 0;
+    for (const Section& section : document.sections) {
+      for (const Block& block : section.blocks) {
+        if (const auto* table = std::get_if<Table>(&block))
+          cells += std::min(table->rows.size(), most_rows) * table->headings.size();
+      }
+    }
+    return cells;
+  };
+  std::size_t most_rows = MostRowsIn(destination);
+  while (most_rows > kStep && document.sections.size() > 1 && count_cells(most_rows) > destination.format.most_cells)
+    most_rows -= kStep;
+  return most_rows;
 }
 
 // Nothing if no table is too long.
@@ -41,10 +60,10 @@ std::optional<Document> Shortened(const Document& document, std::size_t most_row
       const auto& table = std::get<Table>(block);
       blocks.emplace_back(Table{table.title,
                                 table.headings,
-                                {table.rows.begin(), table.rows.begin() + kMostRowsForPeople},
+                                {table.rows.begin(), table.rows.begin() + static_cast<std::ptrdiff_t>(most_rows)},
                                 table.total,
                                 table.name});
-      blocks.emplace_back(Paragraph{NoteOnRest(table.rows.size()), Paragraph::Tone::kNote});
+      blocks.emplace_back(Paragraph{NoteOnRest(most_rows, table.rows.size()), Paragraph::Tone::kNote});
     }
   }
   return shortened;
@@ -66,7 +85,7 @@ class PublishedTable : public TableSink {
     return most_rows_ == SIZE_MAX ? renderer_->NewBatch() : TableSink::NewBatch();
   }
   void End(std::span<const Cell> total) override {
-    if (rows_ > most_rows_) renderer_->Note(NoteOnRest(rows_));
+    if (rows_ > most_rows_) renderer_->Note(NoteOnRest(most_rows_, rows_));
     renderer_->End(total);
     output_.Commit();
   }
@@ -114,7 +133,7 @@ std::unique_ptr<TableSink> OpenTable(const Destination& destination) {
 
 void WriteDocument(const Document& document, const Destination& destination) {
   Output output(destination.file);
-  const std::optional<Document> shortened = Shortened(document, MostRowsIn(destination));
+  const std::optional<Document> shortened = Shortened(document, MostRowsIn(destination, document));
   destination.format.write_document(shortened ? *shortened : document, output, destination.style);
   output.Commit();
 }

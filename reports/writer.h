@@ -27,9 +27,11 @@ struct OutputFormat {
   bool is_for_terminal = false;  // It has room for a screenful.
   bool is_for_export = false;    // `export` offers it.
   bool has_pictures = false;
-  bool has_nesting = false;  // A long series is one member of a document, and buries no other.
+  bool has_nesting = false;           // A long series is one member of a document, and buries no other.
+  std::size_t most_cells = SIZE_MAX;  // In all the tables of a document.
 
   bool IsForPrograms() const { return !is_for_reading && !has_pictures; }
+  bool IsPage() const { return is_for_reading && has_pictures; }
   bool IsPlainText() const { return is_for_reading && !has_pictures; }
 };
 

@@ -11,7 +11,7 @@ function(add_suite folder)
   target_include_directories(${folder}_test PRIVATE .)
   target_compile_definitions(${folder}_test PRIVATE EFFARCHIVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${folder}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main rapidcheck)
-  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1")
+  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
 add_suite(model model TBB::tbb)
@@ -28,6 +28,9 @@ target_compile_definitions(cli_test PRIVATE EFFARCHIVE_BINARY_DIR="${PROJECT_BIN
 
 add_subdirectory(fuzz)
 
-# The review is read back by programs other than ours. Debian's Python is the one that has Debian's packages.
-add_test(NAME Review COMMAND /usr/bin/python3 -B -m unittest WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/review")
-set_tests_properties(Review PROPERTIES ENVIRONMENT "EFFARCHIVE=$<TARGET_FILE:effarchive>")
+# What the program writes is read back by programs other than ours. Debian's Python is the one that has Debian's packages.
+foreach(module IN ITEMS figures letters page recipes workbook)
+  add_test(NAME Python.${module} COMMAND /usr/bin/python3 -B -m unittest test_${module}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/review")
+  set_tests_properties(Python.${module} PROPERTIES ENVIRONMENT "EFFARCHIVE=$<TARGET_FILE:effarchive>")
+endforeach()

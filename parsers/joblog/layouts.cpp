@@ -4,12 +4,13 @@ namespace effarchive {
 
 extern const LogLayout kUsageFooterLayout;
 extern const LogLayout kSummaryLayout;
+extern const LogLayout kGnuTimeLayout;
 extern const LogLayout kKillMessageLayout;
 extern const LogLayout kPbsKillMessageLayout;
 
 std::span<const LogLayout* const> LogLayouts() {
-  static constexpr std::array kLayouts{&kUsageFooterLayout, &kSummaryLayout, &kKillMessageLayout,
-                                       &kPbsKillMessageLayout, &kStrayRowsLayout};
+  static constexpr std::array kLayouts{&kUsageFooterLayout, &kSummaryLayout,        &kGnuTimeLayout,
+                                       &kKillMessageLayout, &kPbsKillMessageLayout, &kStrayRowsLayout};
   return kLayouts;
 }
 

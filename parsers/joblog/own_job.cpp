@@ -46,7 +46,7 @@ void OwnJobSink::Deliver(Context context) {
     if (is_log && (is_of_one_job || (name.job && record.id.number == name.job->number))) {
       TakeAsHintIfJustStarted(record);
     }
-    has_named_job |= is_named && !record.IsStep();
+    has_named_job |= is_named && !record.IsStep() && record.source != Source::kGnuTime;
     ForwardingSink::Accept(record);
   }
   // Scripts describe the node that they run on, which must not pass for the whole of its partition.
@@ -55,7 +55,9 @@ void OwnJobSink::Deliver(Context context) {
   }
 
   // A number in a name that the user chose counts only if the text names no other job.
-  const bool says_nothing = context.is_all && !context.has_parts && records_.empty();
+  const bool says_nothing =
+      context.is_all && !context.has_parts &&
+      std::ranges::all_of(records_, [](const Record& one) { return one.source == Source::kGnuTime; });
   if (!name.job || has_named_job || !(name.is_default || says_nothing)) return;
   Record own{.id = *name.job,
              .raw_id = name.job->form == IdForm::kRaw ? name.job->number : Number(),

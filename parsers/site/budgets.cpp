@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "base/calendar.h"
@@ -18,20 +19,47 @@
 namespace effarchive {
 namespace {
 
-constexpr std::string_view kBudgetsHint = "the columns are: account, core_hours or gpu_hours, start, end, contact";
+constexpr std::string_view kBudgetsHint =
+    "the columns are: account, core_hours or gpu_hours or service_units, start, end, contact, cluster";
 
-enum class BudgetField : std::uint8_t { kAccount, kCoreHours, kGpuHours, kHours, kResource, kStart, kEnd, kContact };
+enum class BudgetField : std::uint8_t {
+  kAccount,
+  kCoreHours,
+  kGpuHours,
+  kServiceUnits,
+  kHours,
+  kTopUp,
+  kResource,
+  kStart,
+  kEnd,
+  kContact,
+  kCluster
+};
 
 // Headings in lower case, without anything but their letters. Of two headings for one field, the earlier here wins.
 constexpr auto kBudgetHeadings = std::to_array<std::pair<BudgetField, std::string_view>>({
     {BudgetField::kAccount, "account,accountname,slurmaccount,accountid,acct,projectid,projectcode,project"},
     {BudgetField::kCoreHours, "corehours,cpuhours,cpucorehours,corehour,cpuhour,corehrs,cpuhrs,coreh,cpuh"},
     {BudgetField::kGpuHours, "gpuhours,gpuhour,gpuhrs,gpuh"},
-    {BudgetField::kHours, "hours,budget,award,allocation,amount"},
+    {BudgetField::kServiceUnits, "serviceunits,serviceunit,sus,su,billinghours,billingunits,billing"},
+    {BudgetField::kHours, "hours,budget,award,awarded,allocation,amount"},
+    {BudgetField::kTopUp, "topup,topups,toppedup,supplement"},
+    {BudgetField::kCluster, "cluster,clustername"},
     {BudgetField::kResource, "resource,unit,units"},
     {BudgetField::kStart, "start,startdate,starts,from,validfrom,begin,begindate,periodstart"},
     {BudgetField::kEnd, "end,enddate,ends,to,until,validto,validuntil,expires,expiry,expirydate,periodend"},
     {BudgetField::kContact, "contact,contactemail,email,pi,piemail,owner"},
+});
+
+// Other columns are named in a warning, unless they plainly say nothing about the award. Those of the second list would
+// narrow it.
+constexpr std::string_view kRemarkHeadings = "note,notes,comment,comments,description,title,name,remarks,other";
+constexpr std::string_view kNarrowingHeadings = "partition,partitions,queue,qos,user,users,gputype";
+
+constexpr auto kAmountFields = std::to_array<std::pair<BudgetField, Budget::Resource>>({
+    {BudgetField::kCoreHours, Budget::Resource::kCores},
+    {BudgetField::kGpuHours, Budget::Resource::kGpus},
+    {BudgetField::kServiceUnits, Budget::Resource::kServiceUnits},
 });
 
 // `Budget (core-hours)` and `Core hours awarded` are both `corehours`.
@@ -39,6 +67,7 @@ std::string BareHeading(std::string_view heading) {
   std::string letters = Lowercase(heading);
   std::erase_if(letters, [](char byte) { return !IsLetter(byte); });
   for (const std::string_view word : {"budget", "awarded", "award", "allocated", "allocation", "granted", "optional"}) {
+    if (letters == "awarded") break;
     const std::size_t at = letters.find(word);
     if (at != std::string::npos && letters != word) letters.erase(at, word.size());
   }
@@ -52,7 +81,7 @@ void RequirePlainHours(std::string_view unit) {
   const std::string letters = BareHeading(unit);
   const auto starts = [&](std::string_view prefix) { return letters.starts_with(prefix); };
   if (std::ranges::any_of(SplitList("000,thousand,million,min,sec,day,year"), is_there) ||
-      std::ranges::any_of(SplitList("kcore,kcpu,kgpu,mcore,mcpu,mgpu"), starts)) {
+      std::ranges::any_of(SplitList("kcore,kcpu,kgpu,ksu,kservice,mcore,mcpu,mgpu,msu,mservice"), starts)) {
     throw Error(fmt::format("'{}' is not in plain hours", unit), "give hours, such as 250000 or 250k");
   }
 }
@@ -93,15 +122,38 @@ Number MidnightOfSerial(std::string_view text) {
   return days >= kOf2000 && days < kOf2100 ? (static_cast<std::int64_t>(*days) - kOf1970) * kDay : Number();
 }
 
+using KindOfBudget = std::tuple<std::string, std::string, Budget::Resource>;
+KindOfBudget KindOf(const Budget& budget) {
+  return {Lowercase(budget.account), Lowercase(budget.cluster), budget.resource};
+}
+bool LiesIn(const Budget& inner, const Budget& outer) { return inner.start >= outer.start && inner.end <= outer.end; }
+
+// A row whose period lies within that of another of its kind is a top-up of that one.
+std::vector<Budget> WithTopUpsJoined(std::vector<Budget> rows) {
+  std::ranges::stable_sort(rows, {}, [](const Budget& row) { return std::tuple(KindOf(row), row.start, -row.end); });
+  std::vector<Budget> awards;
+  for (Budget& row : rows) {
+    if (awards.empty() || KindOf(awards.back()) != KindOf(row) || !LiesIn(row, awards.back())) {
+      awards.push_back(std::move(row));
+      continue;
+    }
+    row.top_ups.push_back({row.start, row.hours});
+    std::ranges::copy(row.top_ups, std::back_inserter(awards.back().top_ups));
+  }
+  return awards;
+}
+
 class BudgetSheet {
  public:
-  explicit BudgetSheet(std::string_view text) : text_(text), stamps_(Zone(), OrderOfDates(text)) {}
+  BudgetSheet(std::string_view text, std::function<void(const std::string&)> warn)
+      : text_(text), warn_(std::move(warn)), stamps_(Zone(), OrderOfDates(text)) {}
 
   std::vector<Budget> Read() {
     if (!ReadSheet(text_, std::bind_front(&BudgetSheet::IsHeader, this), std::bind_front(&BudgetSheet::ReadRow, this)))
       throw Error("no row of headings has a column 'account'", std::string(kBudgetsHint));
     if (budgets_.empty()) throw Error("there is no budget under its headings");
-    return budgets_;
+    for (const std::string& warning : warnings_) warn_(warning);
+    return WithTopUpsJoined(budgets_);
   }
 
  private:
@@ -111,17 +163,36 @@ class BudgetSheet {
     row_ = row;
     FindColumns();
     if (!columns_.contains(kAccount) || columns_.size() < 2) return false;
-    if (!columns_.contains(kCoreHours) && !columns_.contains(kGpuHours) && !columns_.contains(kHours)) {
+    if (!HasColumnOfUnit() && !columns_.contains(kHours)) {
       throw Error("no column holds the hours awarded", std::string(kBudgetsHint));
     }
     if (!columns_.contains(kStart) || !columns_.contains(kEnd)) {
       throw Error(fmt::format("there is no column '{}'", columns_.contains(kStart) ? "end" : "start"),
                   std::string(kBudgetsHint));
     }
-    for (const BudgetField amounts : {kCoreHours, kGpuHours}) RequirePlainHours(Get(amounts));
-    if (!columns_.contains(kCoreHours) && !columns_.contains(kGpuHours)) RequirePlainHours(Get(kHours));
+    for (const auto& [amounts, resource] : kAmountFields) RequirePlainHours(Get(amounts));
+    if (!HasColumnOfUnit()) RequirePlainHours(Get(kHours));
     header_.assign(row.cells.begin(), row.cells.end());
     return true;
+  }
+
+  bool HasColumnOfUnit() const {
+    return std::ranges::any_of(kAmountFields, [&](const auto& amounts) { return columns_.contains(amounts.first); });
+  }
+
+  void AccountForOtherCells() {
+    for (std::size_t i = 0; i < header_.size(); ++i) {
+      const std::string heading = BareHeading(header_[i]);
+      const auto is_among = [&](std::string_view names) { return std::ranges::count(SplitList(names), heading) > 0; };
+      const bool is_read = std::ranges::any_of(columns_, [i](const auto& column) { return column.second == i; });
+      if (is_read || row_[i].empty() || is_among(kRemarkHeadings)) continue;
+      if (is_among(kNarrowingHeadings)) {
+        warnings_.insert(fmt::format("the column '{}' is passed over, so each award counts all the jobs of its account",
+                                     header_[i]));
+      } else {
+        warnings_.insert(fmt::format("the column '{}' is passed over", header_[i]));
+      }
+    }
   }
 
   void FindColumns() {
@@ -148,10 +219,13 @@ class BudgetSheet {
     if (Get(kAccount).empty()) throw Error("the account is missing");
     if (row_.delimiter == ",") RequireWholeAmounts();
 
-    Budget budget{.account = std::string(Get(kAccount)),
-                  .start = ReadDays(kStart).first,
-                  .end = ReadDays(kEnd).second,
-                  .contact = std::string(Get(kContact))};
+    Budget budget{
+        .account = std::string(Get(kAccount)),
+        .start = ReadDays(kStart).first,
+        .end = ReadDays(kEnd).second,
+        .contact = std::string(Get(kContact)),
+        .cluster = std::string(Get(kCluster) == "*" || EqualsIgnoringCase(Get(kCluster), "all") ? "" : Get(kCluster))};
+    AccountForOtherCells();
     if (budget.end <= budget.start) throw Error("it ends before it starts");
     if (!AddAwards(budget)) throw Error(fmt::format("{} has no hours", budget.account));
   }
@@ -159,9 +233,9 @@ class BudgetSheet {
   // Without quotes, `250,000` fills two cells. Only where both are for amounts can `250,500` be meant so.
   void RequireWholeAmounts() const {
     const auto is_amount = [&](std::size_t column) {
-      return std::ranges::any_of(std::array{kCoreHours, kGpuHours, kHours}, [&](BudgetField field) {
-        return columns_.contains(field) && columns_.at(field) == column;
-      });
+      return std::ranges::any_of(
+          std::array{kCoreHours, kGpuHours, kServiceUnits, kHours, kTopUp},
+          [&](BudgetField field) { return columns_.contains(field) && columns_.at(field) == column; });
     };
     for (std::size_t column = 0; column + 1 < row_.cells.size(); ++column) {
       const std::string_view amount = Trim(row_.cells[column]), next = row_.cells[column + 1];
@@ -175,23 +249,32 @@ class BudgetSheet {
 
   // False if all their cells are blank.
   bool AddAwards(const Budget& budget) {
-    if (!columns_.contains(kCoreHours) && !columns_.contains(kGpuHours)) {
-      return AddAward(budget, NamedResource(), Get(kHours));
-    }
-    if (!columns_.contains(kCoreHours) && !Get(kHours).empty() && IsDigit(Get(kHours).front())) {
+    const std::size_t before = budgets_.size();
+    bool has_any = !HasColumnOfUnit() && AddAward(budget, NamedResource(), Get(kHours));
+    if (HasColumnOfUnit() && !columns_.contains(kCoreHours) && StartsWithOneOf(Get(kHours), "0123456789")) {
       throw Error(fmt::format("the column '{}' may or may not be core-hours", header_.at(columns_.at(kHours))),
                   "call it core_hours if it is, and else by a name such as 'other'");
     }
-    const bool has_cores = AddAward(budget, Budget::Resource::kCores, Get(kCoreHours));
-    return AddAward(budget, Budget::Resource::kGpus, Get(kGpuHours)) || has_cores;
+    for (const auto& [amounts, resource] : kAmountFields) has_any |= AddAward(budget, resource, Get(amounts));
+    // The column may also just mark the rows that are top-ups.
+    if (!StartsWithOneOf(Get(kTopUp), "0123456789") || Get(kTopUp) == "0" || Get(kTopUp) == "1") return has_any;
+    if (budgets_.size() != before + 1) throw Error("its top-up could be of any unit", "give it a row of its own");
+    budgets_.back().top_ups.push_back(
+        {budget.start, ParseAmount(Get(kTopUp), /*has_decimal_comma=*/row_.delimiter == ";")});
+    return true;
   }
 
-  Budget::Resource NamedResource() const {
+  Budget::Resource NamedResource() {
     RequirePlainHours(Get(kResource));
     const std::string unit = Lowercase(Get(kResource));
     if (Contains(unit, "gpu")) return Budget::Resource::kGpus;
+    if (unit == "su" || unit == "sus" || unit.starts_with("service") || unit.starts_with("billing"))
+      return Budget::Resource::kServiceUnits;
+    if (unit.empty())
+      warnings_.insert(fmt::format("'{}' has no unit, and is read as core-hours; a column 'unit' can say service_units",
+                                   header_.at(columns_.at(kHours))));
     if (unit.empty() || Contains(unit, "cpu") || Contains(unit, "core")) return Budget::Resource::kCores;
-    throw Error(fmt::format("'{}' is neither core-hours nor GPU-hours", Get(kResource)));
+    throw Error(fmt::format("'{}' is not core-hours, GPU-hours or service units", Get(kResource)));
   }
 
   // The midnights before and after a day or a month.
@@ -222,28 +305,37 @@ class BudgetSheet {
     budget.resource = resource;
     budget.hours = ParseAmount(amount, /*has_decimal_comma=*/row_.delimiter == ";");
     if (budget.hours == 0) return true;
-    auto& periods = periods_[{Lowercase(budget.account), resource}];
-    for (const auto& [start, end] : periods) {
-      if (start >= budget.end || budget.start >= end) continue;
+    std::vector<Budget>& others = alike_[KindOf(budget)];
+    for (const Budget& other : others) {
+      if (other.start >= budget.end || budget.start >= other.end) continue;
+      const bool is_repeat = other.start == budget.start && other.end == budget.end && other.hours == budget.hours;
+      if (is_repeat && Get(kTopUp).empty())
+        throw Error(fmt::format("{} already has just this budget", budget.account),
+                    "if it is a top-up, add the two up in one row");
+      if (LiesIn(budget, other) || LiesIn(other, budget)) continue;
       throw Error(fmt::format("{} already has a budget for a part of this period", budget.account),
-                  "add the two up in one row");
+                  "a top-up must lie within the period of its award");
     }
-    periods.emplace_back(budget.start, budget.end);
+    others.push_back(budget);
     budgets_.push_back(std::move(budget));
     return true;
   }
 
   std::string_view text_;
+  std::function<void(const std::string&)> warn_;
+  std::set<std::string> warnings_;
   StampReader stamps_;
   std::vector<std::string> header_;
   std::map<BudgetField, std::size_t> columns_;
   SheetRow row_;
   std::vector<Budget> budgets_;
-  std::map<std::pair<std::string, Budget::Resource>, std::vector<std::pair<std::int64_t, std::int64_t>>> periods_;
+  std::map<KindOfBudget, std::vector<Budget>> alike_;
 };
 
 }  // namespace
 
-std::vector<Budget> ParseBudgets(std::string_view text) { return BudgetSheet(text).Read(); }
+std::vector<Budget> ParseBudgets(std::string_view text, const std::function<void(const std::string&)>& warn) {
+  return BudgetSheet(text, warn).Read();
+}
 
 }  // namespace effarchive

@@ -9,4 +9,6 @@ extern const Format kScontrolNodesFormat;  // scontrol show node, with or withou
 extern const Format kSinfoFormat;          // sinfo -Nl, or any -o or -O with the hosts and their CPUs
 extern const Format kPbsNodesFormat;       // pbsnodes -a or -av, of PBS Professional or Torque
 
+extern const Format kAssociationsFormat;  // The tree of accounts: sacctmgr show assoc tree -P
+
 }  // namespace effarchive

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "model/rules/repeated_hour.h"
+#include "parsers/slurm/labels.h"
 
 namespace effarchive {
 namespace {
@@ -81,6 +82,11 @@ Record ReadControllerJob(NamedValues& values, StampReader& stamps, TextPool& tex
   record.account = texts.Intern(values.Plain("Account"));
   record.partition = texts.Intern(values.Plain("Partition"));
   record.qos = texts.Intern(values.Plain("QOS"));
+  const auto either = [&](const char* of_scontrol, const char* of_jobcomp) {
+    return values.Plain(values.Has(of_scontrol) ? of_scontrol : of_jobcomp);
+  };
+  SetLabels({either("Reservation", "ReservationName"), either("WCKey", "WcKey"), values.Plain("Reason")}, texts,
+            record);
   record.node_list = texts.Intern(values.Plain("NodeList"));
   record.submit = values.Stamp("SubmitTime", stamps);
   record.eligible = values.Stamp("EligibleTime", stamps);

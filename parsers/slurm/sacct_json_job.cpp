@@ -10,6 +10,7 @@
 #include "model/rules/task_set.h"
 #include "parsers/limits.h"
 #include "parsers/slurm/js1.h"
+#include "parsers/slurm/labels.h"
 #include "parsers/slurm/no_hosts.h"
 #include "parsers/slurm/task_mask.h"
 #include "parsers/slurm/tres.h"
@@ -239,6 +240,8 @@ Record ReadJsonJob(const SlurmJson& json, RecordSink& sink) {
   job.account = texts.Intern(json["account"].text());
   job.partition = texts.Intern(json["partition"].text());
   job.qos = texts.Intern(json["qos"].text());
+  SetLabels({json["reservation"]["name"].text(), json["wckey"]["wckey"].text(), json["state"]["reason"].text()}, texts,
+            job);
   job.name = texts.Intern(json["name"].text());
   job.time_limit_s = time["limit"].small_number().IfPositive() * kMinute;
   // slurmrestd leaves the name out where it cannot look it up.

@@ -17,6 +17,7 @@ class ForwardingSink : public RecordSink {
   void Accept(const Record& record) override { next_.Accept(record); }
   void Accept(Series series) override { next_.Accept(std::move(series)); }
   void AcceptNode(const ListedNode& node) override { next_.AcceptNode(node); }
+  void AcceptAccount(const ListedAccount& account) override { next_.AcceptAccount(account); }
   void Reject(std::string_view where, std::string cause) override { next_.Reject(where, std::move(cause)); }
   void LeaveUnread(std::string_view where, std::string cause) override { next_.LeaveUnread(where, std::move(cause)); }
   void Warn(std::string message) override { next_.Warn(std::move(message)); }

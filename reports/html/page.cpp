@@ -26,6 +26,7 @@ void BeginPage(Output& output, std::string_view title, std::string_view subtitle
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
 <meta http-equiv="Content-Security-Policy"
       content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>{0}</title>
@@ -38,12 +39,14 @@ void BeginPage(Output& output, std::string_view title, std::string_view subtitle
                            EscapeMarkup(title.empty() ? "effarchive" : title), EscapeMarkup(subtitle), kPageStyle));
 }
 
-void EndPage(Output& output) { output.Write(fmt::format("<script>\n{}</script>\n</body>\n</html>\n", kPageScript)); }
+void EndPage(Output& output) {
+  output.Write(fmt::format("</main>\n<script>\n{}</script>\n</body>\n</html>\n", kPageScript));
+}
 
 void WriteContents(Output& output, const Document& document) {
   constexpr std::size_t kFewestToList = 6;
   if (document.sections.size() < kFewestToList) return;
-  output.Write("<nav>");
+  output.Write(R"(<nav aria-label="Sections">)");
   for (const Section& section : document.sections) {
     if (section.title.empty() || section.blocks.empty()) continue;
     output.Write(fmt::format(R"(<a href="#{}">{}</a>)", EscapeMarkup(section.name), EscapeMarkup(section.title)));
@@ -79,7 +82,10 @@ void WriteHtmlBlock(Output& output, const Facts& facts) {
 
 void WriteHtmlBlock(Output& output, const Table& table) { HtmlTable(output, table.rows).Write(table); }
 
-void WriteHtmlBlock(Output& output, const Chart& chart) { output.Write("<figure>" + SvgOfChart(chart) + "</figure>"); }
+void WriteHtmlBlock(Output& output, const Chart& chart) {
+  // Shrunk to a phone's width, its words would be too small to read.
+  output.Write("<figure>" + SvgOfChart(chart, kChartWidth) + SvgOfChart(chart, kNarrowChartWidth) + "</figure>");
+}
 
 class HtmlTablePage : public HtmlTable {
  public:
@@ -87,7 +93,7 @@ class HtmlTablePage : public HtmlTable {
 
   void Begin(std::string_view title, std::span<const Heading> headings) override {
     BeginPage(output(), title, "");
-    output().Write("<section>\n");
+    output().Write("<main><section>\n");
     HtmlTable::Begin("", headings);
   }
   void Note(std::string_view text) override { note_ = text; }
@@ -105,6 +111,7 @@ class HtmlTablePage : public HtmlTable {
 void WriteHtmlDocument(const Document& document, Output& output, const TerminalStyle& /*style*/) {
   BeginPage(output, document.title, document.subtitle);
   WriteContents(output, document);
+  output.Write("<main>\n");
   for (const Section& section : document.sections) {
     if (section.blocks.empty()) continue;
     output.Write(fmt::format("<section id=\"{}\">\n", EscapeMarkup(section.name)));
@@ -125,6 +132,7 @@ const OutputFormat kHtmlFormat{.name = "html",
                                .open_table = OpenSink<HtmlTablePage>,
                                .write_document = WriteHtmlDocument,
                                .is_for_reading = true,
-                               .has_pictures = true};
+                               .has_pictures = true,
+                               .most_cells = 140'000};
 
 }  // namespace effarchive

@@ -2,11 +2,22 @@
 
 const FIRST_ROWS = 25;
 const FEWEST_TO_SEARCH = 16;
+const FILTERS = ["cluster", "partition"];
+const DRILLED_BY = ["department", "account", "user"];
 const collator = new Intl.Collator(undefined, { numeric: true });
-const viewOfTable = new Map();
 
 function create(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
+}
+
+// The address holds the view: `#findings?account=NAME&user=NAME`. Its scope maps columns to the texts that rows must have.
+function readAddress() {
+  const [section, ...query] = location.hash.slice(1).split("?");
+  return { section, scope: new Map(new URLSearchParams(query.join("?"))) };
+}
+
+function addressOf(section, scope) {
+  return `#${section}${scope.size > 0 ? "?" : ""}${new URLSearchParams([...scope])}`;
 }
 
 // Makes one table sortable and searchable, and shows a long one a part at a time.
@@ -15,56 +26,70 @@ class TableView {
     this.table = table;
     this.headers = [...table.tHead.rows[0].cells];
     this.rows = [...table.tBodies[0].rows];
-    this.scope = new Map(); // Column name to the text that a drill-down asked for.
+    this.links = [];
     this.showsAll = false;
     this.addTools();
     this.headers.forEach((header, column) => {
-      header.tabIndex = 0;
+      header.replaceChildren(create("button", { textContent: header.textContent }));
       header.onclick = () => this.sortBy(column);
-      header.onkeydown = (event) => event.key === "Enter" && this.sortBy(column);
-      if (header.dataset.details) this.addLinks(column);
+      if (document.getElementById(header.dataset.details)) this.addLinks(column);
     });
-    this.refresh();
+    table.classList.toggle("cards", this.headers.length > 4);
+    for (const row of table.tFoot?.rows ?? []) this.label(row);
   }
 
   addTools() {
-    this.search = create("input", { type: "search", placeholder: "Search", oninput: () => this.refresh() });
+    this.search = create("input", { type: "search", placeholder: "Search", ariaLabel: "Search this table" });
+    this.search.oninput = () => this.refresh();
     this.search.hidden = this.rows.length < FEWEST_TO_SEARCH;
-    this.scopeButton = create("button", { className: "scope", onclick: () => this.narrowTo(new Map()) });
     this.count = create("span", { className: "count" });
+    this.remark = create("span");
     this.more = create("button", { className: "more", textContent: "Show all" });
     this.more.onclick = () => {
       this.showsAll = true;
       this.refresh();
+      this.search.focus();
     };
     this.tools = create("div", { className: "tools" });
-    this.tools.append(this.search, this.scopeButton, this.count, this.more);
+    this.tools.append(this.search, this.count, this.more, this.remark);
     this.table.parentElement.before(this.tools);
   }
 
   addLinks(column) {
-    const section = document.getElementById(this.headers[column].dataset.details);
-    const target = section?.querySelector("table");
-    if (!target) return;
+    const names = DRILLED_BY.filter((name) => this.columnOf(name) >= 0 && this.columnOf(name) <= column);
     for (const row of this.rows) {
-      const link = create("a", { href: `#${section.id}`, textContent: row.cells[column].textContent });
-      link.onclick = () => viewOfTable.get(target).narrowTo(this.keysOf(row, column));
-      row.cells[column].replaceChildren(link);
+      const cell = row.cells[column];
+      if (!cell.textContent) continue;
+      const link = create("a", { textContent: cell.textContent });
+      const keys = names.map((name) => [name, row.cells[this.columnOf(name)].textContent]);
+      this.links.push({ link, section: this.headers[column].dataset.details, keys });
+      cell.replaceChildren(link);
     }
   }
 
-  // The texts that name a row, up to and including a column.
-  keysOf(row, lastColumn) {
-    const keys = this.headers.slice(0, lastColumn + 1).filter((header) => !header.classList.contains("number"));
-    return new Map(keys.map((header) => [header.dataset.name, row.cells[header.cellIndex].textContent]));
+  // For the style of a phone.
+  label(row) {
+    for (const cell of row.cells) cell.dataset.title ??= this.headers[cell.cellIndex].textContent;
   }
 
   columnOf(name) {
     return this.headers.findIndex((header) => header.dataset.name === name);
   }
 
+  textsIn(name) {
+    const column = this.columnOf(name);
+    return column < 0 ? [] : this.rows.map((row) => row.cells[column].textContent);
+  }
+
   narrowTo(scope) {
-    this.scope = new Map([...scope].filter(([name]) => this.columnOf(name) >= 0));
+    this.scope = [...scope].filter(([name]) => this.columnOf(name) >= 0);
+    const lacking = [...scope.keys()].filter((name) => this.columnOf(name) < 0);
+    this.remark.textContent = [
+      this.scope.length > 0 ? `Only ${this.scope.map(([, text]) => text).join(" / ")}.` : "",
+      lacking.length > 0 ? `Not divided by ${lacking.join(" or ")}.` : "",
+    ].join(" ").trim();
+    const filters = [...scope].filter(([name]) => FILTERS.includes(name));
+    for (const { link, section, keys } of this.links) link.href = addressOf(section, new Map([...filters, ...keys]));
     this.search.value = "";
     this.refresh();
   }
@@ -95,26 +120,86 @@ class TableView {
 
   refresh() {
     const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const scope = [...this.scope].map(([name, text]) => [this.columnOf(name), text]);
+    const scope = this.scope.map(([name, text]) => [this.columnOf(name), text]);
     const holds = (row, word) => [...row.cells].some((cell) => cell.textContent.toLowerCase().includes(word));
     let matching = 0;
     let shown = 0;
     for (const row of this.rows) {
-      const matches =
+      row.hidden = !(
         scope.every(([column, text]) => row.cells[column].textContent === text) &&
-        words.every((word) => holds(row, word));
-      matching += matches;
-      row.hidden = !matches || (!this.showsAll && matching > FIRST_ROWS);
-      shown += !row.hidden;
+        words.every((word) => holds(row, word))
+      );
+      matching += !row.hidden;
+      // Later rows are still printed.
+      if (row.classList.toggle("later", !this.showsAll && matching > FIRST_ROWS) || row.hidden) continue;
+      this.label(row);
+      ++shown;
     }
     this.count.textContent = `${shown.toLocaleString("en")} of ${this.rows.length.toLocaleString("en")} rows`;
     this.more.hidden = shown === matching;
-    this.scopeButton.hidden = scope.length === 0;
-    this.scopeButton.textContent = `${[...this.scope.values()].join(" / ")} ✕`;
-    this.tools.hidden = this.search.hidden && this.scopeButton.hidden;
+    this.tools.hidden = this.search.hidden && !this.remark.textContent;
     // The total is of every row, so it would mislead under a selection.
     if (this.table.tFoot) this.table.tFoot.hidden = matching < this.rows.length;
   }
+
+  // One that scrolls must be within reach of the keyboard.
+  fitFrame() {
+    const frame = this.table.parentElement;
+    if (frame.scrollWidth > frame.clientWidth) frame.tabIndex = 0;
+  }
 }
 
-for (const table of document.querySelectorAll("table")) viewOfTable.set(table, new TableView(table));
+// The links to the sections, the filters, and the way out of a drill-down.
+class Menu {
+  constructor(nav, views) {
+    this.links = [...nav.querySelectorAll("a")].map((link) => ({ link, section: link.hash.slice(1) }));
+    this.selects = new Map();
+    for (const name of FILTERS) {
+      const texts = [...new Set(views.flatMap((view) => view.textsIn(name)))].filter(Boolean).sort(collator.compare);
+      if (texts.length < 2) continue;
+      const select = create("select", { name, ariaLabel: `Filter by ${name}` });
+      select.append(new Option(`All ${name}s`, ""), ...texts.map((text) => new Option(text, text)));
+      select.onchange = () => Menu.change([[name, select.value]]);
+      this.selects.set(name, nav.appendChild(select));
+    }
+    this.wayOut = nav.appendChild(create("button", { className: "scope", title: "Show everyone again" }));
+    this.wayOut.onclick = () => Menu.change(DRILLED_BY.map((name) => [name, ""]));
+  }
+
+  static change(entries) {
+    const { section, scope } = readAddress();
+    location.hash = addressOf(section, new Map([...new Map([...scope, ...entries])].filter(([, text]) => text)));
+  }
+
+  show(scope) {
+    for (const { link, section } of this.links) link.href = addressOf(section, scope);
+    for (const [name, select] of this.selects) select.value = scope.get(name) ?? "";
+    const drilled = DRILLED_BY.filter((name) => scope.has(name));
+    this.wayOut.hidden = drilled.length === 0;
+    this.wayOut.textContent = `${drilled.map((name) => scope.get(name)).join(" / ")} ✕`;
+  }
+}
+
+const views = [...document.querySelectorAll("table")].map((table) => new TableView(table));
+const nav = document.querySelector("nav");
+const menu = nav && new Menu(nav, views);
+
+function showAddress() {
+  const { section, scope } = readAddress();
+  for (const view of views) view.narrowTo(scope);
+  menu?.show(scope);
+  const target = document.getElementById(section);
+  if (!target) return;
+  const isCovered = nav && getComputedStyle(nav).position === "sticky";
+  document.documentElement.style.scrollPaddingTop = `${isCovered ? nav.offsetHeight : 0}px`;
+  target.scrollIntoView();
+  // Tab goes on from there, unless a filter is being chosen.
+  if (document.activeElement.tagName === "SELECT") return;
+  target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+}
+
+history.scrollRestoration = "manual";
+addEventListener("hashchange", showAddress);
+showAddress();
+for (const view of views) view.fitFrame();

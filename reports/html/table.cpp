@@ -53,10 +53,13 @@ void HtmlTable::WriteCell(std::size_t column, const Cell& cell, bool is_total) {
     return;
   }
   constexpr std::size_t kLongestUnbroken = 32;
+  const bool is_code = heading.is_code;
   const std::string text = Readable(heading, cell);
-  const std::string_view layout = text.size() > kLongestUnbroken ? "prose" : "";
-  const std::string classes =
-      fmt::format("{} {}", IsQuantity(heading.unit) ? "number" : layout, GradeClass(heading, cell));
+  const std::string_view layout = is_code                          ? "code"
+                                  : IsTime(heading.unit)           ? "time"
+                                  : text.size() > kLongestUnbroken ? "prose"
+                                                                   : "";
+  const std::string classes = fmt::format("{} {}", layout, GradeClass(heading, cell));
   output_.Write(classes == " " ? "<td" : fmt::format(R"(<td class="{}")", Trim(classes)));
   if (const Real value = FiniteValue(cell)) {
     output_.Write(R"( data-value=")");
@@ -66,7 +69,9 @@ void HtmlTable::WriteCell(std::size_t column, const Cell& cell, bool is_total) {
       output_.Write(fmt::format(R"( style="--bar:{:.1f}%")", 100 * *value / largest_[column]));
     }
   }
-  output_.Write(fmt::format(">{}</td>", EscapeMarkup(text)));
+  std::vector<std::string> lines;
+  for (const std::string_view line : SplitList(is_code ? TextOf(cell) : "", '\n')) lines.push_back(EscapeMarkup(line));
+  output_.Write(fmt::format(">{}</td>", is_code ? fmt::to_string(fmt::join(lines, "<br>")) : EscapeMarkup(text)));
 }
 
 }  // namespace effarchive

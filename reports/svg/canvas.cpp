@@ -7,9 +7,10 @@
 
 namespace effarchive {
 
-void Canvas::Rectangle(const Box& box, Rgb colour, std::string_view tip) {
+void Canvas::Rectangle(const Box& box, Rgb colour, std::string_view tip, double opacity) {
   shapes_ += fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="#{:06x}")", box.left,
                          box.top, box.width(), box.height(), colour);
+  if (opacity < 1) shapes_ += fmt::format(R"( fill-opacity="{:.2f}")", opacity);
   EndShape("rect", tip);
 }
 

@@ -36,7 +36,7 @@ struct Lettering {
 // Collects SVG shapes. A `tip` appears when the pointer rests on its shape.
 class Canvas {
  public:
-  void Rectangle(const Box& box, Rgb colour, std::string_view tip = {});
+  void Rectangle(const Box& box, Rgb colour, std::string_view tip = {}, double opacity = 1);
   void Dot(Point centre, double radius, Rgb colour, std::string_view tip = {});
   void Rule(Point from, Point to, Rgb colour = kRuleColour);
   void Curve(std::span<const Point> points, Rgb colour, bool is_dashed, std::string_view tip);

@@ -51,8 +51,8 @@ void DrawStacks(const Chart& chart, Frame& frame, const auto& place) {
   }
 }
 
-Frame DrawColumns(const Chart& chart) {
-  Frame frame(chart, kPlotHeight);
+Frame DrawColumns(const Chart& chart, double width) {
+  Frame frame(chart, width, kPlotHeight);
   const Axis axis = StackedAxis(chart);
   std::vector<std::string> labels;
   labels.reserve(chart.data.rows.size());
@@ -71,8 +71,8 @@ Frame DrawColumns(const Chart& chart) {
   return frame;
 }
 
-Frame DrawBars(const Chart& chart) {
-  Frame frame(chart, kRowHeight * static_cast<double>(chart.data.rows.size()));
+Frame DrawBars(const Chart& chart, double width) {
+  Frame frame(chart, width, kRowHeight * static_cast<double>(chart.data.rows.size()));
   const Axis axis = StackedAxis(chart);
   frame.AddRowLabels(chart.data);
   frame.AddBottomAxis(axis, /*has_grid=*/true);
@@ -107,9 +107,9 @@ void DrawCurves(const Chart& chart, std::size_t column, const Axis& across, cons
   end_run();
 }
 
-Frame DrawLines(const Chart& chart) {
+Frame DrawLines(const Chart& chart, double width) {
   const Table& data = chart.data;
-  Frame frame(chart, kPlotHeight);
+  Frame frame(chart, width, kPlotHeight);
   const Axis up = ValueAxis(data.headings[1].unit, LargestValue(chart));
   const Axis across = SpanAxis(data.headings[0].unit, FiniteValue(data.rows.front()[0]).value_or(0),
                                FiniteValue(data.rows.back()[0]).value_or(0));
@@ -123,14 +123,14 @@ Frame DrawLines(const Chart& chart) {
 
 // The labels may use the margins above and to the right, but not those of the axes.
 void LabelPoints(Frame& frame, std::span<const Point> points, std::span<const std::string> labels) {
-  const Box room{frame.plot().left, frame.plot().top - 8, kChartWidth, frame.plot().bottom + 6};
+  const Box room{frame.plot().left, frame.plot().top - 8, frame.width(), frame.plot().bottom + 6};
   const std::vector<std::optional<Box>> places = PlaceLabels(points, labels, room);
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (const std::optional<Box>& place = places[i]) DrawPointLabel(frame.canvas(), points[i], labels[i], *place);
   }
 }
 
-Frame DrawScatter(const Chart& chart) {
+Frame DrawScatter(const Chart& chart, double width) {
   const Table& data = chart.data;
   const auto is_plottable = [](const Row& row) { return FiniteValue(row[1]) > 0 && FiniteValue(row[2]); };
   const double largest = LargestIn(data.rows, 1);
@@ -140,7 +140,7 @@ Frame DrawScatter(const Chart& chart) {
   }
   const Axis across = largest > 0 ? LogarithmicAxis(smallest, largest) : LogarithmicAxis(1, 10);
   const Axis up = ValueAxis(data.headings[2].unit, LargestValue(chart));
-  Frame frame(chart, kPlotHeight + kRowHeight);
+  Frame frame(chart, width, kPlotHeight + kRowHeight);
   frame.AddLeftTitle(TitleOf(data.headings[2]));
   frame.AddLeftAxis(up);
   frame.AddBottomAxis(across, /*has_grid=*/true);
@@ -164,17 +164,9 @@ Frame DrawScatter(const Chart& chart) {
   return frame;
 }
 
-Rgb Tint(Rgb colour, double strength) {
-  Rgb tint = 0;
-  for (const unsigned shift : {16U, 8U, 0U}) {
-    tint |= static_cast<Rgb>(std::lround(255 - strength * (255 - ((colour >> shift) & 0xFFU)))) << shift;
-  }
-  return tint;
-}
-
-Frame DrawHeatMap(const Chart& chart) {
+Frame DrawHeatMap(const Chart& chart, double width) {
   const Table& data = chart.data;
-  Frame frame(chart, kRowHeight * static_cast<double>(data.rows.size()));
+  Frame frame(chart, width, kRowHeight * static_cast<double>(data.rows.size()));
   std::vector<std::string> labels;
   for (const Heading& heading : std::span(data.headings).subspan(1)) labels.push_back(TitleOf(heading));
   frame.AddLeftTitle(TitleOf(data.headings[0]));
@@ -192,45 +184,45 @@ Frame DrawHeatMap(const Chart& chart) {
       const double left = frame.plot().left + static_cast<double>(column - 1) * step;
       // The root keeps small values visible beside one that dwarfs them.
       const double strength = *value > 0 ? 0.08 + 0.92 * std::sqrt(*value / largest) : 0.03;
-      frame.canvas().Rectangle({left, top, left + step - 1, top + kRowHeight - 1}, Tint(kBlue, strength),
-                               TipOf(data, row, column));
+      frame.canvas().Rectangle({left, top, left + step - 1, top + kRowHeight - 1}, kBlue, TipOf(data, row, column),
+                               strength);
       const std::string figure = CompactNumber(*value < 10 ? std::round(*value * 10) / 10 : std::round(*value));
       if (figure == "0" || Canvas::LabelWidth(figure) > step) continue;
       frame.canvas().Label({left + step / 2, top + kRowHeight / 2}, figure,
-                           {.anchor = "middle", .colour = strength > 0.7 ? kWhite : kInkColour});
+                           {.anchor = "middle", .colour = strength > 0.8 ? kWhite : kInkColour});
     }
     top += kRowHeight;
   }
   return frame;
 }
 
-Frame Draw(const Chart& chart) {
+Frame Draw(const Chart& chart, double width) {
   if (HasNothingToDraw(chart)) {
-    Frame frame(chart, 2 * kRowHeight);
+    Frame frame(chart, width, 2 * kRowHeight);
     frame.canvas().Label({frame.plot().left, frame.plot().top + kRowHeight / 2}, kNothingToDraw);
     return frame;
   }
   switch (chart.kind) {
     case Chart::Kind::kColumns:
-      return DrawColumns(chart);
+      return DrawColumns(chart, width);
     case Chart::Kind::kBars:
-      return DrawBars(chart);
+      return DrawBars(chart, width);
     case Chart::Kind::kLines:
-      return DrawLines(chart);
+      return DrawLines(chart, width);
     case Chart::Kind::kScatter:
-      return DrawScatter(chart);
+      return DrawScatter(chart, width);
     default:
-      return DrawHeatMap(chart);
+      return DrawHeatMap(chart, width);
   }
 }
 
-std::string SvgElement(std::string_view title, double height, std::string_view shapes) {
+std::string SvgElement(std::string_view title, double width, double height, std::string_view shapes) {
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1:.0f}" viewBox="0 0 {0} {1:.0f}" role="img" )"
       R"(aria-label="{2}" font-family="Helvetica, Arial, sans-serif" font-size="12">)"
       R"(<rect width="100%" height="100%" fill="#fff"/>)"
       "\n{3}</svg>\n",
-      kChartWidth, height, EscapeMarkup(title), shapes);
+      width, height, EscapeMarkup(title), shapes);
 }
 
 // The document's charts, one below the other.
@@ -241,20 +233,20 @@ void WriteSvgDocument(const Document& document, Output& output, const TerminalSt
     for (const Block& block : section.blocks) {
       const auto* chart = std::get_if<Chart>(&block);
       if (!chart) continue;
-      Frame frame = Draw(*chart);
+      Frame frame = Draw(*chart, kChartWidth);
       shapes += fmt::format("<g transform=\"translate(0 {:.0f})\">\n{}</g>\n", height, frame.canvas().shapes());
       height += frame.height();
     }
   }
   if (shapes.empty()) throw Error("SVG is for charts, and this result has none", "write .html instead");
-  output.Write(SvgElement(document.title, height, shapes));
+  output.Write(SvgElement(document.title, kChartWidth, height, shapes));
 }
 
 }  // namespace
 
-std::string SvgOfChart(const Chart& chart) {
-  Frame frame = Draw(chart);
-  return SvgElement(chart.data.title, frame.height(), frame.canvas().shapes());
+std::string SvgOfChart(const Chart& chart, double width) {
+  Frame frame = Draw(chart, width);
+  return SvgElement(chart.data.title, width, frame.height(), frame.canvas().shapes());
 }
 
 const OutputFormat kSvgFormat{

@@ -6,7 +6,9 @@
 
 namespace effarchive {
 
+inline constexpr double kChartWidth = 640, kNarrowChartWidth = 360;
+
 // An <svg> element that scales to its container.
-std::string SvgOfChart(const Chart& chart);
+std::string SvgOfChart(const Chart& chart, double width = kChartWidth);
 
 }  // namespace effarchive

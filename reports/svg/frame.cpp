@@ -16,9 +16,10 @@ constexpr int kLongestLabel = 26;
 
 }  // namespace
 
-Frame::Frame(const Chart& chart, double plot_height) : plot_{kFrameMargin, kFrameMargin, kChartWidth - 32, 0} {
-  constexpr int kTitleLetters = 80;
-  for (const std::string& line : Wrap(Printable(chart.data.title), kTitleLetters)) {
+Frame::Frame(const Chart& chart, double width, double plot_height)
+    : plot_{kFrameMargin, kFrameMargin, width * 0.95, 0}, width_(width) {
+  constexpr double kTitleLetter = 8;
+  for (const std::string& line : Wrap(Printable(chart.data.title), static_cast<int>(width / kTitleLetter))) {
     canvas_.Label({kFrameMargin, plot_.top + kTextLine / 2}, line, {.colour = kInkColour, .is_title = true});
     plot_.top += kTextLine + 2;
   }
@@ -38,7 +39,7 @@ void Frame::AddLegend(const Chart& chart) {
     const std::string name = is_rest ? fmt::format("and {} more", count - series)
                                      : Shorten(Printable(TitleOf(chart.data.headings[series + 1])), kLongestLabel);
     const double width = Canvas::LabelWidth(name) + 28;
-    if (x + width > kChartWidth) {
+    if (x + width > width_) {
       x = kFrameMargin;
       plot_.top += kTextLine;
     }
@@ -67,7 +68,9 @@ void Frame::AddLeftAxis(const Axis& axis) {
 }
 
 void Frame::AddRowLabels(const Table& data) {
-  const auto label_of = [&](const Row& row) { return Shorten(Readable(data.headings[0], row[0]), kLongestLabel); };
+  const auto label_of = [&](const Row& row) {
+    return Shorten(Readable(data.headings[0], row[0]), static_cast<int>(width_ / 24));
+  };
   double widest = 0;
   for (const Row& row : data.rows) widest = std::max(widest, Canvas::LabelWidth(label_of(row)));
   plot_.left += widest + 10;
@@ -80,10 +83,14 @@ void Frame::AddRowLabels(const Table& data) {
 }
 
 void Frame::AddBottomAxis(const Axis& axis, bool has_grid) {
+  double free_from = 0;
   for (const Axis::Tick& tick : axis.ticks) {
     const double x = X(axis, tick.value);
     canvas_.Rule({x, has_grid ? plot_.top : plot_.bottom}, {x, plot_.bottom + 4}, has_grid ? kRuleColour : kGrey);
+    const double half = Canvas::LabelWidth(tick.label) / 2;
+    if (x - half < free_from || x + half > width_) continue;
     canvas_.Label({x, plot_.bottom + 14}, tick.label, {.anchor = "middle"});
+    free_from = x + half + 4;
   }
   height_ += kTextLine;
 }
@@ -94,8 +101,9 @@ void Frame::AddBottomLabels(std::span<const std::string> labels) {
   double widest = 0;
   for (const std::string& label : labels) widest = std::max(widest, Canvas::LabelWidth(Shorten(label, kLongestLabel)));
   const double step = plot_.width() / static_cast<double>(labels.size());
-  const bool is_slanted = widest > step;
-  const auto every = static_cast<std::size_t>(is_slanted ? std::ceil(kTextLine / kSineOfSlant / step) : 1);
+  const bool is_slanted = widest > step && widest > kTextLine;
+  const auto every = static_cast<std::size_t>(is_slanted ? std::ceil(kTextLine / kSineOfSlant / step)
+                                                         : std::max(1.0, std::ceil(widest / step)));
   const Lettering lettering = is_slanted ? Lettering{.anchor = "end", .turn = kSlant} : Lettering{.anchor = "middle"};
   for (std::size_t i = 0; i < labels.size(); i += every) {
     const double x = plot_.left + (static_cast<double>(i) + 0.5) * step;

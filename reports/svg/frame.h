@@ -8,16 +8,15 @@
 
 namespace effarchive {
 
-inline constexpr double kChartWidth = 640;
-
 // What surrounds the data of a chart. Each part that is added takes its room from the plot.
 class Frame {
  public:
   // Draws the title, and a legend where there are several series.
-  Frame(const Chart& chart, double plot_height);
+  Frame(const Chart& chart, double width, double plot_height);
 
   Canvas& canvas() { return canvas_; }
   Box& plot() { return plot_; }
+  double width() const { return width_; }
   double height() const { return height_; }
   double X(const Axis& axis, double value) const { return plot_.left + axis.Share(value) * plot_.width(); }
   double Y(const Axis& axis, double value) const { return plot_.bottom - axis.Share(value) * plot_.height(); }
@@ -37,7 +36,7 @@ class Frame {
 
   Canvas canvas_;
   Box plot_;
-  double height_ = 0;
+  double width_, height_ = 0;
 };
 
 }  // namespace effarchive

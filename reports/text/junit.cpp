@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "reports/text/markup.h"
 
@@ -14,7 +15,7 @@ std::string JunitOutcome(const JunitCase& test) {
   const std::string message = EscapeMarkup(test.message);
   if (test.result == JunitCase::Result::kPassed) return fmt::format("<system-out>{}</system-out>", message);
   return fmt::format(R"(<{0} message="{1}">{1}</{0}>)",
-                     test.result == JunitCase::Result::kFailure ? "failure" : "error", message);
+                     std::array{"", "failure", "error", "skipped"}.at(static_cast<std::size_t>(test.result)), message);
 }
 
 }  // namespace

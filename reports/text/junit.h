@@ -9,7 +9,7 @@
 namespace effarchive {
 
 struct JunitCase {
-  enum class Result : std::uint8_t { kPassed, kFailure, kError };
+  enum class Result : std::uint8_t { kPassed, kFailure, kError, kSkipped };
   std::string group, name;
   Result result;
   std::string message;

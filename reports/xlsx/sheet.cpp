@@ -1,6 +1,7 @@
 #include "reports/xlsx/sheet.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/strings.h"
@@ -54,6 +55,7 @@ std::string_view ExcelNumberFormat(const Heading& heading) {
     case Unit::kBytes:
       return R"([<0.1]0.000" GiB";#,##0.0" GiB")";
     case Unit::kPercent:
+      if (heading.can_be_new) return R"([>=10]"new";[<0]-0.0%;+0.0%)";
       return heading.is_change ? "+0.0%;-0.0%;0.0%" : "0.0%";
     case Unit::kStamp:
       return "yyyy-mm-dd hh:mm:ss";
@@ -70,6 +72,12 @@ Sheet::Sheet(Workbook& book, std::string_view title, lxw_row_t row_limit)
     : book_(book), title_(title), row_limit_(row_limit), sheet_(book.AddSheet(title)) {}
 
 void Sheet::WriteValue(lxw_col_t column, const Heading& heading, const Cell& cell, const Look* look) {
+  if (heading.is_code && IsKnown(cell)) {
+    const std::vector<std::string_view> lines = SplitList(TextOf(cell), '\n');
+    for (const std::string_view line : lines) Widen(column, DisplayWidth(Printable(line)) + kCellPadding);
+    Heighten(lines.size());
+    return WriteText(column, TextOf(cell), {&look::kWrapped});
+  }
   const int width = row_ < kRowsToFit ? DisplayWidth(Readable(heading, cell)) + kCellPadding : 0;
   if (IsKnown(cell)) Widen(column, look == &look::kTotal ? width + 1 : width);
   if (const auto* text = std::get_if<std::string>(&cell)) {
@@ -136,7 +144,11 @@ void Sheet::Finish() {
     CheckXlsx(worksheet_set_column(sheet_, column, column, widths_[i], nullptr));
   }
   worksheet_set_landscape(sheet_);
-  worksheet_fit_to_pages(sheet_, 1, 0);
+  // More letters across a page would print in under 7 points.
+  constexpr int kLettersOnAPage = 200;
+  const int pages_across = 1 + std::max(std::reduce(widths_.begin(), widths_.end()) - 1, 0) / kLettersOnAPage;
+  worksheet_fit_to_pages(sheet_, static_cast<std::uint16_t>(pages_across), 0);
+  if (pages_across > 1) CheckXlsx(worksheet_repeat_columns(sheet_, 0, 0));
   worksheet_set_margins(sheet_, 0.4, 0.4, 0.5, 0.7);
   CheckXlsx(worksheet_set_footer(sheet_, "&L&A&RPage &P of &N"));
 }

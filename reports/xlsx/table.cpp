@@ -62,13 +62,17 @@ class SheetTable : public TableSink {
 
   void WriteHeadings() {
     constexpr int kLettersOnALine = 12;
-    const int padding = options_.has_filter ? 5 : 3;
+    constexpr int kPadding = 3;
     header_row_ = sheet_.row();
     sums_.assign(headings_.size(), 0);
     std::size_t most_lines = 1;
     for (lxw_col_t column = 0; column < Columns(); ++column) {
       const auto lines = Wrap(Printable(TitleOf(headings_[column])), kLettersOnALine);
-      for (const std::string& line : lines) sheet_.Widen(column, DisplayWidth(line) + padding);
+      for (const std::string& line : lines) sheet_.Widen(column, DisplayWidth(line) + kPadding);
+      // A spreadsheet would also break the line at the hyphen of "core-h", if what precedes it fits.
+      const std::string title = Printable(TitleOf(headings_[column]));
+      if (title.ends_with("-h") && DisplayWidth(title) <= sheet_.WidthOf(column) + 4)
+        sheet_.Widen(column, DisplayWidth(title) + 3);
       most_lines = std::max(most_lines, lines.size());
     }
     // A filter's button lies in the lowest line, so it gets a line's worth of room below the words.

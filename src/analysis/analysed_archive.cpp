@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/accounts/metering.h"
 #include "base/strings.h"
 #include "query/group/grouping.h"
 #include "query/group/tally.h"
@@ -16,7 +17,10 @@ AnalysedArchive::AnalysedArchive(const ArchiveOptions& options, SettingsFile set
     for (JobSource* one : {&source, &context}) one->set_work_memory(static_cast<std::size_t>(*mebibytes * kMiB));
   }
   for (JobSource* one : {&source, &context}) AddNodeEnrichers(nodes, *one);
-  source.Add(DepartmentEnricher(site_settings));
+  source.Add(DepartmentEnricher([this]() -> const AccountTree& { return accounts(); }));
+  source.Add(MeterEnricher(site_settings));
+  source.Add(FirstJobEnricher(context));
+  source.Add(WindowEnricher(window_of_parts));
   source.Add(SiteEnricher([this]() -> const Site& { return site(); }));
   AddVerdictEnrichers([this]() -> const Judge& { return judge(); }, source);
 }
@@ -28,6 +32,10 @@ std::set<std::string> AnalysedArchive::UnknownNames() const {
   for (const std::string& usual : RankingSettings().exempt_partitions) named.erase(the("partition", usual));
   for (const auto& [name, given] : site_settings.partitions) named.insert(the("partition", name));
   for (const auto& [name, given] : site_settings.clusters) named.insert(the("cluster", name));
+  for (const Downtime& downtime : site_settings.downtimes) {
+    for (const std::string& name : downtime.partitions) named.insert(the("partition", name));
+    for (const std::string& name : downtime.clusters) named.insert(the("cluster", name));
+  }
   for (const PartitionProfile& partition : site().partitions()) {
     named.erase(the("cluster", partition.cluster));
     for (const std::string& name : {partition.name, partition.cluster + "/" + partition.name})

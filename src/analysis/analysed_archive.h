@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/accounts/tree.h"
 #include "analysis/verdict/judge.h"
 #include "query/nodes/join.h"
 #include "settings/site.h"
@@ -13,6 +14,8 @@ struct AnalysedArchive {
   // Worked out on first use, since it reads every job.
   const Site& site() const { return site_ ? *site_ : site_.emplace(context, site_settings); }
   const Judge& judge() const { return judge_ ? *judge_ : judge_.emplace(context, site(), thresholds); }
+  const AccountTree& accounts() const { return accounts_ ? *accounts_ : accounts_.emplace(archive, site_settings); }
+
   // Such as "the partition 'x'": those that the settings name and no job has, where a misspelt one would silently do
   // nothing. It reads every job.
   std::set<std::string> UnknownNames() const;
@@ -24,8 +27,10 @@ struct AnalysedArchive {
   JobSource source{archive};
   JobSource context{archive};  // The jobs that others are judged against, for estimates and for series of failures.
   Thresholds thresholds{settings};
+  Window window_of_parts;  // That of the jobs' `window_` columns.
 
  private:
+  mutable std::optional<AccountTree> accounts_;
   mutable std::optional<Site> site_;
   mutable std::optional<Judge> judge_;
 };

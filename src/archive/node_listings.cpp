@@ -7,7 +7,7 @@
 namespace effarchive {
 namespace {
 
-// It stands where a listing of format 1 or 2, which has no time limits, has its input.
+// It stands where a listing of format 1 or 2, which has no time limits and no accounts, has its input.
 constexpr InputId kWithTimeLimits = 0;
 
 void ListedNodeFields(auto& stream, auto& node, bool has_time_limit) {
@@ -20,6 +20,8 @@ void ListedNodeFields(auto& stream, auto& node, bool has_time_limit) {
 void WriteNodeListing(Archive& archive, const NodeListing& listing) {
   ByteWriter out;
   out.Fields(kWithTimeLimits, listing.input, listing.cluster);
+  out.Varint(listing.accounts.size());
+  for (const ListedAccount& one : listing.accounts) out.Fields(one.cluster, one.account, one.parent);
   for (const ListedNode& node : listing.nodes) ListedNodeFields(out, node, /*has_time_limit=*/true);
   archive.WriteAttachment(fmt::format("{}{:012}", kNodeListingPrefix, listing.input), out.bytes());
 }
@@ -35,6 +37,10 @@ NodeListing DecodeNodeListing(std::string_view attachment) {
   const bool has_time_limits = listing.input == kWithTimeLimits;
   if (has_time_limits) in.Fields(listing.input);
   in.Fields(listing.cluster);
+  for (std::uint64_t count = has_time_limits ? in.Varint() : 0; count > 0; --count) {
+    ListedAccount& one = listing.accounts.emplace_back();
+    in.Fields(one.cluster, one.account, one.parent);
+  }
   while (!in.empty()) ListedNodeFields(in, listing.nodes.emplace_back(), has_time_limits);
   return listing;
 }

@@ -1,4 +1,4 @@
-// The listings of nodes that were ingested: an attachment for each, named after its input.
+// The listings of nodes, or of accounts, that were ingested: an attachment for each, named after its input.
 #pragma once
 
 #include <string>
@@ -6,6 +6,7 @@
 
 #include "archive/store/archive.h"
 #include "model/input_set.h"
+#include "model/listed_account.h"
 #include "model/listed_node.h"
 
 namespace effarchive {
@@ -16,6 +17,7 @@ struct NodeListing {
   InputId input = 0;
   std::string cluster;  // Empty if ingest was given none.
   std::vector<ListedNode> nodes;
+  std::vector<ListedAccount> accounts;
 };
 
 void WriteNodeListing(Archive& archive, const NodeListing& listing);

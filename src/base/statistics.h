@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -10,7 +12,14 @@
 namespace effarchive {
 
 // The value below which `fraction` of the ascending values lie, interpolated between neighbours as spreadsheets do.
-Real Quantile(std::span<const std::int64_t> ascending, double fraction);
+Real Quantile(const auto& ascending, double fraction) {
+  if (ascending.empty()) return std::nullopt;
+  const double rank = fraction * static_cast<double>(ascending.size() - 1);
+  const auto below = static_cast<std::size_t>(rank);
+  const std::size_t above = std::min(below + 1, ascending.size() - 1);
+  return std::lerp(static_cast<double>(ascending[below]), static_cast<double>(ascending[above]),
+                   rank - std::floor(rank));
+}
 
 // Counts different texts by their 64-bit hashes, so it need not keep them. A ranking asks it about every job, and may
 // hold a million of these, so it is smaller and quicker than a general set.

@@ -5,10 +5,10 @@
 namespace effarchive {
 
 // Every command, in the order of --help. Each is made by a function in the file of its name, in commands/.
-#define EFFARCHIVE_COMMANDS                                                                                          \
-  IngestCommand, ReportCommand, JobsCommand, JobCommand, HistCommand, ReviewCommand, FindingsCommand, AdviseCommand, \
-      LettersCommand, ProcessesCommand, BaselineCommand, CheckCommand, InfoCommand, SqlCommand, ExportCommand,       \
-      VerifyCommand, MergeCommand, ForgetCommand
+#define EFFARCHIVE_COMMANDS                                                                                           \
+  IngestCommand, ReportCommand, JobsCommand, JobCommand, HistCommand, ReviewCommand, BudgetsCommand, CapacityCommand, \
+      FindingsCommand, AdviseCommand, LettersCommand, ProcessesCommand, BaselineCommand, CheckCommand, InfoCommand,   \
+      SqlCommand, ExportCommand, VerifyCommand, MergeCommand, ForgetCommand
 
 using MakeCommand = Command();
 MakeCommand EFFARCHIVE_COMMANDS;

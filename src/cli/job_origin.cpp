@@ -10,6 +10,7 @@
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "ingest/live.h"
+#include "parsers/workflow/formats.h"
 #include "system/protection.h"
 
 namespace effarchive {
@@ -31,10 +32,6 @@ std::vector<std::string> IdsIn(const Archive& archive) {
       ids.insert(record.id.form == IdForm::kArrayRange ? fmt::to_string(*record.id.number) : record.id.ToString());
   }
   return {ids.begin(), ids.end()};
-}
-
-void IngestAndTell(Archive& archive, const std::vector<std::string>& inputs, const IngestOptions& options) {
-  if (!inputs.empty()) TellAboutInputs(IngestWithProgress(archive, inputs, options));
 }
 
 }  // namespace
@@ -64,13 +61,20 @@ JobOrigin::JobOrigin(const Arguments& arguments, const SettingsFile& settings, J
   archive.zone().Check();
   IngestOptions reading = IngestOptionsOf(arguments, settings, archive.zone());
   if (NamesOf(arguments, "cluster").size() > 1) reading.cluster.clear();
-  IngestAndTell(archive, wish.inputs, reading);
+  Read(archive, wish.inputs, reading);
   // Not what was skipped in a folder, which may be an earlier output.
   ForEachInLedger(archive, [](const LedgerEntry& entry) { ProtectInput(entry.path); });
   std::ranges::for_each(wish.inputs, ProtectInput);
-  if (asks) IngestAndTell(archive, Ask(arguments, archive, wish), reading);
+  if (asks) Read(archive, Ask(arguments, archive, wish), reading);
   name_ = asks ? "the scheduler's answer" : "the inputs";
   archive.Commit();
+}
+
+void JobOrigin::Read(Archive& archive, const std::vector<std::string>& inputs, const IngestOptions& options) {
+  if (inputs.empty()) return;
+  const IngestSummary summary = IngestWithProgress(archive, inputs, options);
+  TellAboutInputs(summary);
+  saw_cached_tasks_ |= summary.warnings.contains(std::string(kCachedTasksWarning));
 }
 
 std::vector<std::string> JobOrigin::Ask(const Arguments& arguments, const Archive& so_far, const JobWish& wish) {

@@ -5,6 +5,7 @@
 
 #include "archive/store/archive.h"
 #include "cli/command.h"
+#include "ingest/ingest.h"
 #include "reports/temporary_folder.h"
 #include "settings/settings_file.h"
 
@@ -30,14 +31,17 @@ class JobOrigin {
   const std::string& origin_name() const { return name_; }
   // Whose jobs the scheduler was asked for, since it may have given others' too.
   const std::vector<std::string>& users_asked_for() const { return users_; }
+  bool saw_cached_tasks() const { return saw_cached_tasks_; }
 
  private:
+  void Read(Archive& archive, const std::vector<std::string>& inputs, const IngestOptions& options);
   std::vector<std::string> Ask(const Arguments& arguments, const Archive& so_far, const JobWish& wish);
 
   ArchiveOptions options_;
   std::optional<TemporaryFolder> folder_;
   std::string name_;
   std::vector<std::string> users_;
+  bool saw_cached_tasks_ = false;
 };
 
 }  // namespace effarchive

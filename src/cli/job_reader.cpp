@@ -5,9 +5,13 @@
 #include "analysis/pages/archive_info.h"
 #include "base/calendar.h"
 #include "base/quantity.h"
+#include "base/strings.h"
 #include "cli/console.h"
 #include "cli/options.h"
+#include "parsers/site/sheet.h"
+#include "query/group/stages.h"
 #include "query/scan/data_days.h"
+#include "system/small_file.h"
 
 namespace effarchive {
 
@@ -17,8 +21,42 @@ JobReader::JobReader(const Arguments& arguments, JobWish wish)
 JobReader::JobReader(const Arguments& arguments, const SettingsFile& settings_file, JobWish wish)
     : JobOrigin(arguments, settings_file, std::move(wish)),
       AnalysedArchive(archive_options(), settings_file),
-      filter(FilterOf(arguments, archive.zone())) {
+      filter(FilterOf(arguments, archive.zone())),
+      stage_key_(StageKey({arguments.Get("stage").value_or("")})) {
   if (!users_asked_for().empty()) filter.RequireAnyOf(&Job::user, users_asked_for());
+  window_of_parts = filter.window;
+  if (!arguments.Has("department")) return;
+  filter.Require(
+      {&Job::account, &Job::cluster}, [&tree = accounts(), names = NamesOf(arguments, "department")](const Job& job) {
+        return std::ranges::any_of(
+            names, [&](const std::string& name) { return tree.IsUnder(name, job.account.view(), job.cluster.view()); });
+      });
+}
+
+GroupKeys JobReader::FindKeys(std::string_view comma_separated) const {
+  GroupKeys keys = FindGroupKeys(comma_separated, [this] { return SiteKeys(); });
+  std::ranges::replace(keys, FindGroupKeys("stage").front(), &stage_key_);
+  return keys;
+}
+
+std::span<const GroupKey> JobReader::SiteKeys() const {
+  if (site_keys_) return *site_keys_;
+  std::vector<GroupKey>& keys = site_keys_.emplace(accounts().LevelKeys());
+  settings.AllowOnly({"attributes"}, SplitList("accounts,users"));
+  for (const auto& [setting, owners] : {std::pair("accounts", "account,project"), {"users", "user,login,username"}}) {
+    const std::optional<std::string> file = settings.GetFile({"attributes", setting});
+    if (!file) continue;
+    const std::string text = ReadSmallFile(*file, /*most_mebibytes=*/32), owner(SplitList(owners).front());
+    for (GroupKey& key : BlamingPlace(
+             *file, [&, names = owners] { return accounts().AttributeKeys(ParseSheet(text, names), owner); })) {
+      Heading& heading = key.column.heading;
+      const auto is_same = [&](const GroupKey& other) { return other.heading().name == heading.name; };
+      if (std::ranges::count(GroupKeyNames(), heading.name) > 0 || std::ranges::any_of(keys, is_same))
+        heading = {fmt::format("{}_{}", owner, heading.name), fmt::format("{} of the {}", heading.title, owner)};
+      keys.push_back(std::move(key));
+    }
+  }
+  return keys;
 }
 
 JobDetail JobReader::FindJob(const std::string& id, bool takes_any) {
@@ -49,8 +87,16 @@ void JobReader::WarnOfUnknownNames() const {
   }
 }
 
-std::string JobReader::TitleWithWindow(std::string_view title) const {
-  return filter.window.IsAllTime() ? std::string(title) : fmt::format("{}, {}", title, NameOfWindow());
+std::string JobReader::PeriodIn(const OutputFormat& format) const {
+  const Number first = archive.manifest().FirstMoment(), last = archive.manifest().LastMoment();
+  if (!filter.window.IsAllTime() || !format.IsPage() || !first) return NameOfWindow();
+  Zone zone = archive.zone();
+  return fmt::format("{} to {}", FormatDay(zone.ToWall(*first)), FormatDay(zone.ToWall(*last)));
+}
+
+std::string JobReader::TitleFor(const OutputFormat& format, std::string_view title) const {
+  const std::string period = PeriodIn(format);
+  return fmt::format("{}{}{}", title, period.empty() ? "" : ", ", period);
 }
 
 void JobReader::TellCaveats(bool is_empty, bool is_by_time) const {

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/job_origin.h"
 #include "query/scan/job_detail.h"
+#include "reports/writer.h"
 #include "system/stall.h"
 
 namespace effarchive {
@@ -21,8 +22,14 @@ struct JobReader : JobOrigin, AnalysedArchive {
 
   // "2025-11", "since 2025-11-03"; empty for all time.
   std::string NameOfWindow() const { return DescribeWindow(filter.window, archive.zone()); }
-  // "Findings by cost, 2025-11".
-  std::string TitleWithWindow(std::string_view title) const;
+  // Without a window, a page names the days that the archive covers, since it is passed on without its command.
+  std::string PeriodIn(const OutputFormat& format) const;
+  // "Findings by waste, 2025-11".
+  std::string TitleFor(const OutputFormat& format, std::string_view title) const;
+
+  // The usual keys, the levels of the tree of accounts, and the attributes that the settings name.
+  GroupKeys FindKeys(std::string_view comma_separated) const;
+  std::span<const GroupKey> SiteKeys() const;
 
   // Says on standard error what a reader of the result should know: why nothing was selected, and what of the archive
   // could not be counted. `is_by_time` is for a result that places jobs in time without a window.
@@ -32,6 +39,8 @@ struct JobReader : JobOrigin, AnalysedArchive {
   Filter filter;
 
  private:
+  GroupKey stage_key_;  // As --stage has it.
+  mutable std::optional<std::vector<GroupKey>> site_keys_;
   StallWatch stall_watch_{[this] { archive.LetWritersIn(); }};
 };
 

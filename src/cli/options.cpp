@@ -79,12 +79,14 @@ OptionGroup FilterOptions() {
                     {{"since", "WHEN", "from 2025-03-04, 2025-03-04T12:00, or 7d or d=4 ago", 'S'},
                      {"until", "WHEN", "up to then; a date includes its day", 'E'},
                      {"month", "MONTH", "in 2025-11, or in the `last` month"},
-                     {"quarter", "QUARTER", "in 2025-Q4, or in the `last` quarter"}}};
+                     {"quarter", "QUARTER", "in 2025-Q4, or in the `last` quarter"},
+                     {"year", "YEAR", "in 2025, or in the `last` year"}}};
   for (const TextFilter& filter : kTextFilters)
     group.options.push_back({filter.name, "NAMES", std::string(filter.help), filter.letter, true});
   group.options.insert(
       group.options.end(),
       {OneOf(StateNames(), {"state", "STATES", "only these states, by name or code: TIMEOUT,F", 's', true}),
+       {"department", "NAMES", "only these accounts, and all below them in the tree", 0, true},
        {"name", "REGEX", "only jobs whose name holds a match"},
        {"from", "FOLDER", "only jobs whose logs are in this folder or below it"},
        {"where", "TEST", "only jobs that pass: 'cpu_eff<25', 'elapsed_s>=2h'; repeatable", 0, true}});
@@ -97,6 +99,7 @@ Window WindowOf(const Arguments& arguments, Zone zone) {
   if (const auto until = arguments.Get("until")) window.until = ParseSpan(*until, zone).until;
   if (const auto month = arguments.Get("month")) window = window.Within(ParseMonth(*month, zone));
   if (const auto quarter = arguments.Get("quarter")) window = window.Within(ParseQuarter(*quarter, zone));
+  if (const auto year = arguments.Get("year")) window = window.Within(ParseYear(*year, zone));
   for (const char* option : {"since", "until"}) NoteLoneM(arguments.Get(option).value_or(""));
   if (window.since >= window.until)
     throw Error("the window ends before it starts", "check --since, --until and --month");
@@ -172,6 +175,10 @@ std::vector<std::string> IdsOf(const Arguments& arguments) {
   return ids;
 }
 
+Option StageOption() {
+  return {"stage", "REGEX", "a job's stage is what this captures in its name (default: its process, rule or workload)"};
+}
+
 Option CompareOption() {
   return {"compare", "PERIOD",
           "add the change against the `previous` period, or 2025-10, 2025-Q3, 2024 or 2025-10-01..2025-10-15"};
@@ -180,8 +187,9 @@ Option CompareOption() {
 std::optional<Window> ComparedPeriodOf(const Arguments& arguments, const GroupKeys& keys, Window own, Zone zone) {
   const std::optional<std::string> text = arguments.Get("compare");
   if (!text) return std::nullopt;
-  if (HasKey(keys, GroupKey::Kind::kMonth))
-    throw Error("a report by month has nothing to compare with another period", "leave out --compare, or the month");
+  if (HasKey(keys, GroupKey::Kind::kTime))
+    throw Error("a report by month or another key of time has nothing to compare with another period",
+                "leave out --compare, or that key");
   if (*text == "previous") return PreviousWindow(own, zone);
   if (own.IsAllTime())
     throw Error("--compare needs a period to set against the other", "give --month, --quarter or --since");

@@ -31,6 +31,7 @@ Destination StandardOutputOf(const Arguments& arguments);
 // The operands, each of which may list several between commas.
 std::vector<std::string> IdsOf(const Arguments& arguments);
 
+Option StageOption();
 Option CompareOption();
 std::optional<Window> ComparedPeriodOf(const Arguments& arguments, const GroupKeys& keys, Window own, Zone zone);
 

@@ -16,8 +16,12 @@ constexpr std::size_t kEnoughForBatch = 64;
 
 }  // namespace
 
-IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const IngestOptions& options,
+IngestSummary Ingest(Archive& archive, std::span<const std::string> names, IngestOptions options,
                      const std::function<void(const IngestProgress&)>& on_progress) {
+  for (const std::string& name : names) {
+    if (std::error_code ignored; std::filesystem::is_directory(name, ignored))
+      options.parse.folders.push_back(std::filesystem::path(name) / "");
+  }
   InputAccounts accounts(archive, options);
   InputQueue queue(ListInputs(names, archive.file()), archive, options, accounts);
   SegmentRouter router(archive, options.memory_bytes, static_cast<int>(ThreadCount()));

@@ -46,7 +46,7 @@ struct IngestSummary {
 
 // Adds the files, folders or `-` to the archive's transaction, which the caller commits. An input that is refused
 // throws an Error that names it. `on_progress` is called by one thread at a time.
-IngestSummary Ingest(Archive& archive, std::span<const std::string> names, const IngestOptions& options,
+IngestSummary Ingest(Archive& archive, std::span<const std::string> names, IngestOptions options,
                      const std::function<void(const IngestProgress&)>& on_progress = {});
 
 }  // namespace effarchive

@@ -66,7 +66,8 @@ void InputAccounts::AddRead(InputAccount& account, Part& part) {
   std::map<InputId, LedgerEntry>& kept = summary_.first_with_rejections;
   if (entry.rejected_lines > 0) kept.emplace(entry.id, entry);
   if (kept.size() > kInputsWithRejectionsKept) kept.erase(std::prev(kept.end()));
-  if (!account.nodes.empty()) WriteNodeListing(archive_, {entry.id, options_.cluster, std::move(account.nodes)});
+  if (!account.nodes.empty() || !account.accounts.empty())
+    WriteNodeListing(archive_, {entry.id, options_.cluster, std::move(account.nodes), std::move(account.accounts)});
   part.entries.push_back(std::move(entry));
 }
 

@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "ingest/ingest.h"
 #include "ingest/input_list.h"
+#include "model/listed_account.h"
 
 namespace effarchive {
 
@@ -23,6 +24,7 @@ struct InputAccount {
   std::int64_t steps = 0, series = 0, bad_records = 0;
   std::set<std::string> warnings;
   std::vector<ListedNode> nodes;
+  std::vector<ListedAccount> accounts;
 };
 
 class InputAccounts {

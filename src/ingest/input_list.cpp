@@ -30,6 +30,9 @@ void ListFolder(const fs::path& folder, const fs::path& archive, std::set<fs::pa
   for (const fs::directory_entry& entry : entries) {
     const std::string& path = entry.path().native();
     const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
+    // Only its logs tell which rule a job of Snakemake's Slurm plugin was of.
+    if (name == ".snakemake" && fs::is_directory(entry.path() / "slurm_logs", problem))
+      subfolders.insert(entry.path() / "slurm_logs");
     if (name.starts_with('.')) continue;
     if (entry.is_regular_file(problem) || problem) {
       if (!IsArchiveOrItsJournal(entry, name, archive)) inputs.push_back({path, false});

@@ -196,7 +196,8 @@ void InputQueue::Close(InputState& state) {
 void InputQueue::Account(InputState& state, ParsedPiece& parsed) {
   const std::lock_guard lock(mutex_);
   LedgerEntry& entry = state.entry;
-  entry.records += parsed.records + std::ssize(parsed.series) + std::ssize(parsed.nodes);
+  entry.records += parsed.records + std::ssize(parsed.series) + std::ssize(parsed.nodes) + std::ssize(parsed.accounts);
+  std::ranges::move(parsed.accounts, std::back_inserter(state.accounts));
   std::ranges::move(parsed.nodes, std::back_inserter(state.nodes));
   entry.rejected_lines += parsed.rejected_lines;
   state.bad_records += parsed.bad_records;

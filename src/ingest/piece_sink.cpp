@@ -37,6 +37,8 @@ class PieceSink final : public RecordSink {
 
   void AcceptNode(const ListedNode& node) override { parsed_.nodes.push_back(node); }
 
+  void AcceptAccount(const ListedAccount& account) override { parsed_.accounts.push_back(account); }
+
   void Reject(std::string_view where, std::string cause) override {
     ++parsed_.bad_records;
     LeaveUnread(where, std::move(cause));

@@ -7,6 +7,7 @@
 
 #include "archive/ledger.h"
 #include "ingest/input_reader.h"
+#include "model/listed_account.h"
 
 namespace effarchive {
 
@@ -16,6 +17,7 @@ struct ParsedPiece {
   std::int64_t records = 0;  // That it added to the batch.
   std::vector<Series> series;
   std::vector<ListedNode> nodes;
+  std::vector<ListedAccount> accounts;
   std::int64_t steps = 0;
   std::int64_t rejected_lines = 0;
   std::int64_t bad_records = 0;          // Those of them that are damaged records, and not other text.

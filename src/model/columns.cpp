@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "base/zone.h"
+#include "model/stage.h"
 #include "model/totals.h"
 #include "model/workload.h"
 
@@ -15,8 +16,8 @@ constexpr std::string_view kColumnOrder =
     "start,end,wait_s,elapsed_s,time_limit_s,nodes,cpus,gpus,gpu_type,node_list,billing,cpu_s,system_cpu_s,"
     "mem_alloc_bytes,mem_peak_bytes,core_hours,gpu_hours,cpu_eff,mem_eff,time_eff,gpu_eff,gpu_mem_eff,gpu_peak,"
     "idle_core_hours,reclaimable_core_hours,doubtful,avg_node_load,idle_nodes,node_coverage,disk_read_bytes,"
-    "disk_write_bytes,energy_joules,findings,output,mem_need_bytes,held_hours,wasted_hours,wasted_gpu_hours,wasted_"
-    "cost";
+    "disk_write_bytes,energy_joules,findings,output,mem_need_bytes,held_hours,wasted_hours,wasted_gpu_hours,"
+    "wasted_cost";
 
 template <Number Job::*kMember, std::int64_t kDivisor>
 JobColumn Scaled(Heading heading, std::string_view help) {
@@ -30,6 +31,21 @@ JobColumn OfWholeJob(MeasureId id) {
           measure.column.help,
           FieldsOf(id.bit()),
           [&measure](const Job& job) { return measure.of(job, WholeOf(job)).In(measure.column.sum_per_unit); }};
+}
+
+// The same for the part of it that falls in the command's window.
+JobColumn OfPartInWindow(MeasureId id) {
+  const Measure& measure = kMeasures.at(id.index);
+  JobColumn column{{"window_" + std::string(measure.column.name), std::string(measure.column.title) + " in period",
+                    measure.column.unit},
+                   "the part of the job's that a report of the same period counts",
+                   measure.needs | kWindowShareFields,
+                   [&measure](const Job& job) {
+                     return measure.of(job, {job.window_elapsed_ms, job.window_core_ms, job.window_gpu_ms})
+                         .In(measure.column.sum_per_unit);
+                   }};
+  column.part_of_measure = id.index;
+  return column;
 }
 
 // The columns that are more than one field as it stands.
@@ -78,6 +94,19 @@ std::vector<JobColumn> ComputedColumns() {
       OfWholeJob("wasted_ms"),
       OfWholeJob("wasted_gpu_ms"),
       OfWholeJob("wasted_cost_parts_ms"),
+      OfWholeJob("billing_ms"),
+      OfWholeJob("service_unit_parts_ms"),
+      OfWholeJob("cost_parts_ms"),
+      OfWholeJob("microwatt_ms"),
+      OfWholeJob("co2_ms"),
+      OfPartInWindow("core_ms"),
+      OfPartInWindow("gpu_ms"),
+      OfPartInWindow("service_unit_parts_ms"),
+      OfPartInWindow("cost_parts_ms"),
+      {{.name = "stage", .title = "Stage", .privacy = Privacy::kJob},
+       "the process or rule of a pipeline's task, and else the workload",
+       kStageFields,
+       [](const Job& job) { return ToCell(StageOf(job)); }},
       Scaled<&Job::avg_node_load_milli, kMilli>({"avg_node_load", "Node load", kNumber},
                                                 "mean load per node over the run"),
       Scaled<&Job::node_coverage_milli, kMilli>({"node_coverage", "Node coverage", kPercent},

@@ -39,7 +39,8 @@ struct JobColumn {
   std::function<void(std::span<const Job* const> jobs, Cell* cells, std::size_t stride)> read_cells;
   // Likewise, with NaN for unknown. Every numeric column has it.
   std::function<void(std::span<const Job* const> jobs, double* numbers)> read_numbers;
-  Number Job::*field = nullptr;  // If the column is just that.
+  std::optional<std::size_t> part_of_measure;  // The row of kMeasures that has its total, where it adds up to one.
+  Number Job::*field = nullptr;                // If the column is just that.
 
   bool IsNumeric() const { return heading.unit != Unit::kText && heading.unit != Unit::kState; }
 };

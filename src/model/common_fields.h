@@ -9,6 +9,7 @@ namespace effarchive {
 // What a source says in a record, and the job takes over. A new figure of that kind is a member here and a row below.
 struct CommonFields {
   Text cluster, user, group, account, partition, qos, name, node_list, output;
+  Text reservation, wckey, reason;
   Number time_limit_s, exit_code;
   Number nodes, cpus, gpus, billing;
   Number energy_joules;
@@ -35,6 +36,10 @@ inline constexpr auto kForEachCommonField = [](auto field) {
   field(&CommonFields::gpus, {"gpus", kHeld, "GPUs", "GPUs allocated", kCount});
   field(&CommonFields::billing, {"billing", kHeld, "Billing", "Slurm's billing units, per hour of run time", kCount});
   field(&CommonFields::energy_joules, {"energy_joules", kUsed, "Energy (J)", "where the site measures it", kCount});
+  field(&CommonFields::reservation, {"reservation", kLabel, "Reservation", "in which it ran", kText, Privacy::kJob});
+  field(&CommonFields::wckey,
+        {"wckey", kLabel, "WCKey", "Slurm's workload characterization key", kText, Privacy::kJob});
+  field(&CommonFields::reason, {"reason", kLabel, "Reason", "why it waits, or last had to"});
 };
 static_assert(BytesDeclaredBy(kForEachCommonField) == sizeof(CommonFields), "each member needs its row");
 

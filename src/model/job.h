@@ -47,6 +47,10 @@ struct Job : CommonFields {
   // Its verdict, in parts of its core time and of its GPU time: see PartOfTime.
   Number held_parts, wasted_parts, explained_parts, reclaimable_parts, wasted_gpu_parts;
   Number is_doubtful, is_estimated, is_accepted, sat_idle, has_something_to_change;
+  // For each hour of its run: service units in Rates::kParts, and what the site's Meter makes of its power.
+  Number service_unit_rate, microwatts, co2_micrograms_per_hour;
+  Number is_users_first;
+  Number window_elapsed_ms, window_core_ms, window_gpu_ms;  // Its share of the command's window.
 
   friend bool operator==(const Job&, const Job&) = default;
 };
@@ -104,12 +108,19 @@ inline constexpr auto kForEachJobField = [](auto field) {
   field(&Job::is_accepted, {"is_accepted"});
   field(&Job::sat_idle, {"sat_idle"});
   field(&Job::has_something_to_change, {"has_something_to_change"});
+  field(&Job::service_unit_rate, {"service_unit_rate"});
+  field(&Job::microwatts, {"microwatts"});
+  field(&Job::co2_micrograms_per_hour, {"co2_micrograms_per_hour"});
+  field(&Job::is_users_first, {"is_users_first"});
+  field(&Job::window_elapsed_ms, {"window_elapsed_ms"});
+  field(&Job::window_core_ms, {"window_core_ms"});
+  field(&Job::window_gpu_ms, {"window_gpu_ms"});
   field(&Job::is_doubtful,
         {"doubtful", kByRule, "Unclear",
          "1 for one node's worth of CPU time on several nodes: the rest may have run unseen", kCode});
   field(&Job::idle_nodes,
         {"idle_nodes", kByRule, "Idle nodes", "nodes that did next to nothing while another worked", kCount});
-  field(&Job::department, {"department", kByRule, "Department", "the account's parent in the settings"});
+  field(&Job::department, {"department", kByRule, "Department", "the account's parent in the tree of accounts"});
   field(&Job::findings, {"findings", kByRule, "Findings", "ids of the rules that fire, separated by ;"});
 };
 // The id, the word of small enumerations and the profile are the rest.
@@ -140,6 +151,13 @@ inline Real TimeEfficiency(const Job& job) {
 inline Number IdleCoreMs(const Job& job) {
   const Number idle = job.measured_core_s * 1000 - job.cpu_ms;
   return idle ? std::max<Number>(idle, 0) : idle;
+}
+
+// Where Slurm itself watches the memory, it records the kill as a failure.
+inline bool WasKilledForMemory(const Job& job) {
+  const bool was_stopped = job.state == State::kFailed || job.state == State::kCancelled;
+  return job.state == State::kOutOfMemory ||
+         (was_stopped && job.mem_alloc_bytes > 0 && job.mem_peak_bytes >= job.mem_alloc_bytes);
 }
 
 // Only a share of a GPU, as with Slurm's shard and mps. Its `gpus` is unknown, and `gpu_type` says what it held.
@@ -209,6 +227,7 @@ class FieldSet {
   Words words_ = 0;
 };
 
+inline constexpr FieldSet kWindowShareFields{&Job::window_elapsed_ms, &Job::window_core_ms, &Job::window_gpu_ms};
 inline constexpr FieldSet kAllowedFields{&Job::time_limit_s, &Job::limits_of_runs_s};
 // What ShowsWorkOfOneNode reads.
 inline constexpr FieldSet kOneNodeFields{&Job::nodes,      &Job::cpu_ms,         &Job::measured_core_s,

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "base/number.h"
 
@@ -25,6 +29,24 @@ struct NodeLimits {
 inline constexpr std::array kNodeLimits{&NodeLimits::cpus, &NodeLimits::mem_bytes, &NodeLimits::gpus,
                                         &NodeLimits::time_limit_s};
 
+struct Hardware {
+  Number cpus, mem_bytes, gpus;
+};
+inline constexpr std::array kHardwareResources{&Hardware::cpus, &Hardware::mem_bytes, &Hardware::gpus};
+
+// A time that counts as capacity, in seconds since the epoch, and what there was then.
+struct CapacitySpan {
+  std::int64_t since, until;
+  Hardware hardware;
+};
+using Capacity = std::vector<CapacitySpan>;  // In order of time.
+
+inline std::span<const CapacitySpan> SpansDuring(std::int64_t since, std::int64_t until,
+                                                 std::span<const CapacitySpan> all) {
+  const auto first = std::ranges::upper_bound(all, since, {}, &CapacitySpan::until);
+  return {first, since < until ? std::ranges::lower_bound(first, all.end(), until, {}, &CapacitySpan::since) : first};
+}
+
 // What is known of one of the scheduler's partitions, which PBS calls queues.
 struct PartitionProfile {
   // Where mem_per_cpu_bytes is from.
@@ -40,6 +62,8 @@ struct PartitionProfile {
   Number threads_per_core;  // Taken as 1 where it is unknown.
   Rates rates;
   bool is_exempt = false;
+  Capacity capacity;
+  std::shared_ptr<const Capacity> capacity_of_cluster = std::make_shared<Capacity>();
 
   // What its jobs have had, which serves advice and no verdict.
   NodeLimits most_seen;

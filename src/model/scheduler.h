@@ -42,13 +42,14 @@ struct SchedulerInfo {
   } labels;
   ScriptEdit (*edit_script)(const RequestChange& change);
 
-  Source log_name_source;           // Of the record that says no more than where a job's log is.
-  bool has_raw_ids = false;         // Every job has a number of its own, which a plain id shows.
-  bool has_steps = false;           // A job's usage is that of its steps.
-  bool clips_runs = false;          // Its accounting can cut a run to the window that was asked for.
-  bool keeps_submit_time = false;   // When it starts a job again. Its runs are then told apart by their start.
-  bool ends_without_state = false;  // It can show that a job has ended without saying how.
-  Number leeway_s;                  // How far in time a record can lie from its run, if further than zones explain.
+  Source log_name_source;            // Of the record that says no more than where a job's log is.
+  bool has_raw_ids = false;          // Every job has a number of its own, which a plain id shows.
+  bool has_steps = false;            // A job's usage is that of its steps.
+  bool clips_runs = false;           // Its accounting can cut a run to the window that was asked for.
+  bool keeps_submit_time = false;    // When it starts a job again. Its runs are then told apart by their start.
+  bool ends_without_state = false;   // It can show that a job has ended without saying how.
+  bool may_request_nothing = false;  // A job without a limit has none, and not a default that is unseen.
+  Number leeway_s;                   // How far in time a record can lie from its run, if further than zones explain.
 
   // The rest are null where the common rules are enough.
   // How well a record fits a run; nothing leaves it to those rules.
@@ -56,6 +57,8 @@ struct SchedulerInfo {
   // Reads its own among one id's runs, which are in order of time, in the light of each other. Moves those that count
   // to the front, and says how many they are. Records that it has to change are copied to `storage`.
   std::size_t (*settle_runs)(std::span<Run> runs, std::deque<Record>& storage) = nullptr;
+  // Whether two of its runs under one id are attempts of one job.
+  bool (*is_further_attempt)(const Record& earlier, const Record& later) = nullptr;
   // Why a run's CPU time is not to be believed; empty if it is.
   std::string_view (*doubt_cpu_time)(const Record& run, Number cpu_ms) = nullptr;
   // The GPUs that a record's notes name, as node usage without figures.

@@ -93,7 +93,11 @@ struct Heading {
   // text columns before it. A page makes the cell a link to them.
   std::string details;
   Privacy privacy = Privacy::kPublic;
+  bool is_code = false;     // Its texts are lines to paste.
+  bool can_be_new = false;  // It is a change, and people read "new" from kChangeThatIsNew on.
 };
+
+inline constexpr double kChangeThatIsNew = 1000;
 
 using RowVisitor = std::function<void(std::span<const Cell> row)>;
 

@@ -15,8 +15,9 @@ namespace effarchive {
 namespace {
 
 constexpr auto kTopLevelSettings = std::to_array<std::string_view>(
-    {"accepted", "check", "clusters", "columns", "departments", "findings", "gpus", "letters", "partitions",
-     "pseudonym_key", "ranking", "rates", "summary", "timezone", "work_memory_mib"});
+    {"accepted", "attributes", "check",         "clusters", "columns",    "departments",    "downtime",
+     "energy",   "findings",   "gpus",          "letters",  "partitions", "pseudonym_key",  "ranking",
+     "rates",    "review",     "service_units", "summary",  "timezone",   "work_memory_mib"});
 
 }  // namespace
 
@@ -57,6 +58,9 @@ std::optional<std::string> SettingsFile::GetFile(const Path& path) const {
 Number SettingsFile::GetDay(const Path& path) const {
   const auto node = parsed_->Find(path);
   if (!node) return {};
+  if (const auto stamp = node.value<toml::date_time>(); stamp && !stamp->offset)
+    return StartOfDay(stamp->date.year, stamp->date.month, stamp->date.day) + stamp->time.hour * kHour +
+           stamp->time.minute * kMinute;
   const auto date = node.value<toml::date>();
   const Number day =
       date ? StartOfDay(date->year, date->month, date->day) : ParseWallTime(node.value_or(std::string()));
@@ -79,6 +83,11 @@ std::vector<std::string> SettingsFile::GetTexts(const Path& path) const {
   std::vector<std::string> texts;
   for (const toml::node& item : *items) texts.push_back(item.ref<std::string>());
   return texts;
+}
+
+bool SettingsFile::HasTimeOfDay(const Path& path) const {
+  const auto node = parsed_->Find(path);
+  return node.is_date_time() || node.value_or(std::string()).find(':') != std::string::npos;
 }
 
 bool SettingsFile::IsText(const Path& path) const { return parsed_->Find(path).is_string(); }

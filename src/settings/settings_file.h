@@ -24,7 +24,8 @@ class SettingsFile {
   std::optional<std::string> GetText(const Path& path) const;
   std::optional<std::string> GetFile(const Path& path) const;  // A relative name starts at this file's folder.
   Real GetNumber(const Path& path) const;
-  Number GetDay(const Path& path) const;  // Its midnight, on a wall clock.
+  Number GetDay(const Path& path) const;  // On a wall clock: its midnight, unless it has a time of day.
+  bool HasTimeOfDay(const Path& path) const;
   std::vector<std::string> GetTexts(const Path& path) const;
   bool IsText(const Path& path) const;
   // Of a table; none if it is absent.

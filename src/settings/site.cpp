@@ -4,12 +4,18 @@
 
 #include <cmath>
 
+#include "base/stamps.h"
 #include "base/strings.h"
 #include "base/values.h"
 #include "model/workload.h"
 
 namespace effarchive {
 namespace {
+
+SettingsFile::Path Below(SettingsFile::Path path, std::string_view key) {
+  path.push_back(key);
+  return path;
+}
 
 // One table of the settings, whose keys are checked at once.
 class SettingsTable {
@@ -19,11 +25,7 @@ class SettingsTable {
     file.AllowOnly(path_, keys);
   }
 
-  SettingsFile::Path PathOf(std::string_view key) const {
-    SettingsFile::Path path = path_;
-    path.push_back(key);
-    return path;
-  }
+  SettingsFile::Path PathOf(std::string_view key) const { return Below(path_, key); }
 
   Real Amount(std::string_view key) const {
     constexpr double kLargest = 1e12;
@@ -67,17 +69,59 @@ class SettingsTable {
   SettingsFile::Path path_;
 };
 
+// From the tables `service_units` and `energy` of the site, a cluster or a partition.
+Meter ReadMeter(const SettingsFile& file, const SettingsFile::Path& owner) {
+  const SettingsTable units(file, Below(owner, "service_units"),
+                            {"per_core_hour", "per_gpu_hour", "per_gib_hour", "per_node_hour", "combine"});
+  const SettingsTable energy(
+      file, Below(owner, "energy"),
+      {"watts_per_core", "watts_per_gpu", "watts_per_gib", "watts_per_node", "pue", "co2_grams_per_kwh"});
+  const std::optional<std::string> combine = file.GetText(units.PathOf("combine"));
+  if (combine && combine != "sum" && combine != "max") throw file.Wrong(units.PathOf("combine"), R"("sum" or "max")");
+  if (const Real pue = energy.Amount("pue"); pue && *pue < 1) throw file.Wrong(energy.PathOf("pue"), "at least 1");
+  return {{{units.Amount("per_core_hour"), units.Amount("per_gpu_hour"), units.Amount("per_gib_hour"),
+            units.Amount("per_node_hour")},
+           combine ? std::optional(combine == "max") : std::nullopt},
+          {{energy.Amount("watts_per_core"), energy.Amount("watts_per_gpu"), energy.Amount("watts_per_gib"),
+            energy.Amount("watts_per_node")}},
+          energy.Amount("pue"),
+          energy.Amount("co2_grams_per_kwh")};
+}
+
+DatedHardware ReadCapacity(const SettingsFile& file, const SettingsFile::Path& owner) {
+  DatedHardware dated;
+  for (const std::string& day : file.Keys(Below(owner, "capacity"))) {
+    const SettingsFile::Path path = Below(Below(owner, "capacity"), day);
+    const SettingsTable table(file, path, {"cpus", "memory", "gpus"});
+    if (!ParseWallTime(day) || !table.Count("cpus", 0))
+      throw file.Wrong(path, "a date with its CPUs, as in 2025-06-01 = { cpus = 512 }");
+    dated[*ParseWallTime(day)] = {table.Count("cpus", 0), table.Size("memory"), table.Count("gpus", 0)};
+  }
+  return dated;
+}
+
+Downtime ReadDowntime(const SettingsFile& file, std::string_view name) {
+  const SettingsTable table(file, {"downtime", name}, {"from", "until", "clusters", "partitions"});
+  const Number from = file.GetDay(table.PathOf("from"));
+  const Number until = file.GetDay(table.PathOf("until")) + (file.HasTimeOfDay(table.PathOf("until")) ? 0 : kDay);
+  if (!from || until <= from) throw file.Wrong({"downtime", name}, "given a `from`, and an `until` after it");
+  return {*from, *until, file.GetTexts(table.PathOf("clusters")), file.GetTexts(table.PathOf("partitions"))};
+}
+
 PartitionSettings ReadPartition(const SettingsFile& file, std::string_view name) {
-  const SettingsTable table(file, {"partitions", name},
-                            {"cpus", "gpus", "mem_per_cpu", "threads_per_core", "node_cpus", "node_memory", "node_gpus",
-                             "max_time", "per_core_hour", "per_gpu_hour", "per_billing_hour"});
+  const SettingsTable table(
+      file, {"partitions", name},
+      {"cpus", "gpus", "mem_per_cpu", "threads_per_core", "node_cpus", "node_memory", "node_gpus", "max_time",
+       "per_core_hour", "per_gpu_hour", "per_billing_hour", "service_units", "energy", "capacity"});
   return {
       table.Count("cpus", 1),
       table.Count("gpus", 0),
       table.Size("mem_per_cpu"),
       table.Count("threads_per_core", 1),
       {table.Count("node_cpus", 1), table.Size("node_memory"), table.Count("node_gpus", 0), table.Duration("max_time")},
-      table.ReadRates()};
+      table.ReadRates(),
+      ReadMeter(file, {"partitions", name}),
+      ReadCapacity(file, {"partitions", name})};
 }
 
 Real ReadWeight(const SettingsFile& file, const SettingsFile::Path& path) {
@@ -133,9 +177,13 @@ SiteSettings SiteSettingsOf(const SettingsFile& file) {
   SiteSettings settings{.department_of_account = ReadDepartments(file), .ranking = ReadRanking(file)};
   for (const std::string& name : file.Keys({"partitions"})) settings.partitions[name] = ReadPartition(file, name);
   for (const std::string& name : file.Keys({"clusters"})) {
-    settings.clusters[name] =
-        ReadWorth(file, {"clusters", name}, {"weight", "per_core_hour", "per_gpu_hour", "per_billing_hour"});
+    settings.clusters[name] = {ReadWorth(file, {"clusters", name},
+                                         {"weight", "per_core_hour", "per_gpu_hour", "per_billing_hour",
+                                          "service_units", "energy", "capacity"}),
+                               ReadMeter(file, {"clusters", name}), ReadCapacity(file, {"clusters", name})};
   }
+  for (const std::string& name : file.Keys({"downtime"})) settings.downtimes.push_back(ReadDowntime(file, name));
+  settings.meter = ReadMeter(file, {});
   for (const std::string& type : file.Keys({"gpus"}))
     settings.gpus[Lowercase(type)] = ReadWorth(file, {"gpus", type}, {"weight", "per_gpu_hour"});
   for (const std::string& user : file.Keys({"accepted"})) {

@@ -55,7 +55,7 @@ class AnyKey : public ::testing::Test {
     november.window = {1'761'955'200, 1'762'300'800};  // Its first four days.
     Zone zone;
     RankingRequest request{"", FindGroupKeys(by), std::move(columns)};
-    if (!HasKey(request.keys, GroupKey::Kind::kMonth)) request.previous = PreviousWindow(november.window, zone);
+    if (!HasKey(request.keys, GroupKey::Kind::kTime)) request.previous = PreviousWindow(november.window, zone);
     TableCollector ranking;
     Rank(SampleSite(), november, request, ranking);
     return ranking.table;

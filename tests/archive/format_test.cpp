@@ -56,7 +56,7 @@ void DescribeSamples(SchemaLines& lines) {
                                                 .records = 6,
                                                 .rejected_lines = 7,
                                                 .rejections = {{8, "c"}}}});
-  WriteNodeListing(archive, {1, "c", {{"h", "p", 2, 3, 4, 5, 6}}});
+  WriteNodeListing(archive, {1, "c", {{"h", "p", 2, 3, 4, 5, 6}}, {{"c", "a", "p"}}});
   WriteExclusions(archive, {{"k", {{{1}, {2}, {3}}}, 4, 5, 6, {7}, {8}, {9}, {10}, 11}});
   add("a label", EncodeLabel({BlockLabel::Kind::kSamples, "n", "UTC"}, 1));
   for (const std::string& name : archive.AttachmentNames("")) add(name, archive.ReadAttachment(name));

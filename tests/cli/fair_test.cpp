@@ -110,7 +110,7 @@ TEST_F(FairRanking, SettingsBeatAListingWhichBeatsTheEstimate) {
   Out("effarchive ingest nodes; cp nodes again; echo >>again; effarchive ingest again");
   EXPECT_EQ(Fair("reclaimable_core_hours") + Fair("basis"), "a=600a=known");
   EXPECT_EQ(Column("report --fair --by partition --month 2025-11", "capacity_core_hours", "allocated"),
-            "14400=6.944444");
+            "960=29.166667");  // Only the two days with data count.
 
   Write("site.toml", "[partitions.cpu]\nmem_per_cpu = '16G'\nthreads_per_core = 5\n");
   EXPECT_EQ(Fair("reclaimable_core_hours", "--config site.toml"), "a=500");

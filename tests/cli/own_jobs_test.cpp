@@ -122,7 +122,9 @@ TEST_F(OwnJobs, TheReadmesThreePathsWorkAsTyped) {
   const std::string paths =
       shell_.Out("sed -n '/^\\*\\*A researcher/,/^## /s/^    //p' " EFFARCHIVE_SOURCE_DIR "/README.md");
   EXPECT_GE(std::ranges::count(paths, '\n'), 6);
-  EXPECT_EQ(shell_.Run("set -e\n" + paths).status, 0);
+  const Ran ran = shell_.Run("set -e; ln -s " EFFARCHIVE_SOURCE_DIR "/examples .\n" + paths);
+  EXPECT_EQ(ran.status, 1) << ran.err;
+  EXPECT_THAT(ran.out, ::testing::ContainsRegex("Failed: .*\nwork.py +mem_peak_bytes"));
 }
 
 }  // namespace

@@ -137,7 +137,7 @@ TEST_P(Signals, LeaveNoPartFileOrTemporaryFolder) {
   shell_.Out("effarchive ingest sample-data/sacct");
   const std::string endless = "'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n'";
   EXPECT_EQ(Interrupt("sql --archive ../effarchive.db -o a.xlsx " + endless, "[ -d work/effarchive-* ]"), EndedByIt());
-  EXPECT_EQ(Interrupt("check - --max jobs=1", "[ -e work/effarchive-*/run.db-journal ]"), EndedByIt());
+  EXPECT_EQ(Interrupt("check - --max jobs=1", "[ -e work/effarchive-*/jobs.db-journal ]"), EndedByIt());
 }
 
 TEST_P(Signals, ThatWereIgnoredStayIgnored) {

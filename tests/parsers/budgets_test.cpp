@@ -54,6 +54,16 @@ TEST(Budgets, ARowMayAwardBothResources) {
   EXPECT_EQ(budgets[1].contact, "pi@example.org");
 }
 
+TEST(Budgets, ARowWithinAnothersPeriodIsATopUp) {
+  const auto budgets =
+      ParseBudgets("account,SU,start,end\na,5,2025-06,2025-12\na,100,2025-01,2025-12\na,7,2026-01,2026-12");
+  ASSERT_EQ(budgets.size(), 2);
+  EXPECT_EQ(budgets[0].resource, Budget::Resource::kServiceUnits);
+  EXPECT_THAT(budgets[0].top_ups, ElementsAre(Budget::TopUp{*StartOfDay(2025, 6, 1), 5}));
+  EXPECT_THAT(BudgetsRefusal("account,SU,start,end\na,5,2025-06,2025-12\na,5,2025-06,2025-12"),
+              HasSubstr("just this budget"));
+}
+
 TEST(Budgets, AFaultIsNamedWithItsLine) {
   const std::string header = "account,core_hours,start,end\n";
   EXPECT_EQ(BudgetsRefusal(header + "\na,lots,2025-01,2025-12"), "line 3: 'lots' is not a number of hours");

@@ -83,8 +83,7 @@ TEST_F(Pictures, TextCannotBecomeMarkup) {
 }
 
 TEST_F(Pictures, APageKeepsExactValues) {
-  EXPECT_THAT(Render(Ranking(), kHtmlFormat),
-              HasSubstr(R"(<td class="number poor" data-value="14.285714">14.3%</td>)"));
+  EXPECT_THAT(Render(Ranking(), kHtmlFormat), HasSubstr(R"(<td class="poor" data-value="14.285714">14.3%</td>)"));
 }
 
 TEST_F(Pictures, SvgNeedsAChart) {

@@ -28,6 +28,7 @@ RANKINGS = {
     "departments": ("Departments", ["department"], COMPARED),
     "users": ("Users", ["user"], COMPARED),
     "members": ("Users by account", ["account", "user"], NOVEMBER),
+    "tenants": ("Use of partitions", ["account", "partition"], NOVEMBER),
     "partitions": ("Partitions", ["partition"], COMPARED),
     "losses": ("Losses and waits", ["account"], NOVEMBER),
     "arrays": ("Arrays", ["array", "account", "user", "workload"], NOVEMBER),
@@ -63,4 +64,8 @@ def rows(*arguments):
 def report(keys, *options):
     """By the values of the keys."""
     found = rows("report", "--fair", "--by", ",".join(keys), *options)
-    return {tuple(row[key] for key in keys): row for row in found if row["jobs"] != "0"}
+    by_key = {tuple(row[key] for key in keys): row for row in found if row["jobs"] != "0"}
+    if keys in (["account"], ["department"], ["user"], ["partition"], ["account", "partition"], ["month"]):
+        for row in rows("report", "--by", ",".join(keys), "--columns", ",".join([*keys, "service_units"]), *options):
+            by_key.get(tuple(row[key] for key in keys), {}).update(row)
+    return by_key

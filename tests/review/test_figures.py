@@ -35,11 +35,10 @@ class FiguresTest(unittest.TestCase):
         self.assertGreater(len(shown), 15)
         self.assertEqual(shown, {name: overall[name] for name in shown})
 
-    def test_twelve_months_add_up_to_the_year(self):
+    def test_the_months_add_up_to_the_year(self):
         year = ("--since", "2024-12", "--until", "2025-11")
         months = self.page.of["trend"][0]
-        self.assertEqual(len(months), 12)
-        months = [month for month in months if month["jobs"]]
+        self.assertEqual([month["month"] for month in months], ["2025-10", "2025-11"])
         self.assert_agrees(months, sample.report(["month"], *year), ["month"], ["days_without_data"])
         whole = sample.report(["all"], *year)["all",]
         for name in "core_hours", "gpu_hours", "idle_core_hours", "wasted_hours", "lost_core_hours", "cost":

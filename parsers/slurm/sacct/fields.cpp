@@ -65,6 +65,9 @@ constexpr auto kReadColumns = std::to_array<Column>({
     {"TRESUsageOutTot", Field::kUsageOutTot, Shape::kTres, kStepRows},
     {"AdminComment", Field::kAdminComment, Shape::kFreeText},
     {"Comment", Field::kComment, Shape::kFreeText},
+    {"Reservation", Field::kReservation, Shape::kWord},
+    {"WCKey", Field::kWckey, Shape::kWord},
+    {"Reason", Field::kReason, Shape::kWord},
     {"MinCPUTask", Field::kMinCpuTask, Shape::kNumber, kStepRows},
     {"MaxRSSTask", Field::kMaxRssTask, Shape::kNumber, kStepRows},
     {"MaxDiskReadTask", Field::kMaxDiskReadTask, Shape::kNumber, kStepRows},
@@ -91,8 +94,8 @@ constexpr auto kIgnoredColumns = std::to_array<IgnoredColumns>({
     {Shape::kWords, kSomeRows, "Flags Licenses Pids QOSREQ ReqGRES ReqReservation"},
     {Shape::kWord, kStepRows, "MaxDiskReadNode MaxDiskWriteNode MaxPagesNode MaxRSSNode MaxVMSizeNode MinCPUNode"},
     {Shape::kWord, kSomeRows,
-     "BlockID Exclusive FailedNode Layout McsLabel OriginalSLUID OverSubscribe Reason ReqCPUFreq ReqCPUFreqGov "
-     "ReqCPUFreqMax ReqCPUFreqMin Reservation SLUID WCKey"},
+     "BlockID Exclusive FailedNode Layout McsLabel OriginalSLUID OverSubscribe ReqCPUFreq ReqCPUFreqGov "
+     "ReqCPUFreqMax ReqCPUFreqMin SLUID"},
     {Shape::kTres, kStepRows,
      "TRESUsageInAve TRESUsageInMaxNode TRESUsageInMaxTask TRESUsageInMin TRESUsageInMinNode TRESUsageInMinTask "
      "TRESUsageOutAve TRESUsageOutMax TRESUsageOutMaxNode TRESUsageOutMaxTask TRESUsageOutMin TRESUsageOutMinNode "
@@ -105,7 +108,7 @@ constexpr std::string_view kRecommendedCommand =
     "JobID,JobIDRaw,Cluster,User,Group,Account,Partition,QOS,State,ExitCode,Comment,Submit,Eligible,Start,End,"
     "ElapsedRaw,Timelimit,AdminComment,NNodes,AllocCPUS,NTasks,NodeList,ReqMem,ReqTRES,AllocTRES,TotalCPU,UserCPU,"
     "SystemCPU,AveCPU,MinCPU,MaxRSS,AveRSS,AveDiskRead,AveDiskWrite,ConsumedEnergyRaw,TRESUsageInTot,TRESUsageInMax,"
-    "TRESUsageOutTot,JobName";
+    "TRESUsageOutTot,Reservation,WCKey,Reason,JobName";
 
 constexpr std::string_view kRecommendedFields = kRecommendedCommand.substr(kRecommendedCommand.rfind(' ') + 1);
 

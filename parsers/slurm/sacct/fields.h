@@ -18,7 +18,7 @@ enum class Field : std::uint8_t {
   kTotalCpu, kUserCpu, kSystemCpu, kAveCpu, kMinCpu, kMaxRss, kAveRss,
   kMaxDiskRead, kAveDiskRead, kMaxDiskWrite, kAveDiskWrite, kUsageInTot, kUsageOutTot,
   // From here on they are rare, and passed over together in a dump that has none.
-  kEnergy, kEnergyRaw, kUsageInMax, kAdminComment, kComment,
+  kEnergy, kEnergyRaw, kUsageInMax, kAdminComment, kComment, kReservation, kWckey, kReason,
   kMinCpuTask, kMaxRssTask, kMaxDiskReadTask, kMaxDiskWriteTask, kMaxPages, kAvePages,
   kIgnored,
   // clang-format on

@@ -9,6 +9,7 @@
 #include "model/notes.h"
 #include "model/rules/repeated_hour.h"
 #include "parsers/slurm/js1.h"
+#include "parsers/slurm/labels.h"
 #include "parsers/slurm/no_hosts.h"
 #include "parsers/slurm/sacct/cells.h"
 #include "parsers/slurm/usage_lists.h"
@@ -473,6 +474,8 @@ void RecordReader::ReadRareFields(Record& record) {
     saw_bad_js1_ |= !ReadJs1(Cell(kAdminComment), texts_, record);
   }
   if (!Cell(kComment).empty() && !IsCut(kComment)) NameByWorkflowRule(Cell(kComment), texts_, record);
+  if (!record.IsStep())
+    SetLabels({Cell(kReservation), Cell(kWckey), IsCut(kReason) ? "" : Cell(kReason)}, texts_, record);
 
   constexpr std::array<std::pair<Field, std::string_view>, 6> kNotes{{{kMinCpuTask, note::kMinCpuTask},
                                                                       {kMaxRssTask, note::kMaxRssTask},

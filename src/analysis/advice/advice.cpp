@@ -49,8 +49,12 @@ WorkloadAdvice AdviseWorkload(const Row& key, WorkloadHistory history, std::size
 }
 
 void ForEachHistory(const AdviceRequest& request, const Filter& filter, const Grouping<WorkloadHistory>::Take& take) {
+  GroupKeys keys = FindGroupKeys("user,workload,partition");
+  std::ranges::copy(request.further_keys, std::back_inserter(keys));
+  // Where a user's pattern joins several workloads into one stage, the stage stands for them.
+  if (request.joins_workloads) keys[1] = request.further_keys.front();
   Grouping histories(request.source,
-                     {.keys = FindGroupKeys("user,workload,partition"),
+                     {.keys = keys,
                       .window = filter.window,
                       .fields = WorkloadHistory::Fields(),
                       .bytes_per_job = 3 * sizeof(PastRun) / 2},

@@ -2,12 +2,13 @@
 
 #include "analysis/advice/better_partition.h"
 #include "analysis/advice/replay.h"
+#include "query/group/keys.h"
 #include "query/scan/sorted_rows.h"
 
 namespace effarchive {
 
 struct WorkloadAdvice {
-  Row key;  // User, workload and partition.
+  Row key;  // User, workload, partition, and the request's further keys.
   std::int64_t jobs = 0, jobs_without_use = 0, least_runs = 0;
   std::int64_t runs = 0, out_of_memory = 0, timeouts = 0;  // Those that it was learnt from, and how some ended.
   RuleSet habits;  // The findings of half of those, and the kills that it cures.
@@ -26,11 +27,15 @@ struct WorkloadAdvice {
   ScriptEdit Edit() const;
 };
 
+inline constexpr std::size_t kLeastRunsToAdvise = 3;
+
 struct AdviceRequest {
   const JobSource& source;
   const Filter& filter;
   const Judge& judge;
   std::size_t least_runs;
+  GroupKeys further_keys = FindGroupKeys("stage");  // The first is the stage.
+  bool joins_workloads = false;
 };
 
 // Gives `take` each workload's advice, on several threads. By their keys, those with the most to free come first, and

@@ -11,14 +11,18 @@ namespace {
 
 // Its title; what is wrong and what to change; its lines to paste; and what else to know.
 Row TextsOf(const WorkloadAdvice& advice) {
-  const auto part = [&](std::size_t i) { return IsKnown(advice.key[i]) ? TextOf(advice.key[i]) : "---"; };
-  const std::string title = fmt::format("{}: {} on {} ({})", part(0), part(1), part(2), Plural(advice.jobs, "job"));
+  const auto part = [&](std::size_t i, std::string_view before, std::string_view after) {
+    return IsKnown(advice.key[i]) ? fmt::format("{}{}{}", before, TextOf(advice.key[i]), after) : "";
+  };
+  const std::string title =
+      fmt::format("{}{}{} ({})", part(0, "", ": "), IsKnown(advice.key[3]) ? TextOf(advice.key[3]) : "---",
+                  part(2, " on ", ""), Plural(advice.jobs, "job"));
   if (!advice.AsksForChange())
     return {title, advice.Exists() ? "Its request can stay as it is." : "", "", NoteOnAdvice(advice)};
   const auto [changes, deletions, lines] = DescribeEdit(advice);
   const std::string habits =
       advice.habits.any() ? fmt::format("What its runs show: {}.", SummariesOf(advice.habits)) : "";
-  if (lines.empty()) return {title, JoinSentences({habits, NoteOnAdvice(advice)}), "", ""};
+  if (lines.empty()) return {title, JoinSentences({habits, changes, NoteOnAdvice(advice)}), "", ""};
   const Request &from = advice.present.request, &to = advice.sized.request;
   const bool is_lower = !to.HasShapeOf(from) || to.mem_bytes < from.mem_bytes || to.time_limit_s < from.time_limit_s;
   return {title, JoinSentences({habits, changes, deletions}), lines,
@@ -115,6 +119,7 @@ const std::vector<AdviceColumn>& AdviceColumns() {
        [](auto& one, auto&) { return one.better.partition ? ToCell(one.better.partition->name) : Cell(); }},
       {{"freed_hours", "Freed core-h", kHours}, [](auto& one, auto&) { return ToCell(one.savings.freed_hours); }},
       {{"freed_gpu_hours", "Freed GPU-h", kHours}, [](auto& one, auto&) { return ToCell(one.savings.freed_gpu_hours); }},
+      {{"stage", "Stage"}, [](auto& one, auto&) { return one.key[3]; }},
   };
   // clang-format on
   return columns;

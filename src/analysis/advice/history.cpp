@@ -29,6 +29,7 @@ PastRun PastRunOf(const Job& job, const Verdict& verdict, const Site& site) {
   const Number nodes = job.nodes.IfPositive().Or(1);
   const Number working_nodes = WholeOrUnknown(seen.nodes - seen.idle_nodes);
   const Number working_gpus = job.gpus > 0 ? WholeOrUnknown(seen.gpus - seen.idle_gpus) : Number();
+  const Number last_s = job.runs ? RunsOf(job).back().elapsed_s : job.elapsed_s;
   const bool all_nodes_worked = seen.balance_percent >= 50 && job.mem_peak_nodes >= nodes;
   const auto fewest_of = [](double count, double percent) { return WholeOrUnknown(std::ceil(count * percent / 102)); };
   return {.submit = job.submit.Or(job.start),
@@ -39,7 +40,7 @@ PastRun PastRunOf(const Job& job, const Verdict& verdict, const Site& site) {
           .is_complete = seen.IsComplete() || (seen.is_session && !seen.is_killed_for_memory),
           .ran_out_of_memory = seen.is_killed_for_memory || OrNan(job.mem_peak_bytes) >= seen.mem_alloc_bytes,
           .ran_out_of_time = job.state == State::kTimeout && !seen.sat_idle,
-          .has_cpu_time = seen.counted_cpu_eff >= 0,
+          .has_cpu_time = seen.counted_cpu_eff >= 0 || (!job.cpus && job.cpu_ms),
           .sat_idle = seen.sat_idle,
           .is_doubtful = seen.is_doubtful,
           .has_idle_tasks = HasIdleTasks(job, seen),
@@ -48,7 +49,7 @@ PastRun PastRunOf(const Job& job, const Verdict& verdict, const Site& site) {
                       AsksForMemoryPerCpu(job)},
           .signs = verdict.signs,
           .findings = verdict.findings,
-          .elapsed_s = job.runs ? RunsOf(job).back().elapsed_s : job.elapsed_s,
+          .elapsed_s = last_s,
           .mem_need_bytes = MemoryNeedOf(job).IfPositive(),
           .nodes_of_peak = NodesOfPeak(job).IfPositive().Or(1),
           .narrow_step_bytes = job.narrow_step_bytes,
@@ -56,7 +57,9 @@ PastRun PastRunOf(const Job& job, const Verdict& verdict, const Site& site) {
           .working_gpus = working_gpus,
           .least_nodes = working_nodes.Or(all_nodes_worked ? nodes : fewest_of(seen.nodes, seen.cpu_eff)),
           .least_gpus = working_gpus.Or(fewest_of(seen.gpus, seen.gpu_use)),
-          .busy_cores = seen.busy_cores >= 0 && !SharesGpu(job) ? Real(seen.busy_cores) : std::nullopt};
+          .busy_cores = !job.cpus && last_s > 0                   ? Divide(job.cpu_ms, 1000 * OrNan(last_s))
+                        : seen.busy_cores >= 0 && !SharesGpu(job) ? Real(seen.busy_cores)
+                                                                  : std::nullopt};
 }
 
 constexpr double kCpusOfSmallNode = 32;

@@ -87,7 +87,7 @@ class Shaper {
     const double blocked = OrNan(Most(&PastRun::mem_need_bytes, 1)) * kMemoryMargin / worth.bytes_per_cpu;
     if (std::fmax(needed, blocked) >= kBusyEnough * OrNan(to_.cpus)) return;
 
-    Number cpus = RoundUpCpus(*busy <= kOneThread ? worth.threads_per_core : needed / kAimedUse);
+    Number cpus = CpusToKeepBusy(*busy, worth.threads_per_core);
     // The cores that come with its GPUs are of no use to others.
     if (const double own = OrNan(to_.gpus) * worth.cpus_per_gpu; own > OrNan(cpus)) cpus = std::llround(own);
     if (from_.tasks && cpus < from_.tasks &&
@@ -124,6 +124,10 @@ class Shaper {
 
 Request SizeShape(const PresentRun& present, std::span<const PastRun> runs, std::size_t least_runs) {
   return Shaper(present, runs, least_runs).Run();
+}
+
+std::int64_t CpusToKeepBusy(double busy_cores, double threads_per_core) {
+  return RoundUpCpus(busy_cores <= kOneThread ? threads_per_core : busy_cores * threads_per_core / kAimedUse);
 }
 
 bool AnyShows(std::span<const PastRun> runs, RuleSet rules) { return CountShowing(runs, rules) > 0; }

@@ -15,4 +15,6 @@ Request SizeShape(const PresentRun& present, std::span<const PastRun> runs, std:
 bool AnyShows(std::span<const PastRun> runs, RuleSet rules);
 bool ManyShow(std::span<const PastRun> runs, RuleSet rules);
 
+std::int64_t CpusToKeepBusy(double busy_cores, double threads_per_core);
+
 }  // namespace effarchive

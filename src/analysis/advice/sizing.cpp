@@ -20,6 +20,10 @@ bool HaveKillsBegun(const PresentRun& present, std::span<const PastRun> runs, bo
   return runs.back().*was_killed && 2 * recent_kills >= std::ranges::count_if(runs, was_killed);
 }
 
+bool LacksLimit(const PresentRun& present, Number limit) {
+  return !limit && Describe(present.scheduler).may_request_nothing;
+}
+
 // For each of its units.
 Demand MemoryDemand(const Request& to, const PresentRun& present, std::span<const PastRun> runs) {
   static const RuleSet too_much = RulesOfKind(FindingKind::kIdleMemory);
@@ -31,7 +35,7 @@ Demand MemoryDemand(const Request& to, const PresentRun& present, std::span<cons
                 .current = Divide(from.mem_bytes, OrNan(UnitsOf(from))),
                 .enough = Divide(from.mem_bytes, units),
                 .may_fall = !fills_nodes && (is_reshaped || ManyShow(runs, too_much)),
-                .may_rise = is_reshaped || AnyShows(runs, too_little)};
+                .may_rise = is_reshaped || AnyShows(runs, too_little) || LacksLimit(present, from.mem_bytes)};
   // Any shell needs a little, and someone who comes back to a session needs more.
   demand.least = std::fmin(OrNan(to.nodes * (present.sat_idle ? 2 * kGiB : 256 * kMiB)) / units, OrNan(demand.enough));
   std::size_t close_calls = 0;
@@ -61,7 +65,7 @@ Demand TimeDemand(const Request& to, const PresentRun& present, std::span<const 
   Demand demand{.have_kills_begun = HaveKillsBegun(present, runs, &PastRun::ran_out_of_time),
                 .current = Divide(present.request.time_limit_s, 1),
                 .enough = demand.current,
-                .may_fall = ManyShow(runs, too_much),
+                .may_fall = ManyShow(runs, too_much) || LacksLimit(present, present.request.time_limit_s),
                 .may_rise = !mostly_sat_idle && (is_reshaped || AnyShows(runs, too_little))};
   for (const PastRun& run : runs) {
     const double elapsed_s = OrNan(run.elapsed_s), seconds = std::max(SecondsOn(to, run), 1.0);
@@ -80,7 +84,8 @@ Demand TimeDemand(const Request& to, const PresentRun& present, std::span<const 
 SizedRequest SizeLimits(Request to, const PresentRun& present, std::span<const PastRun> runs, std::size_t least_runs) {
   const Request& from = present.request;
   const bool was_killed = std::ranges::any_of(runs, &PastRun::ran_out_of_memory);
-  const bool can_size_memory = present.are_nodes_known && (from.mem_bytes || !was_killed);
+  const bool can_size_memory =
+      present.are_nodes_known && (from.mem_bytes || !was_killed || LacksLimit(present, from.mem_bytes));
   const Number bytes = can_size_memory ? SizeMemory(MemoryDemand(to, present, runs), least_runs) : Number();
   const Number seconds = SizeTime(TimeDemand(to, present, runs), least_runs);
   const bool has_same_bytes = UnitsOf(to) == UnitsOf(from) && bytes == from.mem_bytes / UnitsOf(from);
@@ -145,7 +150,10 @@ SizedRequest SizeRequest(const PresentRun& present, std::span<const PastRun> run
                        HeldBy(smaller.request, present.worth) <= (1 - kLeastSaving) * HeldBy(from, present.worth);
     if (frees && smaller.request == smaller.wanted) return smaller;
   }
-  return SizeLimits(from, present, runs, least_runs);
+  SizedRequest sized = SizeLimits(from, present, runs, least_runs);
+  const Real busiest = std::ranges::max(runs, {}, &PastRun::busy_cores).busy_cores;
+  if (!from.cpus && busiest) sized.cpus_without_request = CpusToKeepBusy(*busiest, 1);
+  return sized;
 }
 
 }  // namespace effarchive

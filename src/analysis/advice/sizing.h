@@ -12,6 +12,7 @@ struct SizedRequest {
   Request wanted;  // The same, but for the limits of its partition.
   // Whether enough runs measured each. What too few did stays as it is.
   bool has_cpus = false, has_memory = false, has_time = false;
+  Number cpus_without_request;  // What its runs kept busy, where it is not known what they had.
 };
 
 // `runs` are of the present one's shape, in order of submission. A part needs `least_runs` that measured it.

@@ -77,6 +77,7 @@ void TellOfPartitions(const WorkloadAdvice& advice, Sentences& notes) {
 // Accounting does not show how the script is written.
 void TellOfForms(const WorkloadAdvice& advice, Sentences& notes) {
   const Request &from = advice.present.request, &to = advice.sized.request;
+  if (advice.present.scheduler == Scheduler::kWorkflow) return;
   if (!Describe(advice.present.scheduler).has_steps) {
     if (to.cpus != from.cpus || to.mem_bytes != from.mem_bytes)
       notes.emplace_back("Keep anything else that its select has, such as mpiprocs.");
@@ -189,6 +190,10 @@ std::string NoteOnAdvice(const WorkloadAdvice& advice) {
 
 EditInWords DescribeEdit(const WorkloadAdvice& advice) {
   const ScriptEdit edit = advice.Edit();
+  const bool is_task = advice.present.scheduler == Scheduler::kWorkflow && advice.ChangesRequest();
+  if (is_task)
+    return {DescribeChanges(advice.present.request, advice.sized.request) +
+            " --format nextflow or --format snakemake writes that down."};
   if (edit.lines.empty()) return {};
   return {
       JoinSentences({DescribeChanges(advice.present.request, advice.sized.request), DescribeSavings(advice.savings)}),

@@ -161,17 +161,20 @@ std::vector<Heading> FindingHeadings(const GroupKeys& keys, bool compares) {
                                    {"kind", "Kind"},
                                    {"summary", "Finding"}});
   if (compares) {
-    headings.insert(headings.end(),
-                    {{"previous_jobs", "Jobs before", Unit::kCount, Ideal::kNone, 3},
-                     {"previous_cost_hours", "Wasted before", Unit::kHours},
-                     {.name = "cost_hours_change", .title = "Change", .unit = Unit::kPercent, .is_change = true}});
+    headings.insert(headings.end(), {{"previous_jobs", "Jobs before", Unit::kCount, Ideal::kNone, 3},
+                                     {"previous_cost_hours", "Wasted before", Unit::kHours},
+                                     {.name = "cost_hours_change",
+                                      .title = "Change",
+                                      .unit = Unit::kPercent,
+                                      .is_change = true,
+                                      .can_be_new = true}});
   }
   return headings;
 }
 
 bool FindFindings(const FindingsRequest& request, const FindingTaker& take) {
   const Window window = request.filter.window;
-  const bool can_mend = window.since != -Window::kOpen || HasKey(request.keys, GroupKey::Kind::kMonth);
+  const bool can_mend = window.since != -Window::kOpen || HasKey(request.keys, GroupKey::Kind::kTime);
   Grouping groups(request.source,
                   {.keys = request.keys,
                    .window = window,

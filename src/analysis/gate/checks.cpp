@@ -12,7 +12,8 @@ namespace {
 struct OutcomeWords {
   std::string_view name, section_title;
 };
-constexpr auto kOutcomeWords = std::to_array<OutcomeWords>({{"passed", "Passed"},
+constexpr auto kOutcomeWords = std::to_array<OutcomeWords>({{"passed", "Changes under the floor"},
+                                                            {"not_measured", "Not measured"},
                                                             {"improved", "Improvements"},
                                                             {"new", "New stages"},
                                                             {"cannot_tell", "Cannot be judged"},
@@ -25,9 +26,18 @@ Real ChangePercent(const Check& check) {
 
 std::string Headline(std::span<const Check> checks) {
   const Outcome worst = WorstOutcome(checks);
-  const std::int64_t count = std::ranges::count(checks, worst, &Check::outcome);
-  if (worst == Outcome::kRegressed) return "Failed: " + Plural(count, "regression");
-  return worst == Outcome::kCannotTell ? "Cannot tell: this run cannot be judged" : "Passed: no regression";
+  // The total only repeats what a stage has done.
+  const std::int64_t of_stages =
+      std::ranges::count_if(checks, [&](const Check& one) { return one.outcome == worst && one.stage != kWholeRun; });
+  if (worst == Outcome::kRegressed)
+    return "Failed: " +
+           Plural(of_stages > 0 ? of_stages : std::ranges::count(checks, worst, &Check::outcome), "regression");
+  if (worst == Outcome::kCannotTell) return "Cannot tell: this run cannot be judged";
+  const auto is_blind = [](const Check& one) {
+    return one.outcome == Outcome::kNotMeasured && one.subject == "mem_peak_bytes";
+  };
+  return std::ranges::any_of(checks, is_blind) ? "Passed: no regression, but memory was not measured everywhere"
+                                               : "Passed: no regression";
 }
 
 Section SectionOfOutcome(std::span<const Check> checks, Outcome outcome) {
@@ -35,7 +45,13 @@ Section SectionOfOutcome(std::span<const Check> checks, Outcome outcome) {
   Section section{std::string(words.name), std::string(words.section_title)};
   Facts lines;
   for (const Check& check : checks) {
-    if (check.outcome == outcome) lines.facts.push_back({{check.stage}, check.subject, check.detail});
+    if (check.outcome != outcome || (outcome == Outcome::kPassed && !check.is_under_floor)) continue;
+    if (!lines.facts.empty() && outcome == Outcome::kNotMeasured && lines.facts.back().heading.name == check.stage &&
+        lines.facts.back().remark == check.detail) {
+      std::get<std::string>(lines.facts.back().value) += ", " + check.subject;
+    } else {
+      lines.facts.push_back({{check.stage}, check.subject, check.detail});
+    }
   }
   if (!lines.facts.empty()) section.blocks.emplace_back(std::move(lines));
   return section;
@@ -45,7 +61,10 @@ Section SectionOfOutcome(std::span<const Check> checks, Outcome outcome) {
 Table ChangeTable(std::span<const Check> checks) {
   Table table{.headings = {{"stage", "Stage"}}};
   for (const GateMetric& metric : kGateMetrics) {
-    const auto has_change = [&](const Check& one) { return one.subject == metric.name && ChangePercent(one); };
+    const auto has_change = [&](const Check& one) {
+      return one.subject == metric.name && ChangePercent(one) &&
+             (metric.kind != GateMetric::Kind::kRequest || ChangePercent(one) != 0);
+    };
     if (std::ranges::none_of(checks, has_change)) continue;
     table.headings.push_back({.name = std::string(metric.name), .unit = Unit::kPercent, .is_change = true});
   }
@@ -93,7 +112,8 @@ Table CheckTable(std::span<const Check> checks) {
 
 Document CheckPage(std::span<const Check> checks, std::string subtitle) {
   Document page{.title = Headline(checks), .subtitle = std::move(subtitle)};
-  for (const Outcome outcome : {Outcome::kRegressed, Outcome::kCannotTell, Outcome::kNew, Outcome::kImproved}) {
+  for (const Outcome outcome : {Outcome::kRegressed, Outcome::kCannotTell, Outcome::kNew, Outcome::kImproved,
+                                Outcome::kNotMeasured, Outcome::kPassed}) {
     if (Section section = SectionOfOutcome(checks, outcome); !section.blocks.empty()) {
       page.sections.push_back(std::move(section));
     }

@@ -42,18 +42,22 @@ class BaselineComparer {
     for (const auto& [name, expected] : baseline_.stages) {
       if (const auto stage = run_.stages.find(name); stage != run_.stages.end()) {
         CompareStage(name, stage->second, expected, drift);
-      } else if (baseline_.IsInEveryRun(expected)) {
-        verdicts_.push_back({name, "stage", Outcome::kCannotTell, "is missing: the run has no job of it"});
+      } else if (Baseline::IsInEveryRun(expected)) {
+        verdicts_.push_back(
+            {name, std::string(kWholeStage), Outcome::kCannotTell, "is missing: the run has no job of it"});
       }
     }
     for (const auto& [name, stage] : run_.stages) {
       if (baseline_.stages.contains(name)) continue;
-      verdicts_.push_back(
-          {name, "stage", Outcome::kNew, fmt::format("is new, with {}; the total counts it", stage.jobs.InWords())});
+      verdicts_.push_back({name, std::string(kWholeStage), Outcome::kNew,
+                           fmt::format("is new, with {}; the total counts it", stage.jobs.InWords())});
     }
-    // Without a stage the total would look like an improvement.
     const bool is_partial = std::ranges::count(verdicts_, Outcome::kCannotTell, &Check::outcome) > 0;
-    if (!is_partial) CompareStage(std::string(kWholeRun), run_.total, baseline_.total, {});
+    CompareStage(std::string(kWholeRun), run_.total, baseline_.total, {});
+    // Without a stage the total would look like an improvement, but a rise is certain.
+    std::erase_if(verdicts_, [&](const Check& one) {
+      return is_partial && one.stage == kWholeRun && one.outcome != Outcome::kRegressed;
+    });
     return std::move(verdicts_);
   }
 
@@ -66,9 +70,10 @@ class BaselineComparer {
       const auto expected = baseline_.stages.find(name);
       const Real value = stage.metrics[metric].value;
       if (expected == baseline_.stages.end() || !value) continue;
-      if (const double mean = Expectation(expected->second[metric]).mean; mean > 0) rises.push_back(*value / mean - 1);
+      if (const double mean = Expectation(expected->second[metric].Counted()).mean; mean > 0)
+        rises.push_back(*value / mean - 1);
     }
-    const Expectation whole(baseline_.total[metric]);
+    const Expectation whole(baseline_.total[metric].Counted());
     if (rises.size() < kStagesToSeeDrift || whole.mean <= 0) return 0;
     std::ranges::sort(rises);
     return std::clamp(rises[(rises.size() - 1) / 2], 0.0, kMostDriftDeviations * whole.deviation / whole.mean);
@@ -79,42 +84,68 @@ class BaselineComparer {
     if (!stage.Obstacle().empty()) return;
     for (std::size_t metric = 0; metric < kGateMetrics.size(); ++metric) {
       if (!baseline_.metrics[metric]) continue;
-      const Expectation expectation(expected[metric]);
+      const std::vector<double> values = expected[metric].Counted();
       const GateMetric::Kind kind = kGateMetrics[metric].kind;
-      const bool is_known = stage.metrics[metric].value.has_value();
-      const bool has_vanished = !is_known && kind != GateMetric::Kind::kSampledPeak && expectation.mean > 0;
+      const bool is_known = stage.metrics[metric].value.has_value(),
+                 is_optional = kind == GateMetric::Kind::kOptionalSum;
+      const bool has_vanished =
+          !is_known && (kind == GateMetric::Kind::kSum || is_optional) && Expectation(values).mean > 0;
+      const auto say = [&](Outcome outcome, const std::string& detail) {
+        verdicts_.push_back({name, std::string(kGateMetrics[metric].name), outcome, detail});
+      };
       if (const std::string obstacle = stage.Obstacle(metric); !obstacle.empty() || has_vanished) {
-        verdicts_.push_back({name, std::string(kGateMetrics[metric].name), Outcome::kCannotTell,
-                             obstacle.empty() ? "not measured, though it is in the baseline" : obstacle});
-      } else if (is_known && (!expected[metric].empty() || kind == GateMetric::Kind::kOptionalSum)) {
-        verdicts_.push_back(Judge(name, metric, stage.metrics[metric], expectation, drift[metric]));
+        say(Outcome::kCannotTell, obstacle.empty() ? "not measured, though it is in the baseline" : obstacle);
+      } else if (is_known && (!values.empty() || is_optional)) {
+        verdicts_.push_back(Judge(name, metric, stage.metrics[metric], expected[metric], drift[metric]));
+      } else if (!is_optional && (&stage == &run_.total || IsMeasuredAnywhere(metric))) {
+        say(Outcome::kNotMeasured, is_known         ? "not measured in the baseline"
+                                   : values.empty() ? "not measured, in this run or in the baseline"
+                                                    : "not measured in this run");
       }
     }
   }
 
-  Check Judge(const std::string& stage, std::size_t metric_index, const Measurement& measurement, Expectation expected,
-              double drift) const {
+  // If not, it is enough to say so of the total.
+  bool IsMeasuredAnywhere(std::size_t metric) const {
+    return run_.total.metrics[metric].value && !baseline_.total[metric].first.empty();
+  }
+
+  Check Judge(const std::string& stage, std::size_t metric_index, const Measurement& measurement,
+              const MetricHistory& history, double drift) const {
     const GateMetric& metric = kGateMetrics[metric_index];
     const Floor floor = floors_.Of(stage, metric_index);
-    const double tolerance =
-        std::max({kToleratedDeviations * expected.deviation, floor.relative * expected.mean, floor.absolute});
-    const double limit = std::max(expected.mean + tolerance, expected.mean * (1 + floor.relative) * (1 + drift));
-    const double value = measurement.value.value_or(0);
+    const auto tolerance_of = [&](const Expectation& some, double absolute) {
+      return std::max({kToleratedDeviations * some.deviation, floor.relative * some.mean, absolute});
+    };
+    const auto limit_of = [&](const Expectation& some, double absolute) {
+      return std::max(some.mean + tolerance_of(some, absolute), some.mean * (1 + floor.relative) * (1 + drift));
+    };
+    const double value = RoundForBaseline(measurement.value.value_or(0), metric.unit);
+    const Expectation recent(history.Counted()), first(history.first);
+    const bool has_crept =
+        !history.first.empty() && value > limit_of(first, floor.absolute) && value <= limit_of(recent, floor.absolute);
+    const Expectation& expected = has_crept ? first : recent;
+    const double limit = limit_of(expected, floor.absolute);
     const auto readable = [&](double figure) { return ReadableNumber(metric.unit, figure); };
 
-    Check check{stage, std::string(metric.name), Outcome::kPassed, readable(value), expected.mean, value, limit};
+    Check check{stage, std::string(metric.name), Outcome::kPassed, readable(value), expected.mean, value,
+                limit, measurement.users.id()};
     if (expected.mean > 0) check.detail += fmt::format(" ({:+.1f}%)", 100 * (value / expected.mean - 1));
-    check.detail += fmt::format(" against {} in the baseline", readable(expected.mean));
-    check.worst_job = measurement.users.id();
+    check.detail +=
+        fmt::format(" against {} in the baseline{}", readable(expected.mean), has_crept ? "'s first runs" : "");
     if (value > limit) {
       check.outcome = Outcome::kRegressed;
       check.detail +=
           fmt::format(", over the limit of {}", readable(metric.unit == Unit::kCount ? std::floor(limit) : limit));
       if (!check.worst_job.empty()) check.detail += "; the worst job is " + check.worst_job;
-    } else if (value < expected.mean - tolerance) {
+    } else if (value < expected.mean - tolerance_of(expected, floor.absolute)) {
       const bool lacks_jobs = metric.kind == GateMetric::Kind::kJobCount;
       check.outcome = lacks_jobs ? Outcome::kCannotTell : Outcome::kImproved;
       if (lacks_jobs) check.detail += ", so a part of the run may be missing; if not, record a new baseline";
+    } else if (value > limit_of(expected, 0) || value < expected.mean - tolerance_of(expected, 0)) {
+      check.is_under_floor = true;
+      check.detail += fmt::format(", which is under the floor of {}; --tolerance {}=AMOUNT lowers that",
+                                  readable(floor.absolute), metric.name);
     }
     return check;
   }
@@ -134,9 +165,13 @@ void RequireKnownStages(const Floors& floors, const Baseline& baseline) {
   }
 }
 
-// A stage with too few jobs uses less of everything, which is no improvement.
-void DropFalseImprovements(std::vector<Check>& checks) {
+// A stage that has too few jobs, or whose jobs were killed, uses less of everything, which is no improvement.
+void DropFalseImprovements(const Footprint& run, std::vector<Check>& checks) {
   std::vector<std::string> doubted;
+  const std::size_t kills = FindGateMetric("memory_kills");
+  for (const auto& [name, stage] : run.stages) {
+    if (stage.metrics[kills].value > 0) doubted.insert(doubted.end(), {name, std::string(kWholeRun)});
+  }
   for (const Check& check : checks) {
     if (check.outcome == Outcome::kCannotTell) doubted.push_back(check.stage);
   }
@@ -150,7 +185,7 @@ void DropFalseImprovements(std::vector<Check>& checks) {
 std::vector<Check> CompareWithBaseline(const Footprint& run, const Baseline& baseline, const Floors& floors) {
   RequireKnownStages(floors, baseline);
   std::vector<Check> checks = BaselineComparer(run, baseline, floors).Compare();
-  DropFalseImprovements(checks);
+  DropFalseImprovements(run, checks);
   return checks;
 }
 

@@ -1,8 +1,8 @@
 #include "analysis/gate/footprint.h"
 
 #include <fmt/format.h>
+#include <set>
 
-#include "analysis/gate/stages.h"
 #include "base/quantity.h"
 #include "base/strings.h"
 #include "query/group/grouping.h"
@@ -15,6 +15,9 @@ constexpr std::int64_t kSurelySampledSeconds = 60;
 
 bool MayLack(const Job& job, const GateMetric& metric) {
   if (job.elapsed_s == 0 || metric.kind == GateMetric::Kind::kOptionalSum) return true;
+  if (metric.kind == GateMetric::Kind::kRequest || metric.kind == GateMetric::Kind::kTraffic) return true;
+  // A workflow's record need not have a request, and has no sample of a task that was over at once.
+  if (job.scheduler == Scheduler::kWorkflow && (metric.unit == Unit::kHours || job.elapsed_s <= 1)) return true;
   return metric.kind == GateMetric::Kind::kSampledPeak && job.elapsed_s && job.elapsed_s < kSurelySampledSeconds;
 }
 
@@ -23,8 +26,7 @@ constexpr double kPartsOfUnit = 1000.0 * kHour;
 
 void SetValue(const GateMetric& metric, Measurement& measurement) {
   measurement.value = measurement.exact.In(kPartsOfUnit);
-  if (metric.kind == GateMetric::Kind::kSampledPeak && !measurement.users.empty())
-    measurement.value = measurement.users.score();
+  if (metric.IsLargest() && !measurement.users.empty()) measurement.value = measurement.users.score();
 }
 
 void AddToMeasurement(const Job& job, const GateMetric& metric, Measurement& measurement) {
@@ -51,6 +53,26 @@ void AddToCompliance(const Job& job, const Requirement& requirement, Compliance&
   }
 }
 
+// Snakemake's benchmarks do not name the scheduler's jobs that they ran as. Where a stage has both, the jobs count.
+Filter WithoutTasksSeenTwice(const JobSource& source, Filter filter, const GroupKey& stage) {
+  const auto stages_of = [&](const Filter& some) {
+    std::set<Cell> names;
+    for (const auto& [key, jobs] : GroupJobs<Tally>(source, some, {&stage}, {})) names.insert(key.front());
+    return names;
+  };
+  const auto is_task = [](const Job& job) { return job.scheduler == Scheduler::kWorkflow; };
+  Filter tasks = filter, jobs = filter;
+  tasks.Require(&Job::scheduler, is_task);
+  const std::set<Cell> of_tasks = stages_of(tasks);
+  if (of_tasks.empty()) return filter;
+  jobs.Require(stage.column.needs,
+               [&](const Job& job) { return !is_task(job) && of_tasks.contains(stage.column.read(job)); });
+  filter.Require(stage.column.needs, [&stage, is_task, twice = stages_of(jobs)](const Job& job) {
+    return !is_task(job) || !twice.contains(stage.column.read(job));
+  });
+  return filter;
+}
+
 }  // namespace
 
 bool SomeJobs::IsBeatenBy(const Rank& other) const {
@@ -61,7 +83,9 @@ bool SomeJobs::Add(const Job& job, double score) {
   const Rank rank{score, job.id.number, job.id.form, job.id.index, job.submit};
   const bool stands_for_all = IsBeatenBy(rank);
   ++count_;
-  if (stands_for_all) std::tie(rank_, id_, state_) = std::tuple(rank, job.id.ToString(), job.state);
+  if (stands_for_all)
+    std::tie(rank_, id_, state_) = std::tuple(
+        rank, job.scheduler == Scheduler::kWorkflow && job.name ? job.name.str() : job.id.ToString(), job.state);
   return stands_for_all;
 }
 
@@ -86,7 +110,13 @@ void StageFootprint::Add(const Job& job, const Share& /*share*/) {
     unfinished_jobs.Add(job);
   } else if (job.state != State::kCompleted && !plan->allows_failures) {
     failed_jobs.Add(job);
+    if (WasKilledForMemory(job)) killed_jobs.Add(job);
   }
+  std::uint64_t mark = job.name.hash();
+  for (const Number figure : {job.id.number, job.id.index, job.submit, job.elapsed_s, job.cpu_ms, job.mem_peak_bytes})
+    mark = MixHashes(mark, *figure);
+  fingerprint += mark;
+  last_end = std::max(last_end, job.end);
   for (std::size_t i = 0; i < kGateMetrics.size(); ++i) AddToMeasurement(job, kGateMetrics[i], metrics[i]);
   for (std::size_t i = 0; i < requirements.size(); ++i) AddToCompliance(job, plan->requirements[i], requirements[i]);
 }
@@ -95,6 +125,9 @@ void StageFootprint::operator+=(const StageFootprint& other) {
   jobs.Add(other.jobs);
   unfinished_jobs.Add(other.unfinished_jobs);
   failed_jobs.Add(other.failed_jobs);
+  killed_jobs.Add(other.killed_jobs);
+  fingerprint += other.fingerprint;
+  last_end = std::max(last_end, other.last_end);
   for (std::size_t i = 0; i < kGateMetrics.size(); ++i) {
     metrics[i].exact += other.metrics[i].exact;
     metrics[i].users.Add(other.metrics[i].users);
@@ -120,15 +153,13 @@ std::string StageFootprint::Obstacle(std::size_t metric) const {
 }
 
 Footprint MeasureFootprint(const JobSource& source, const Filter& filter, const FootprintPlan& plan) {
-  const StageNamer stage_of = MakeStageNamer(plan.stage_pattern);
-  const GroupKey stage_key{
-      {{}, "", {&Job::name, &Job::output}, stage_of}, nullptr, [&](const Job& job) { return Hash(stage_of(job)); }};
-  FieldSet fields{&Job::id, &Job::submit, &Job::state, &Job::gpus, &Job::mem_peak_bytes};
+  const GroupKey stage_key = StageKey(plan.naming);
+  FieldSet fields = kGateFields | FieldSet(&Job::id, &Job::submit, &Job::gpus);
   for (const Requirement& requirement : plan.requirements) fields |= requirement.condition.column->needs;
   const StageFootprint empty{.plan = &plan, .requirements = std::vector<Compliance>(plan.requirements.size())};
   // Jobs count whole, whatever share of them is in the filter's window.
   Grouping stages(source, {{&stage_key}, {}, fields}, empty);
-  source.Feed(filter, {&stages});
+  source.Feed(WithoutTasksSeenTwice(source, filter, stage_key), {&stages});
 
   Footprint footprint{.total = empty};
   const auto finish = [](StageFootprint& stage) {
@@ -137,7 +168,7 @@ Footprint MeasureFootprint(const JobSource& source, const Filter& filter, const 
   };
   std::mutex mutex;
   stages.ForEach([&](GroupId&& id, StageFootprint&& stage) {
-    const std::string name(TextOf(id.cells.front()));
+    const std::string name(IsKnown(id.cells.front()) ? TextOf(id.cells.front()) : "(no name)");
     const std::lock_guard lock(mutex);
     ++footprint.stage_count;
     footprint.total += stage;

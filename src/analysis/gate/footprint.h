@@ -9,6 +9,7 @@
 #include "model/share.h"
 #include "model/sum.h"
 #include "query/filter/condition.h"
+#include "query/group/stages.h"
 #include "query/scan/scan.h"
 
 namespace effarchive {
@@ -45,7 +46,7 @@ struct Requirement {
 
 // How a run is to be measured.
 struct FootprintPlan {
-  std::string stage_pattern;  // See MakeStageNamer.
+  StageNaming naming;
   std::vector<Requirement> requirements;
   // Of the other stages, only those with an obstacle are kept. Without a list, all are.
   std::optional<std::set<std::string>> wanted_stages;
@@ -68,7 +69,9 @@ struct Compliance {
 
 struct StageFootprint {
   const FootprintPlan* plan = nullptr;
-  SomeJobs jobs, unfinished_jobs, failed_jobs;
+  SomeJobs jobs, unfinished_jobs, failed_jobs, killed_jobs;  // The last are those that failed for lack of memory.
+  std::uint64_t fingerprint = 0;                             // Of which jobs they are, and what they used.
+  Number last_end;
   PerMetric<Measurement> metrics;
   std::vector<Compliance> requirements;
 
@@ -93,6 +96,8 @@ struct PipelineRun {
   std::string name;
   Footprint footprint;
   std::int64_t rejected_lines = 0;  // Each may have been a job of the run.
+  bool has_cached_tasks = false;
+  std::string date;  // Of its last job's end, or else today's.
 };
 
 }  // namespace effarchive

@@ -69,7 +69,7 @@ Check CheckMaximum(const Footprint& run, const Maximum& maximum) {
 }  // namespace
 
 FootprintPlan Gate::Plan() const {
-  FootprintPlan plan{stage_pattern, requirements};
+  FootprintPlan plan{naming, requirements};
   if (baseline || !requirements.empty()) return plan;
   std::set<std::string>& wanted = plan.wanted_stages.emplace();
   for (const Maximum& maximum : maximums) wanted.insert(maximum.stage);
@@ -80,7 +80,7 @@ Gate::Judgement Gate::Judge(const PipelineRun& run) const {
   const Footprint& footprint = run.footprint;
   std::string subject = fmt::format("{} in {}, from {}", Plural(footprint.total.jobs.count(), "job"),
                                     Plural(footprint.stage_count, "stage"), run.name);
-  if (baseline) subject += ", against a baseline of " + Plural(static_cast<std::int64_t>(baseline->runs), "run");
+  if (baseline) subject += ", against a baseline of " + Plural(std::ssize(baseline->runs), "run");
   const auto doubt = [](const std::string& detail) {
     return Check{std::string(kWholeRun), "run", Outcome::kCannotTell, detail};
   };
@@ -88,8 +88,18 @@ Gate::Judgement Gate::Judge(const PipelineRun& run) const {
 
   std::vector<Check> checks;
   for (const auto& [name, stage] : footprint.stages) {
-    if (!stage.Obstacle().empty()) checks.push_back({name, "state", Outcome::kCannotTell, stage.Obstacle()});
+    if (!stage.killed_jobs.empty()) {
+      checks.push_back({.stage = name,
+                        .subject = "memory",
+                        .outcome = Outcome::kRegressed,
+                        .detail = stage.killed_jobs.InWords() + " ran out of memory",
+                        .worst_job = stage.killed_jobs.id()});
+    }
+    if (stage.killed_jobs.count() < stage.failed_jobs.count() + stage.unfinished_jobs.count())
+      checks.push_back({name, "state", Outcome::kCannotTell, stage.Obstacle()});
   }
+  if (run.has_cached_tasks)
+    checks.push_back(doubt("has cached tasks, which were not measured; run it without -resume"));
   if (run.rejected_lines > 0)
     checks.push_back(doubt(fmt::format("has {} that could not be read", Plural(run.rejected_lines, "line"))));
   if (baseline) std::ranges::move(CompareWithBaseline(footprint, *baseline, floors), std::back_inserter(checks));

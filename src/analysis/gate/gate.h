@@ -13,7 +13,7 @@ namespace effarchive {
 // What a run is held to.
 struct Gate {
   std::optional<Baseline> baseline;
-  std::string stage_pattern;
+  StageNaming naming;
   Floors floors;
   std::vector<Requirement> requirements;
   std::vector<Maximum> maximums;

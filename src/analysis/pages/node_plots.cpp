@@ -27,9 +27,15 @@ NodePlots::NodePlots(Window span, bool has_every_metric) : has_every_metric_(has
 }
 
 void NodePlots::Add(const std::string& label, const NodeMetrics& metrics, std::span<const Window> stays) {
+  std::vector<Window> inner(stays.begin(), stays.end());
+  for (const char* metric : {"load_one", "cpu_user", "cpu_idle"}) {
+    const auto found = metrics.timelines.find(metric);
+    for (std::size_t i = 0; found != metrics.timelines.end() && i < inner.size(); ++i)
+      inner[i] = found->second.WholeSamplesOf(inner[i]);
+  }
   for (std::size_t slice = 0; slice < slices_.size(); ++slice) {
     std::vector<Window> held;
-    for (const Window stay : stays) held.push_back(stay.Within(slices_[slice]));
+    for (const Window stay : inner) held.push_back(stay.Within(slices_[slice]));
     AddSlice(label, metrics, slice, held);
   }
 }

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <ctime>
+#include <map>
 
+#include "analysis/capacity/hardware.h"
 #include "base/calendar.h"
 #include "base/error.h"
 
@@ -29,14 +31,6 @@ Group::Standing StandingOf(const Group& group, const RankingSettings& settings) 
   return totals["jobs_to_change"].OrZero() > 0 ? kMostlyWellUsed : kEfficient;
 }
 
-// Capacity is counted while there is an archive to count against, and never in the future.
-Window CountedPart(Window window, Window archived) {
-  if (window.since == -Window::kOpen) window.since = archived.since;
-  if (window.until == Window::kOpen) window.until = archived.until;
-  window.until = std::min(window.until, std::max<std::int64_t>(std::time(nullptr), archived.until));
-  return window;
-}
-
 }  // namespace
 
 bool HasMended(const Totals& totals, const RankingSettings& settings) {
@@ -58,11 +52,29 @@ void Group::Finish(const AnalysedArchive& archive, const GroupKeys& keys, Window
   for (std::vector<std::int64_t>* values : {&waits_s, &elapsed_s, &peak_bytes}) std::ranges::sort(*values);
   standing = StandingOf(*this, archive.site_settings.ranking);
   rank = standing == Standing::kRanked ? 1 : Number();
-  // Partitions may share nodes, so nothing else has a capacity, not even their total.
+  if (!partitions.empty()) SetCapacity(keys, archive.site().CountedPart(period).Within(id.window));
+}
+
+void Group::SetCapacity(const GroupKeys& keys, Window window) {
   const bool is_of_partition = std::ranges::count(keys, &Job::partition, &GroupKey::text) > 0;
-  if (!partitions.empty() && is_of_partition && !HasKey(keys, GroupKey::Kind::kNode))
-    window_hours =
-        Divide(Number(CountedPart(period, archive.site().span()).Within(id.window).Seconds()).IfPositive(), kHour);
+  const auto divides_cluster = [](const GroupKey* key) {
+    return !key->period && key->text != &Job::cluster && key->heading().name != "all";
+  };
+  if (HasKey(keys, GroupKey::Kind::kNode) || (!is_of_partition && std::ranges::any_of(keys, divides_cluster))) return;
+  // In a fixed order, so that the sum does not depend on which job came first.
+  std::map<std::pair<std::string_view, std::string_view>, const Capacity*> pools;
+  for (const PartitionProfile* one : partitions) {
+    pools[{one->cluster, is_of_partition ? std::string_view(one->name) : ""}] =
+        is_of_partition ? &one->capacity : one->capacity_of_cluster.get();
+  }
+  double cores = 0, gpus = 0;
+  for (const auto& [name, pool] : pools) {
+    if (SpansDuring(window.since, window.until, *pool).empty()) continue;
+    cores += OrNan(CapacityHoursIn(window, *pool, &Hardware::cpus));
+    gpus += CapacityHoursIn(window, *pool, &Hardware::gpus).value_or(0);
+  }
+  capacity_core_hours = cores > 0 ? Real(cores) : std::nullopt;
+  capacity_gpu_hours = gpus > 0 && cores > 0 ? Real(gpus) : std::nullopt;
 }
 
 Real Group::LostCoreHours() const {
@@ -72,17 +84,6 @@ Real Group::LostCoreHours() const {
 Real Group::GpuEfficiency() const {
   const Real percent = totals.PercentOf("used_gpu_milli_ms", "measured_gpu_ms");
   return percent ? *percent / (100 * kMilli) : percent;
-}
-
-Real Group::CapacityHours(Number PartitionProfile::*size) const {
-  Number total = 0;
-  for (const PartitionProfile* partition : partitions) total = total + partition->*size;
-  return total > 0 && window_hours ? static_cast<double>(*total) * *window_hours : Real();
-}
-
-Real Group::ShareOfCapacity(MeasureId held_ms, Number PartitionProfile::*size) const {
-  const Real hours = CapacityHours(size);
-  return hours ? totals[held_ms].In(1000.0 * kHour * *hours / 100) : hours;
 }
 
 std::string Group::Marks(std::size_t wording) const {

@@ -29,13 +29,14 @@ struct Group : Tally {
   // The same group in the period that it is compared with, if it had jobs then; and all the jobs of that period.
   std::shared_ptr<Group> previous;
   const Group* all_previous = nullptr;
+  const Group* all = nullptr;  // Of this period, where a column needs it.
 
   NodeUse nodes;
 
   // Finish sets these.
   Standing standing = Standing::kUnjudged;
-  Number rank;        // 1 for every group that deserves one, until they are put in order.
-  Real window_hours;  // Unknown unless the group is of whole partitions, so that it has a capacity.
+  Number rank;                                   // 1 for every group that deserves one, until they are put in order.
+  Real capacity_core_hours, capacity_gpu_hours;  // Unknown unless the group is of whole partitions or clusters.
 
   [[gnu::always_inline]] void Add(const Job& job, const Share& share) {
     (share.is_previous ? Previous() : *this).Tally::Add(job, share);
@@ -70,10 +71,8 @@ struct Group : Tally {
   Real CpuCoverage() const { return (totals["measured_core_ms"] + Number(0)).PercentOf(totals["core_ms"]); }
   Real MemoryCoverage() const { return totals.PercentOf("memory_measured_core_ms", "core_ms"); }
   Real GpuCoverage() const { return (totals["measured_gpu_ms"] + Number(0)).PercentOf(totals["gpu_ms"]); }
-  Real ShareOfCpuCapacity() const { return ShareOfCapacity("core_ms", &PartitionProfile::cpus); }
-  Real ShareOfGpuCapacity() const { return ShareOfCapacity("gpu_ms", &PartitionProfile::gpus); }
-
-  Real CapacityHours(Number PartitionProfile::*size) const;
+  Real ShareOfCpuCapacity() const { return ShareOfCapacity(counted_core_ms, capacity_core_hours); }
+  Real ShareOfGpuCapacity() const { return ShareOfCapacity(counted_gpu_ms, capacity_gpu_hours); }
   Real MedianWait() const { return Quantile(waits_s, 0.5); }
   Real LongWait() const { return Quantile(waits_s, 0.95); }
   bool IsDoubtful() const { return totals.PercentOf("doubtful_core_ms", "core_ms") > 25; }
@@ -88,7 +87,10 @@ struct Group : Tally {
  private:
   Group& Previous();
   std::string Marks(std::size_t wording) const;
-  Real ShareOfCapacity(MeasureId held_ms, Number PartitionProfile::*size) const;
+  void SetCapacity(const GroupKeys& keys, Window window);
+  static Real ShareOfCapacity(Sum held_ms, Real hours) {
+    return hours ? held_ms.In(1000.0 * kHour * *hours / 100) : hours;
+  }
 };
 
 // What the standing, the note and the fair order read.

@@ -75,15 +75,24 @@ GroupColumns ComputedGroupColumns() {
                Sums({}, Needs::kWaits), &Group::MedianWait, Kind::kOfWholeJobs),
       ColumnOf({"wait_p95_s", "p95 wait", kSeconds, kNone, 7}, "the wait that 95% of them did not exceed",
                Sums({}, Needs::kWaits), &Group::LongWait, Kind::kOfWholeJobs),
-      ColumnOf(
-          {"capacity_core_hours", "Capacity core-h", kHours, kNone, 7},
-          "by partition: its CPUs x the hours of the window", Sums({}, Needs::kPartitions),
-          [](const Group& group) { return group.CapacityHours(&PartitionProfile::cpus); }, Kind::kCapacity),
-      ColumnOf({"allocated", "Of capacity", kPercent, kNone, 2}, "by partition: core-hours over capacity",
+      ColumnOf({"capacity_core_hours", "Capacity core-h", kHours, kNone, 7},
+               "by partition or cluster: its CPUs x the hours that have data and no downtime",
+               Sums({}, Needs::kPartitions), &Group::capacity_core_hours, Kind::kCapacity),
+      ColumnOf({"allocated", "Of capacity", kPercent, kNone, 2}, "the share of that which jobs held",
                Sums({"core_ms"}, Needs::kPartitions), &Group::ShareOfCpuCapacity),
-      ColumnOf({"gpus_allocated", "Of GPU capacity", kPercent, kNone, 7}, "by partition: the same for its GPUs",
+      ColumnOf({"gpus_allocated", "Of GPU capacity", kPercent, kNone, 7}, "the same for its GPUs",
                Sums({"gpu_ms"}, Needs::kPartitions), &Group::ShareOfGpuCapacity),
-
+      ColumnOf({"core_hours_share", "Share", kPercent}, "of all the selected jobs' core-hours",
+               {.sums = SetOf({"core_ms"}), .total = true},
+               [](const Group& group) {
+                 return group.totals["core_ms"].PercentOf((group.all ? *group.all : group).totals["core_ms"]);
+               }),
+      ColumnOf({"energy_estimated", "Energy estimated", kPercent, kNone, 9},
+               "the share of the energy that was not measured", Sums({"estimated_microwatt_ms", "microwatt_ms"}),
+               [](const Group& group) { return group.totals.PercentOf("estimated_microwatt_ms", "microwatt_ms"); }),
+      ColumnOf({"energy_coverage", "Energy coverage", kPercent, kNone, 9},
+               "the share of the core-hours whose energy is counted", Sums({"powered_core_ms", "core_ms"}),
+               [](const Group& group) { return group.totals.PercentOf("powered_core_ms", "core_ms"); }),
       of_nodes({"held_cpus", "CPUs held", kNumber, kNone, 1}, "on a node, while it ran any of these jobs",
                &NodeUse::held_cpus),
       of_nodes({"busy_cpus", "CPUs busy", kNumber, kNone, 1}, "the same for those at work, from Ganglia",
@@ -155,7 +164,8 @@ void AddChange(std::string_view name, const std::string& title, int drop_order, 
                       .title = title + (is_in_points ? " ± points" : " change"),
                       .unit = is_in_points ? Unit::kNumber : Unit::kPercent,
                       .drop_order = drop_order,
-                      .is_change = true},
+                      .is_change = true,
+                      .can_be_new = !is_in_points},
                      "",
                      figure.needs | needs_of_share,
                      read_change,
@@ -169,6 +179,8 @@ GroupColumns DeclareGroupColumns() {
             columns);
   AddSpread("mem_peak_{}_bytes", "Peak", Unit::kBytes, "of their peak memory", &Tally::peak_bytes, columns);
   AddChange("core_hours", "Core-h", 0, nullptr, {}, columns);
+  AddChange("jobs", "Jobs", 8, nullptr, {}, columns);
+  AddChange("users", "Users", 8, nullptr, {}, columns);
   AddChange("gpu_hours", "GPU-h", 8, nullptr, {}, columns);
   AddChange("cpu_eff", "CPU eff", 0, nullptr, {}, columns);
   AddChange("mem_eff", "Mem eff", 3, nullptr, {}, columns);
@@ -208,6 +220,15 @@ GroupColumns FindGroupColumns(std::string_view comma_separated, const GroupKeys&
   return columns;
 }
 
+GroupColumn ColumnOfKeyOrder(const GroupKeys& keys, const GroupKeys& chosen) {
+  const auto read = [=](const Group& group) {
+    Row cells;
+    for (const GroupKey* key : chosen) cells.push_back(group.id.cells[std::ranges::find(keys, key) - keys.begin()]);
+    return Cell(OrderByKeys(chosen, cells));
+  };
+  return {{}, "", {}, read, Kind::kKey};
+}
+
 Needs NeedsOf(const GroupColumns& columns) {
   Needs needs;
   for (const GroupColumn& column : columns) needs = needs | column.needs;
@@ -225,7 +246,7 @@ Row TotalRowOf(const GroupColumns& columns, const Group& total, const GroupKeys&
   Row row;
   for (const GroupColumn& column : columns) {
     const bool is_blank = column.kind == Kind::kNoTotal || column.kind == Kind::kRank || column.kind == Kind::kKey ||
-                          (column.kind == Kind::kOfWholeJobs && HasKey(keys, GroupKey::Kind::kMonth));
+                          (column.kind == Kind::kOfWholeJobs && HasKey(keys, GroupKey::Kind::kTime));
     row.push_back(is_blank ? Cell() : column.read(total));
   }
   const auto label = std::ranges::find(columns, Kind::kKey, &GroupColumn::kind);

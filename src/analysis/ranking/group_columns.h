@@ -32,6 +32,9 @@ std::span<const GroupColumn> AllGroupColumns();
 GroupColumn FindGroupColumn(std::string_view name, const GroupKeys& keys = {});
 GroupColumns FindGroupColumns(std::string_view comma_separated, const GroupKeys& keys = {});
 
+// To sort by some of the keys.
+GroupColumn ColumnOfKeyOrder(const GroupKeys& keys, const GroupKeys& chosen);
+
 Needs NeedsOf(const GroupColumns& columns);
 Row RowOf(const GroupColumns& columns, const Group& group);
 Row TotalRowOf(const GroupColumns& columns, const Group& total, const GroupKeys& keys);

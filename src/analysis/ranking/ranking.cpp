@@ -12,7 +12,7 @@ class Ranker {
       : archive_(archive), filter_(filter), request_(request), columns_(request.columns) {
     if (request.order) columns_.push_back(request.order->column);
     needs_ = NeedsOf(columns_) | (request.is_fair ? kNeedsOfRank : Needs{SetOf({"idle_core_ms"})});
-    total_.needs = {needs_.sums, needs_.parts & (Needs::kUsers | Needs::kWaits)};
+    total_.needs = {needs_.sums, needs_.parts & (Needs::kUsers | Needs::kWaits | Needs::kPartitions)};
     // A rank is a place in the usual order, so that must come first.
     sorts_twice_ = request.order && std::ranges::count(columns_, GroupColumn::Kind::kRank, &GroupColumn::kind) > 0;
     rows_.emplace(sorts_twice_ ? SIZE_MAX : request.top, archive.source.work_memory());
@@ -33,7 +33,7 @@ class Ranker {
       for (std::size_t i = 0; i < request_.keys.size(); ++i)
         ranking.known_keys[i] = ranking.known_keys[i] || (taken.known_keys >> i & 1) != 0;
     }
-    total_.Finish(archive_);
+    total_.Finish(archive_, {}, filter_.window);
     WriteRows(sink);
     sink.End(groups > 1 ? TotalRowOf(request_.columns, total_, request_.keys) : Row());
     ranking.total = std::move(total_);
@@ -49,7 +49,7 @@ class Ranker {
   };
 
   // The nodes' groups do not add up to whole jobs, and a comparison needs its total before its rows.
-  bool HasOwnTotal() const { return request_.previous || HasKey(request_.keys, GroupKey::Kind::kNode); }
+  bool HasOwnTotal() const { return request_.previous || needs_.total || HasKey(request_.keys, GroupKey::Kind::kNode); }
 
   void Scan() {
     GroupingPlan plan = needs_.Plan(request_.keys, filter_.window);
@@ -57,11 +57,11 @@ class Ranker {
     plan.can_part_by_node = true;
     Grouping groups(archive_.source, plan, Group{{needs_}});
     std::erase_if(plan.keys,
-                  [](auto* key) { return key->kind != GroupKey::Kind::kArray && key->kind != GroupKey::Kind::kMonth; });
+                  [](auto* key) { return key->kind != GroupKey::Kind::kArray && key->kind != GroupKey::Kind::kTime; });
     Grouping totals(archive_.source, plan, total_);
     std::vector<JobConsumer*> consumers{&groups};
     if (HasOwnTotal()) consumers.push_back(&totals);
-    if (!request_.previous) groups.HandOverEarly(std::bind_front(&Ranker::Take, this));
+    if (!request_.previous && !needs_.total) groups.HandOverEarly(std::bind_front(&Ranker::Take, this));
 
     Filter both_periods = filter_;
     if (request_.previous) both_periods.window = filter_.window.Joined(*request_.previous);
@@ -77,6 +77,7 @@ class Ranker {
   void Take(GroupId&& id, Group&& group) {
     group.id = std::move(id);
     group.all_previous = total_.previous.get();
+    group.all = &total_;
     if (node_uses_) group.nodes = node_uses_->Of(group.id, group.totals["core_ms"]);
     group.Finish(archive_, request_.keys, filter_.window);
     SortKey key;

@@ -55,6 +55,13 @@ void SetDropOrders(const AnalysedArchive& archive, const GroupKeys& keys, GroupC
   }
 }
 
+// Scripts count on months being ranked as any other groups are.
+bool FollowsKeys(const ReportRequest& asked) {
+  GroupKeys keys = asked.keys;
+  if (!asked.is_for_people || asked.top != SIZE_MAX) std::erase(keys, FindGroupKeys("month").front());
+  return HasOwnOrder(keys);
+}
+
 RankingRequest PlanRanking(const AnalysedArchive& archive, const ReportRequest& asked) {
   RankingRequest request{asked.title,   asked.keys, FindGroupColumns(asked.columns.value_or(""), asked.keys),
                          asked.is_fair, {},         asked.top};
@@ -62,7 +69,11 @@ RankingRequest PlanRanking(const AnalysedArchive& archive, const ReportRequest& 
   if (asked.sort) {
     const SortOrder order(*asked.sort);
     const GroupColumn& column = named.emplace_back(FindGroupColumn(order.column, asked.keys));
-    request.order = {column, order.Descends(column.heading.unit)};
+    const auto key = std::ranges::find(asked.keys, column.heading.name, [](auto* one) { return one->heading().name; });
+    const bool has_labels = key != asked.keys.end() && !(*key)->labels.empty();
+    request.order = {has_labels ? ColumnOfKeyOrder(asked.keys, {*key}) : column, order.Descends(column.heading.unit)};
+  } else if (FollowsKeys(asked)) {
+    request.order = {ColumnOfKeyOrder(asked.keys, asked.keys), false};
   }
   for (const GroupColumn& column : named) {
     for (const std::string_view names :

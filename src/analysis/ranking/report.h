@@ -37,6 +37,7 @@ struct ReportRequest {
   bool is_fair = false;  // Naming one of kFairColumns says the same.
   std::optional<Window> compares;
   bool is_for_reading = false;  // Of the many fair columns, people get those that decide a ranking.
+  bool is_for_people = false;   // Also on a page.
 };
 
 struct Report {

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "analysis/advice/wording.h"
+#include "analysis/ranking/tables.h"
 #include "analysis/review/sections.h"
-#include "analysis/review/tables.h"
+#include "base/quantity.h"
+#include "query/scan/sorting.h"
 
 namespace effarchive {
 namespace {
@@ -51,7 +54,7 @@ std::string ShortBudgets(const Figures& figures, bool is_wasteful, std::string_v
     if (budget.pace == BudgetStatus::Pace::kLasts || !(is_wasteful ? budget.IsWasteful() : budget.WastesLittle()))
       continue;
     named.push_back(
-        fmt::format("{} ({} {}, {} wasted)", budget.account, budget.Unit(),
+        fmt::format("{} ({} {}, {} wasted)", budget.budget.account, budget.Unit(),
                     budget.runs_out ? "run out on " + Quoted(Unit::kDate, Divide(budget.runs_out, 1)) : "used up",
                     Quoted(Unit::kPercent, budget.wasted_share)));
   }
@@ -70,6 +73,33 @@ std::string FullPartitions(const Figures& figures) {
   return NameFew("", named);
 }
 
+// For a PI.
+std::string DescribeOwnAwards(const Figures& figures) {
+  std::vector<std::string> sentences;
+  for (const BudgetStatus& one : figures.budgets) {
+    if (one.pace == BudgetStatus::Pace::kLasts) continue;
+    sentences.push_back(one.runs_out ? fmt::format("At this pace your {} run out on {}, before the award ends.",
+                                                   one.Unit(), Quoted(Unit::kDate, Divide(one.runs_out, 1)))
+                                     : fmt::format("Your {} are used up.", one.Unit()));
+    if (one.IsWasteful())
+      sentences.push_back(
+          fmt::format("{} of what your jobs held went unused, so the changes below would make them last longer.",
+                      Quoted(Unit::kPercent, one.wasted_share)));
+    if (one.WastesLittle()) sentences.emplace_back("They are well used, so consider asking for more.");
+  }
+  return JoinSentences(sentences);
+}
+
+std::string DescribeOwnChanges(const Figures& figures) {
+  double hours = 0;
+  for (const Row& row : figures.advice.rows)
+    hours += AsReal(row[FindHeading(figures.advice.headings, "freed_hours")]).value_or(0);
+  if (figures.advice.rows.empty()) return {};
+  return fmt::format(
+      "\"What to change\" has the lines for {} of your group.{}", Plural(std::ssize(figures.advice.rows), "job script"),
+      hours < 1 ? "" : fmt::format(" They would have freed {} core-hours.", Quoted(Unit::kHours, hours)));
+}
+
 }  // namespace
 
 Facts ThingsToActOn(const Figures& figures) {
@@ -81,12 +111,15 @@ Facts ThingsToActOn(const Figures& figures) {
   add("idle_gpus", "Idle GPUs", Largest(figures, &Group::WastedGpuHours, "GPU-hours sat idle"));
   add("losses", "Lost work",
       Largest(figures, &Group::LostCoreHours, "core-hours went to jobs that failed or were killed"));
-  const bool is_for_committee = figures.account.empty();
-  add("budgets_wasteful", "Running out, with waste",
-      ShortBudgets(figures, true,
-                   is_for_committee ? "Advise before granting more: " : "Less waste would make the award last: "));
+  if (!figures.account.empty()) {
+    add("own_awards", "Your award", DescribeOwnAwards(figures));
+    add("own_changes", "Your scripts", DescribeOwnChanges(figures));
+    return actions;
+  }
+  add("budgets_wasteful", "Running out, with waste", ShortBudgets(figures, true, "Advise before granting more: "));
   add("budgets_efficient", "Running out, well used", ShortBudgets(figures, false, "More hours would be well used: "));
   add("full_partitions", "Nearly full", FullPartitions(figures));
+  if (!figures.capacity.bottlenecks.empty()) add("bottleneck", "Longest queue", figures.capacity.bottlenecks.front());
   return actions;
 }
 

@@ -2,52 +2,27 @@
 
 #include <set>
 
+#include "analysis/ranking/tables.h"
 #include "analysis/review/sections.h"
-#include "analysis/review/tables.h"
 #include "base/quantity.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {
 
-std::string AlertOn(const BudgetStatus& budget) {
-  constexpr std::array kPaces{"", "runs out early", "used up"};
-  if (budget.pace == BudgetStatus::Pace::kLasts) return budget.HasAlert() ? "wasteful" : "";
-  const char* habit = budget.standing == Group::Standing::kEfficient ? ", efficient"
-                      : budget.WastesLittle()                        ? ", mostly well used"
-                      : budget.IsWasteful()                          ? ", wasteful"
-                                                                     : "";
-  return std::string(kPaces.at(static_cast<std::size_t>(budget.pace))) + habit;
-}
-
-Table BudgetTable(std::span<const BudgetStatus> budgets) {
-  using enum Unit;
-  Table table{.headings = {{.name = "account", .title = "Account", .details = "members"},
-                           {"resource", "Resource"},
-                           {"alert", "Alert", kText, Ideal::kBlank},
-                           {"start", "Start", kDate},
-                           {"end", "End", kDate},
-                           {"budget_hours", "Budget", kHours},
-                           {"used_hours", "Used", kHours},
-                           {"remaining_hours", "Remaining", kHours},
-                           {"used_share", "Share used", kPercent},
-                           {"time_share", "Time passed", kPercent},
-                           {"hours_per_day", "Burn per day", kHours},
-                           {"projected_share", "Projected at end", kPercent},
-                           {"runs_out", "Runs out", kDate},
-                           {"efficiency", "Efficiency", kPercent, Ideal::kHigh},
-                           {"wasted_share", "Share wasted", kPercent},
-                           {"note", "Note"},
-                           {"contact", "Contact"}}};
-  for (const BudgetStatus& one : budgets) {
-    const Real used = one.used_hours;
-    table.rows.push_back({one.account, ToCell(one.Unit()), AlertOn(one), one.first_day, one.last_day, one.hours,
-                          ToCell(used), used ? one.hours - *used : Cell(), used ? 100 * *used / one.hours : Cell(),
-                          one.time_share, ToCell(one.hours_per_day), ToCell(one.projected_share), ToCell(one.runs_out),
-                          ToCell(one.efficiency), ToCell(one.wasted_share), one.note, one.contact});
-  }
-  return Columns(std::move(table),
-                 "account,resource,alert?,start,end,budget_hours,used_hours,remaining_hours,used_share,time_share,"
-                 "hours_per_day,projected_share,runs_out,efficiency,wasted_share,note?,contact?");
+// Under the names that readers of the page have always found.
+Table BudgetsOfReview(const Review& review, std::span<const BudgetStatus> budgets) {
+  Table table =
+      Columns(BudgetTable(budgets, review.source.cells()),
+              "account,cluster?,resource,alert?,start,end,awarded,topped_up?,used,remaining,used_share,time_share,"
+              "per_day,projected_share,runs_out,efficiency,wasted_share,note?,contact?");
+  for (const auto& [name, former] : {std::pair("awarded", "budget_hours"),
+                                     {"used", "used_hours"},
+                                     {"remaining", "remaining_hours"},
+                                     {"per_day", "hours_per_day"}})
+    HeadingIn(table, name).name = former;
+  HeadingIn(table, "account").details = "members";
+  return table;
 }
 
 Chart PaceAgainstWaste(std::span<const BudgetStatus> budgets) {
@@ -60,17 +35,22 @@ Chart PaceAgainstWaste(std::span<const BudgetStatus> budgets) {
               .is_illustration = true};
   for (const BudgetStatus& one : budgets) {
     if (one.projected_share > 0 && one.wasted_share)
-      chart.data.rows.push_back(
-          {one.account + (one.IsOfGpus() ? " (GPU)" : ""), ToCell(one.projected_share), ToCell(one.wasted_share)});
+      chart.data.rows.push_back({one.budget.account + (one.budget.resource == Budget::Resource::kGpus ? " (GPU)" : ""),
+                                 ToCell(one.projected_share), ToCell(one.wasted_share)});
   }
   return chart;
 }
 
 // A misspelt account shows as one budget without jobs and one account without a budget.
-std::string DescribeUnbudgeted(const Figures& figures) {
+std::string DescribeUnbudgeted(const Review& review, const Figures& figures) {
+  std::set<std::string> awarded;
+  for (const BudgetStatus& one : figures.budgets) awarded.insert(Lowercase(one.budget.account));
+  const auto has_award = [&](std::string_view name) { return awarded.contains(Lowercase(name)); };
   std::set<std::string_view> accounts;
-  for (const Group& account : figures.accounts.groups) accounts.insert(account.name());
-  for (const BudgetStatus& budget : figures.budgets) accounts.erase(budget.account);
+  for (const Group& account : figures.accounts.groups) {
+    if (!has_award("root") && std::ranges::none_of(review.archive.accounts().LineOf(account.name(), ""), has_award))
+      accounts.insert(account.name());
+  }
   accounts.erase("");
   if (accounts.empty()) return {};
   constexpr std::size_t kMostNamed = 12;
@@ -89,9 +69,9 @@ Blocks BudgetsSection(const Review& review, const Figures& figures) {
       "Use counts from a budget's start to the end of this period, and is projected at the same rate. Where days have "
       "no data, at least this much was used. Wasteful means that {:g}% or more was wasted.",
       BudgetStatus::kWastefulPercent))};
-  if (const std::string unbudgeted = DescribeUnbudgeted(figures); !unbudgeted.empty())
+  if (const std::string unbudgeted = DescribeUnbudgeted(review, figures); !unbudgeted.empty())
     blocks.emplace_back(Note(unbudgeted));
-  blocks.emplace_back(BudgetTable(figures.budgets));
+  blocks.emplace_back(BudgetsOfReview(review, figures.budgets));
   if (!review.is_per_account) blocks.emplace_back(PaceAgainstWaste(figures.budgets));
   return blocks;
 }

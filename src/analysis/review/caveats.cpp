@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
+#include "analysis/ranking/tables.h"
 #include "analysis/review/sections.h"
-#include "analysis/review/tables.h"
 #include "base/calendar.h"
 #include "base/quantity.h"
+#include "base/strings.h"
 
 namespace effarchive {
 namespace {
@@ -60,11 +61,11 @@ void AddUnmeasured(const Group& all, std::vector<std::string>& caveats) {
 
 }  // namespace
 
-std::vector<std::string> Caveats(const Review& review, const Figures& figures) {
+std::vector<std::string> Caveats(const Review& review, const Group& all, bool judges_use) {
   std::vector<std::string> caveats;
-  if (figures.HasJobs()) {
+  if (all.HasJobs()) {
     AddMissingDays(review, caveats);
-    AddUnmeasured(figures.overall(), caveats);
+    if (judges_use) AddUnmeasured(all, caveats);
   } else {
     const Window span = review.site.span();
     const DaySpan days = review.DaysIn(span);
@@ -77,8 +78,8 @@ std::vector<std::string> Caveats(const Review& review, const Figures& figures) {
     caveats.push_back(fmt::format("The archive has no jobs {}in {}, so every figure is unknown. {}", whose,
                                   review.period_name, held));
   }
-  if (const Real stuck = figures.overall().totals.AmountOf("stuck_core_ms"); stuck > 0) {
-    caveats.push_back(fmt::format("The totals include {} core-hours of jobs that are stuck as RUNNING: see Stuck jobs.",
+  if (const Real stuck = all.totals.AmountOf("stuck_core_ms"); stuck > 0) {
+    caveats.push_back(fmt::format("The totals include {} core-hours of jobs that are stuck as RUNNING.",
                                   Quoted(Unit::kHours, stuck)));
   }
   const Manifest& manifest = review.source.archive().manifest();
@@ -89,6 +90,16 @@ std::vector<std::string> Caveats(const Review& review, const Figures& figures) {
                                   Plural(manifest.rejected_lines, "line")));
   }
   return caveats;
+}
+
+Blocks OpeningBlocks(const Review& review, const Group& all, bool judges_use) {
+  Blocks blocks;
+  // The remarks are for the committee, and may name anyone.
+  for (const std::string_view paragraph :
+       SplitList(review.is_per_account ? std::string_view() : review.request.remarks, '\n'))
+    blocks.emplace_back(Paragraph{std::string(paragraph)});
+  for (std::string& caveat : Caveats(review, all, judges_use)) blocks.emplace_back(Warning(std::move(caveat)));
+  return blocks;
 }
 
 }  // namespace effarchive

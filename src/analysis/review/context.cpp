@@ -1,6 +1,7 @@
 #include "analysis/review/context.h"
 
 #include <fmt/format.h>
+#include <set>
 
 #include "analysis/ranking/group.h"
 #include "base/calendar.h"
@@ -34,10 +35,26 @@ Review::Review(const AnalysedArchive& analysed, const ReviewRequest& asked, bool
   previous_name = NameOfPeriod(previous, zone);
 
   history = {std::min(trend.since, previous.since), period.until};
-  for (const Budget& budget : request.budgets) history.since = std::min(history.since, zone.ToEpoch(budget.start));
-  Filter looked_at = request.cluster_filter;
+  Filter looked_at;
+  if (!request.clusters.empty()) looked_at.RequireAnyOf(&Job::cluster, request.clusters);
   looked_at.window = history;
   days_with_data = DaysWithData(source, looked_at);
+}
+
+std::string Review::TitleOf(std::string_view kind) const {
+  return fmt::format("{}{}{}, {}", request.site_name, request.site_name.empty() ? "" : ": ", kind, period_name);
+}
+
+std::string Review::DescribeScope(const Group& all) const {
+  std::set<std::string_view> clusters;
+  for (const PartitionProfile* partition : all.partitions) clusters.insert(partition->cluster);
+  clusters.erase("");
+  const DaySpan days = DaysIn(period);
+  std::vector<std::string> parts;
+  if (!clusters.empty()) parts.push_back(fmt::to_string(fmt::join(clusters, ", ")));
+  parts.push_back(fmt::format("{} to {} ({})", FormatDay(days.first), FormatDay(days.last), source.zone().name()));
+  if (!request.selection.empty()) parts.push_back("only " + request.selection);
+  return fmt::to_string(fmt::join(parts, " · "));
 }
 
 Filter Review::During(Window window) const {

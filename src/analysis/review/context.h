@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/ranking/group.h"
 #include "analysis/review/review.h"
 #include "query/group/grouping.h"
 #include "query/scan/data_days.h"
@@ -15,6 +16,9 @@ struct Review {
 
   Review(const AnalysedArchive& analysed, const ReviewRequest& asked, bool per_account);
 
+  // "Allocation review, November 2025", after the site's name.
+  std::string TitleOf(std::string_view kind) const;
+  std::string DescribeScope(const Group& all) const;
   // The request's filter, over another time.
   Filter During(Window window) const;
   DaySpan DaysIn(Window window) const;
@@ -33,7 +37,7 @@ struct Review {
   const GroupKey& scope;
 
   Window period, previous, trend;
-  Window history;                          // Those three, and every budget from its start.
+  Window history;                          // Those three.
   std::string period_name, previous_name;  // "November 2025"
   std::vector<DaySpan> days_with_data;
 };

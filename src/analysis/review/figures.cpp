@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <set>
 
+#include "analysis/advice/wording.h"
 #include "analysis/findings/ranking.h"
 #include "analysis/pages/histogram_page.h"
 #include "analysis/ranking/report.h"
@@ -52,15 +54,18 @@ void TrimEmptyBins(const Histogram& histogram, std::vector<Row>& bins) {
   bins.erase(bins.begin(), std::ranges::find_if(bins, is_filled));
 }
 
-// Three scans serve every table of every pack: each grouping's first key is the pack.
+// A few scans serve every table of every pack: each grouping's first key is the pack.
 class FigureGatherer {
  public:
   explicit FigureGatherer(const Review& review) : review_(review), source_(review.source) {
     finest_keys_.push_back(&kGpuKey);
     // Each scan ends in work for one thread, so they go side by side.
     RunSideBySide({[&] { ScanPeriod(); }, [&] { ScanHistory(); }, [&] { ScanFindings(); }});
+    ScanAdvice();
     finest_keys_.push_back(FindGroupKeys("department").front());
-    if (!review.is_per_account) packs_["all"];
+    if (!review.is_per_account)
+      packs_["all"].figures.capacity =
+          DescribeCapacity(review.archive, {review.period, review.request.clusters, review.request.partitions});
     std::erase_if(packs_, [&](const auto& entry) {
       const bool has_jobs = std::ranges::any_of(entry.second.finest, &Group::HasJobs);
       return review.is_per_account && (!IsKnown(entry.first) || (!has_jobs && entry.second.figures.budgets.empty()));
@@ -79,7 +84,8 @@ class FigureGatherer {
     std::vector<Group> months;
     Group all_arrays;
     std::unique_ptr<SortedRows> causes = std::make_unique<SortedRows>(kMostFindings, SIZE_MAX),
-                                losses = std::make_unique<SortedRows>(kMostFindings, SIZE_MAX);
+                                losses = std::make_unique<SortedRows>(kMostFindings, SIZE_MAX),
+                                advice = std::make_unique<SortedRows>(kMostFindings, SIZE_MAX);
     std::map<Cell, std::pair<Real, std::string_view>> main_causes;
   };
 
@@ -112,9 +118,7 @@ class FigureGatherer {
     source_.Feed(review_.During({previous.value_or(review_.period).since, review_.period.until}), consumers);
 
     finest.ForEach([&](GroupId&& id, Group&& group) {
-      const auto& departments = review_.site.settings().department_of_account;
-      const auto department = departments.find(TextOf(id.cells.front()));
-      id.cells.push_back(department == departments.end() ? Cell() : department->second);
+      id.cells.push_back(ToCell(tree_.ParentOf(TextOf(id.cells[0]), TextOf(id.cells[2]))));
       group.id = id;
       InPack(id.cells.front(), [&](Pack& pack) { pack.finest.push_back(std::move(group)); });
     });
@@ -149,14 +153,14 @@ class FigureGatherer {
 
   void ScanHistory() {
     Grouping months(source_, needs_.Plan(KeysInScope("month"), review_.trend), Group{{needs_}});
-    BudgetCounter budgets(review_);
-    source_.Feed(review_.During(review_.history), {&months, budgets.consumer()});
+    source_.Feed(review_.During(review_.trend), {&months});
     months.ForEach([&](GroupId&& id, Group&& month) {
       month.id = {{id.cells.back()}, id.window};
       InPack(id.cells.front(), [&](Pack& pack) { pack.months.push_back(std::move(month)); });
     });
-    for (const BudgetStatus& status : budgets.Finish())
-      InPack(status.account, [&](Pack& pack) { pack.figures.budgets.push_back(status); });
+    for (const BudgetStatus& status :
+         CountBudgets(review_.archive, review_.request.budgets, review_.period, /*judges=*/true))
+      InPack(status.budget.account, [&](Pack& pack) { pack.figures.budgets.push_back(status); });
   }
 
   // A single loss is an accident, and a risk is for its user to weigh.
@@ -174,6 +178,28 @@ class FigureGatherer {
     });
   }
 
+  void ScanAdvice() {
+    Advise({source_,
+            review_.request.filter,
+            review_.judge,
+            kLeastRunsToAdvise,
+            {FindGroupKeys("stage").front(), &review_.scope}},
+           [&](const WorkloadAdvice& advice, const SortKey& order) {
+             if (!advice.ChangesRequest()) return;
+             InPack(advice.key.back(), [&](Pack& pack) {
+               pack.advice->Add(order, [&] {
+                 const auto [changes, deletions, lines] = DescribeEdit(advice);
+                 return Row{advice.key[0],
+                            advice.key[1],
+                            advice.key[2],
+                            ToCell(advice.savings.freed_hours),
+                            JoinSentences({changes, deletions}),
+                            lines};
+               });
+             });
+           });
+  }
+
   // The few jobs that stand out among those of a user who does well are no habit.
   void ListFindings(Pack& pack) const {
     Figures& figures = pack.figures;
@@ -185,13 +211,26 @@ class FigureGatherer {
       if (standings[row[1]] == Group::Standing::kRanked || AsReal(row[jobs]) >= 3) figures.causes.rows.push_back(row);
     });
     pack.losses->Drain([&](const Row& row) { figures.losses.rows.push_back(row); });
+    std::set<std::pair<Cell, Cell>> listed;
+    for (const Table* findings : {&figures.causes, &figures.losses}) {
+      for (const Row& row : findings->rows) listed.emplace(row[1], row[2]);
+    }
+    figures.advice.headings = {{"user", "User"},
+                               {"workload", "Workload"},
+                               {"partition", "Partition"},
+                               {"freed_hours", "Would free core-h", Unit::kHours},
+                               {"changes", "What to change"},
+                               {.name = "directives", .title = "Lines to add", .is_code = true}};
+    pack.advice->Drain([&](const Row& row) {
+      if (listed.contains({row[0], row[1]})) figures.advice.rows.push_back(row);
+    });
     for (const auto& [user, cause] : pack.main_causes) figures.main_causes[user] = cause.second;
   }
 
-  std::shared_ptr<const Group> TotalOf(std::span<const Group> parts) const {
+  std::shared_ptr<const Group> TotalOf(std::span<const Group> parts, Window period) const {
     auto total = std::make_shared<Group>(Group{{needs_}});
     for (const Group& part : parts) *total += part;
-    total->Finish(review_.archive);
+    total->Finish(review_.archive, {}, period);
     return total;
   }
 
@@ -220,24 +259,27 @@ class FigureGatherer {
 
   Figures Complete(const Cell& scope, Pack pack) const {
     Figures& figures = pack.figures;
-    const std::shared_ptr<const Group> total = TotalOf(pack.finest);
+    const std::shared_ptr<const Group> total = TotalOf(pack.finest, review_.period);
     figures.users = RollUp(pack.finest, "user", total);
     figures.partitions = RollUp(pack.finest, "cluster,partition", total);
+    figures.clusters = RollUp(pack.finest, "cluster", total);
+    figures.tenants =
+        RollUp(pack.finest, review_.is_per_account ? "user,cluster,partition" : "account,cluster,partition", total,
+               /*compares=*/false);
     if (review_.is_per_account) {
       figures.account = TextOf(scope);
     } else {
       figures.accounts = RollUp(pack.finest, "account,department", total);
       figures.members = RollUp(pack.finest, "account,user", total, /*compares=*/false);
-      if (!review_.site.settings().department_of_account.empty())
-        figures.departments = RollUp(pack.finest, "department", total);
+      if (!tree_.empty()) figures.departments = RollUp(pack.finest, "department", total);
     }
     const std::size_t gpus = std::ranges::find(finest_keys_, &kGpuKey) - finest_keys_.begin();
     std::erase_if(pack.finest, [&](const Group& part) { return !IsKnown(part.id.cells[gpus]); });
-    figures.gpu_users = RollUp(pack.finest, "account,user", TotalOf(pack.finest), /*compares=*/false);
+    figures.gpu_users = RollUp(pack.finest, "account,user", TotalOf(pack.finest, review_.period), /*compares=*/false);
     pack.finest = std::vector<Group>();
 
     for (Group& month : pack.months) month.Finish(review_.archive);
-    figures.months = {FindGroupKeys("month"), pack.months, TotalOf(pack.months)};
+    figures.months = {FindGroupKeys("month"), pack.months, TotalOf(pack.months, review_.trend)};
     figures.arrays.keys = FindGroupKeys("array,account,user,workload");
     figures.arrays.total = std::make_shared<Group>(std::move(pack.all_arrays));
     KeepFirst(kMostArrays, /*by_waste=*/true, figures.arrays.groups);
@@ -247,8 +289,9 @@ class FigureGatherer {
 
   const Review& review_;
   const JobSource& source_;
+  const AccountTree& tree_ = review_.archive.accounts();
   const Needs needs_ = NeedsOf(FindGroupColumns(kUsualColumns.names)) | NeedsOf(FindGroupColumns(kFairColumns.names)) |
-                       NeedsOf(FindGroupColumns(kWasteColumns.names));
+                       NeedsOf(FindGroupColumns(kWasteColumns.names)) | Needs{SetOf({"service_unit_parts_ms"})};
   const Needs array_needs_ = NeedsOf(FindGroupColumns(kArrayColumns.names)) | kNeedsOfRank | Needs{kStoredMeasures};
   GroupKeys finest_keys_ = FindGroupKeys("account,user,cluster,partition");
   const GroupKeys finding_keys_ = KeysInScope("user,workload");

@@ -5,33 +5,35 @@
 #include <string>
 #include <vector>
 
-#include "analysis/review/budget_use.h"
+#include "analysis/accounts/budget_use.h"
+#include "analysis/capacity/capacity_page.h"
+#include "analysis/ranking/tables.h"
+#include "analysis/review/context.h"
 #include "analysis/review/job_sample.h"
 #include "result/chart.h"
 
 namespace effarchive {
 
-struct RankedGroups {
-  GroupKeys keys;
-  std::vector<Group> groups;  // In order of rank.
-  std::shared_ptr<const Group> total;
-};
-
 // Of one pack.
 struct Figures {
   std::string account;  // Empty for the site's pack.
 
-  RankedGroups accounts, departments, users, members, partitions, gpu_users, months;
+  RankedGroups accounts, departments, users, members, clusters, partitions, gpu_users, months;
+  RankedGroups tenants;  // Each account's use of each partition; in an account's pack, each user's.
+  CapacityPage capacity;
   RankedGroups arrays;  // Only those with the most waste, in that order. The total is of all.
   std::int64_t array_count = 0;
   std::vector<BudgetStatus> budgets;
   // The costliest causes of waste, and the largest losses and hints, but none that is no reason to talk to anyone.
   Table causes, losses;
+  Table advice;                                  // For the workloads in those.
   std::map<Cell, std::string_view> main_causes;  // By user.
   std::vector<Chart> histograms;
   JobSample jobs;
 
   const Group& overall() const { return *users.total; }
+  // For a list of columns: it is left out where there is only one.
+  std::string_view ClusterColumn() const { return clusters.groups.size() > 1 ? "cluster," : ""; }
   bool HasJobs() const { return overall().HasJobs(); }
 };
 

@@ -10,7 +10,7 @@ namespace {
 // The first is what they are ordered by.
 const std::vector<const JobColumn*>& SampledColumns() {
   static const std::vector<const JobColumn*> columns = FindJobColumns(
-      "wasted_hours,job_id,account,user,name,partition,state,start,elapsed_s,time_limit_s,nodes,cpus,gpus,"
+      "wasted_hours,job_id,account,user,name,cluster,partition,state,start,elapsed_s,time_limit_s,nodes,cpus,gpus,"
       "mem_alloc_bytes,core_hours,held_hours,cpu_eff,mem_eff,gpu_eff");
   return columns;
 }
@@ -102,5 +102,24 @@ Table JobSample::WorstJobs(std::size_t each) const {
 }
 
 Table JobSample::StuckJobs() const { return SampledTable(stuck_); }
+
+Chart UseChart(Chart::Kind kind, std::string title, Heading label) {
+  return {.kind = kind,
+          .data = {std::move(title),
+                   {std::move(label),
+                    {"used", "Used", Unit::kHours},
+                    {"idle", "Idle", Unit::kHours},
+                    {"unmeasured", "Unmeasured", Unit::kHours}}},
+          .value_title = "Core-hours",
+          .hues = {Hue::kUsed, Hue::kWasted, Hue::kUnmeasured},
+          .is_illustration = true};
+}
+
+void AddUse(Chart& chart, Cell label, const CoreUse& use) {
+  const Real held = use.held_ms.Hours(), idle = use.idle_ms.Hours();
+  const double measured = use.measured_ms.Hours().value_or(0);
+  chart.data.rows.push_back({std::move(label), held && idle ? std::max(0.0, measured - *idle) : Cell(), ToCell(idle),
+                             held ? std::max(0.0, *held - measured) : Cell()});
+}
 
 }  // namespace effarchive

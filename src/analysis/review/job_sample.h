@@ -7,6 +7,7 @@
 #include "model/columns.h"
 #include "model/totals.h"
 #include "query/filter/window.h"
+#include "result/chart.h"
 
 namespace effarchive {
 
@@ -62,5 +63,9 @@ class JobSample {
   std::map<std::pair<std::uint64_t, std::uint64_t>, std::vector<Row>> worst_;  // By the hashes of account and user.
   std::vector<Row> stuck_;
 };
+
+// Bars of core-hours that were used, idle and unmeasured, without rows yet.
+Chart UseChart(Chart::Kind kind, std::string title, Heading label);
+void AddUse(Chart& chart, Cell label, const CoreUse& use);
 
 }  // namespace effarchive

@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "analysis/ranking/tables.h"
 #include "analysis/review/sections.h"
-#include "analysis/review/tables.h"
 #include "query/scan/sorting.h"
 
 namespace effarchive {
@@ -26,12 +26,15 @@ Blocks WorstJobsSection(const Review& review, const Figures& figures) {
   std::erase_if(table.rows, [&](const Row& row) { return !ranked.contains(row[user]); });
   if (table.rows.empty()) return {Note(fmt::format("No job of {} stands out for its waste.", review.period_name))};
   HeadingIn(table, "wasted_hours").has_bar = true;
-  return {Note(fmt::format("The {} jobs with the most waste, of each user who has waste to cure. The figures are of "
-                           "whole jobs, also where a part ran outside the period.",
-                           each)),
-          Columns(std::move(table),
-                  "job_id,account,user,name,partition,state,elapsed_s,nodes,cpus,gpus?,mem_alloc_bytes,held_hours,"
-                  "cpu_eff,mem_eff,gpu_eff?,wasted_hours")};
+  return {
+      Note(fmt::format("The {} jobs with the most waste, of each user who has waste to cure. The figures are of "
+                       "whole jobs, also where a part ran outside the period.",
+                       each)),
+      Columns(std::move(table),
+              fmt::format(
+                  "job_id,account,user,name,{}partition,state,elapsed_s,nodes,cpus,gpus?,mem_alloc_bytes,held_hours,"
+                  "cpu_eff,mem_eff,gpu_eff?,wasted_hours",
+                  figures.ClusterColumn()))};
 }
 
 Blocks StuckJobsSection(const Review& /*review*/, const Figures& figures) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/ranking/tables.h"
 #include "analysis/review/sections.h"
-#include "analysis/review/tables.h"
 #include "base/quantity.h"
 
 namespace effarchive {
@@ -12,14 +12,14 @@ namespace {
 constexpr std::string_view kRankedColumns =
     "rank,remark?,jobs,held_hours,wasted_hours,wasted_share,wasted_hours_change?,wasted_cost?,core_hours,"
     "core_hours_change?,gpu_hours?,cpu_eff,cpu_eff_change?,mem_eff,idle_core_hours,reclaimable_core_hours,"
-    "billing_hours?,cost?,coverage";
+    "service_units?,cost?,coverage";
 
 // A sentence in place of a table without rows.
 Blocks ListSection(const Review& review, std::string explanation, Table table, std::string_view what = "jobs") {
   if (table.rows.empty()) return {Note(fmt::format("There are no {} in {}.", what, review.period_name))};
   for (Heading& heading : table.headings) {
     heading.has_bar |= heading.name == "wasted_hours" || heading.name == "wasted_gpu_hours";
-    if (heading.name == "user") heading.details = "worst_jobs";
+    if (heading.name == "user") heading.details = "findings";
     heading.title = WithCurrency(heading, review.site.settings().currency);
   }
   return {Note(std::move(explanation)), std::move(table)};
@@ -66,20 +66,45 @@ Blocks MembersSection(const Review& review, const Figures& figures) {
               "cpu_eff,mem_eff,time_eff,idle_core_hours,reclaimable_core_hours,lost_core_hours,cost?,coverage"));
 }
 
+Blocks ClustersSection(const Review& review, const Figures& figures) {
+  if (figures.clusters.groups.size() < 2) return {};
+  return ListSection(
+      review, "The clusters side by side. Held and wasted hours go by each cluster's weight.",
+      TableOf(SortedBy(&Group::CoreHours, figures.clusters),
+              "cluster,jobs,users,core_hours,core_hours_change?,allocated?,gpu_hours?,service_units?,cpu_eff,mem_eff,"
+              "held_hours,wasted_hours,wasted_share,wait_median_s,wait_p95_s,cost?"));
+}
+
+Blocks TenantsSection(const Review& review, const Figures& figures) {
+  if (figures.partitions.groups.size() < 2) return {};
+  return ListSection(review, "Who used each partition.",
+                     TableOf(SortedBy(&Group::CoreHours, figures.tenants),
+                             fmt::format("{},{}partition,jobs,core_hours,gpu_hours?,service_units?,cpu_eff,mem_eff,"
+                                         "wasted_hours,wait_median_s,cost?",
+                                         review.is_per_account ? "user" : "account", figures.ClusterColumn())));
+}
+
+Blocks AdviceSection(const Review& /*review*/, const Figures& figures) {
+  if (figures.advice.rows.empty()) return {};
+  return {Note("For the scripts of the workloads under Findings. `effarchive advise` also says how sure each piece of "
+               "advice is."),
+          figures.advice};
+}
+
 Blocks PartitionsSection(const Review& review, const Figures& figures) {
   const RankedGroups ranked = SortedBy(&Group::CoreHours, figures.partitions);
   const std::vector<Group>& groups = ranked.groups;
-  const bool has_several_clusters =
-      std::ranges::any_of(groups, [&](const Group& one) { return one.name() != groups.front().name(); });
+  const bool has_several_clusters = figures.clusters.groups.size() > 1;
   Table table =
       TableOf(ranked, fmt::format("{}partition,jobs,core_hours,core_hours_change?,capacity_core_hours?,allocated?,"
                                   "gpu_hours?,gpus_allocated?,cpu_eff,mem_eff,idle_core_hours,idle_mem_gib_hours,"
                                   "wasted_hours,wait_median_s,wait_p95_s,cost?,coverage",
-                                  has_several_clusters ? "cluster," : ""));
-  const auto has_capacity = [](const Group& one) { return one.CapacityHours(&PartitionProfile::cpus).has_value(); };
+                                  figures.ClusterColumn()));
+  const auto has_capacity = [](const Group& one) { return one.capacity_core_hours.has_value(); };
   const char* capacity =
       std::ranges::any_of(groups, has_capacity)
-          ? "Capacity is a partition's CPUs times the hours of the period, with no allowance for downtime."
+          ? "Capacity is a partition's CPUs times the hours of the period, less days without data and declared "
+            "downtime."
           : "Their capacity is unknown: ingest a listing of the nodes, or give their CPUs in the settings.";
   Blocks blocks = ListSection(review, capacity, std::move(table));
   if (groups.empty()) return blocks;
@@ -119,7 +144,7 @@ Blocks FindingsSection(const Review& /*review*/, const Figures& figures) {
   if (blocks.empty()) return {};
   blocks.emplace(blocks.begin(),
                  Note("The main habits of each workload, and what to change. The advice is about the worst job. "
-                      "`effarchive findings` lists all, and `effarchive advise` gives the lines for each script."));
+                      "`effarchive findings` lists all."));
   return blocks;
 }
 

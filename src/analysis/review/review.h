@@ -14,8 +14,10 @@
 namespace effarchive {
 
 struct ReviewRequest {
-  Filter filter;          // Its window is the period, and has both ends.
-  Filter cluster_filter;  // The part of `filter` that chooses clusters: a day without their jobs has no data.
+  Filter filter;  // Its window is the period, and has both ends.
+  // Those that `filter` chooses, if it does. A day without jobs of these clusters has no data.
+  std::vector<std::string> clusters, partitions;
+  std::string site_name, remarks;
   std::string selection;  // The other filters, in words.
   std::vector<Budget> budgets;
   std::vector<LoggedWorkload> letters;

@@ -4,8 +4,8 @@
 
 #include "analysis/letters/follow_up.h"
 #include "analysis/ranking/group_columns.h"
+#include "analysis/ranking/tables.h"
 #include "analysis/review/sections.h"
-#include "analysis/review/tables.h"
 #include "base/quantity.h"
 
 namespace effarchive {
@@ -26,9 +26,18 @@ Facts Headlines(const Review& review, const Figures& figures) {
     return fmt::format("measured on {} of the hours", Quoted(Unit::kPercent, share));
   };
 
+  for (const BudgetStatus& one : figures.budgets) {
+    if (!review.is_per_account || !one.used || one.time_share >= 100) continue;
+    headlines.facts.push_back({{fmt::format("remaining_{}", UnitOf(one.budget.resource).column),
+                                fmt::format("Your {} left", one.Unit()), Unit::kHours},
+                               ToCell(one.Remaining()),
+                               fmt::format("of {}, until {}", Quoted(Unit::kHours, one.awarded),
+                                           Quoted(Unit::kDate, Divide(one.budget.end - kDay, 1)))});
+  }
   const Number users = all.users.Count();
   add("core_hours", "Core-hours allocated",
       fmt::format("to {} of {}", Plural(all.totals.jobs, "job"), users ? Plural(*users, "user") : "unknown users"));
+  if (!review.is_per_account && all.ShareOfCpuCapacity()) add("allocated", "Cores allocated", "of the capacity");
   add("cpu_eff", "CPU efficiency", measured(all.CpuCoverage()));
   add("mem_eff", "Memory efficiency", measured(all.MemoryCoverage()));
   add("wasted_hours", "Core-hours wasted",
@@ -53,14 +62,14 @@ void AddTopUsers(const Review& review, const Figures& figures, Blocks& blocks) {
   if (top.groups.empty()) return;
   Table table =
       TableOf(top, "user,jobs,held_hours,wasted_hours,wasted_share,wasted_cost?,wasted_hours_change?,remark?");
-  table.title = "Users to talk to first";
+  table.title = review.is_per_account ? "Where your group can gain the most" : "Users to talk to first";
   table.headings.insert(table.headings.begin() + 1, {"cause", "Mainly about"});
   for (Row& row : table.rows) {
     const auto cause = figures.main_causes.find(row.front());
     row.insert(row.begin() + 1, cause == figures.main_causes.end() ? Cell() : ToCell(cause->second));
   }
   for (Heading& heading : table.headings) heading.title = WithCurrency(heading, review.site.settings().currency);
-  HeadingIn(table, "user").details = "worst_jobs";
+  HeadingIn(table, "user").details = "findings";
   HeadingIn(table, "wasted_hours").has_bar = true;
   blocks.emplace_back(std::move(table));
 }
@@ -81,12 +90,10 @@ Block Changes(const Review& review, const Group& all) {
 }  // namespace
 
 Blocks SummarySection(const Review& review, const Figures& figures) {
-  Blocks blocks;
-  for (std::string& caveat : Caveats(review, figures)) blocks.emplace_back(Warning(std::move(caveat)));
+  Blocks blocks = OpeningBlocks(review, figures.overall());
   if (!figures.HasJobs()) return blocks;
 
   blocks.emplace_back(Headlines(review, figures));
-  blocks.push_back(Changes(review, figures.overall()));
   Facts actions = ThingsToActOn(figures);
   if (!review.request.letters.empty() && !review.is_per_account) {
     const std::vector<FollowUp> results =
@@ -94,6 +101,7 @@ Blocks SummarySection(const Review& review, const Figures& figures) {
     actions.facts.push_back({{"letters", "After our letters"}, SumUpFollowUps(results)});
   }
   if (!actions.facts.empty()) blocks.emplace_back(std::move(actions));
+  blocks.push_back(Changes(review, figures.overall()));
   AddTopUsers(review, figures, blocks);
   for (Chart& chart : SummaryCharts(review, figures)) blocks.emplace_back(std::move(chart));
   return blocks;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/ranking/tables.h"
 #include "analysis/review/sections.h"
-#include "analysis/review/tables.h"
 
 namespace effarchive {
 namespace {
@@ -49,6 +49,9 @@ Chart HoursAgainstEfficiency(const Figures& figures) {
   chart.data.total.clear();
   // Users of a few minutes would stretch the axis over nothing.
   std::erase_if(chart.data.rows, [](const Row& row) { return AsReal(row[1]) < 1 || !IsKnown(row[2]); });
+  constexpr std::size_t kMostPoints = 1000;
+  if (chart.data.rows.size() > kMostPoints) chart.data.title += fmt::format(", for the first {}", kMostPoints);
+  chart.data.rows.resize(std::min(chart.data.rows.size(), kMostPoints));
   return chart;
 }
 

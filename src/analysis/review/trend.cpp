@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "analysis/ranking/group_columns.h"
+#include "analysis/ranking/tables.h"
 #include "analysis/review/sections.h"
-#include "analysis/review/tables.h"
 #include "base/calendar.h"
 
 namespace effarchive {
@@ -26,6 +26,7 @@ Blocks TrendSection(const Review& review, const Figures& figures) {
     const Window window = MonthAround(first_day, zone).Within(review.trend);
     const auto month =
         std::ranges::find(groups, window.since, [](const Group& group) { return group.id.window.since; });
+    if (months.rows.empty() && month == groups.end() && i + 1 < Review::kTrendMonths) continue;
     months.rows.push_back(
         labelled(first_day, window, month == groups.end() ? Row(columns.size()) : RowOf(columns, *month)));
     AddUse(use, first_day, month == groups.end() ? CoreUse() : CoreUse::Of(month->totals));

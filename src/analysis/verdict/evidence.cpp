@@ -69,10 +69,7 @@ void AddMemoryUse(const Job& job, Evidence& evidence) {
   evidence.mem_eff = OrNan(OrPrinted(Percent(need, job.mem_alloc_bytes), job.printed_mem_eff_milli));
   evidence.mem_need_bytes = need ? OrNan(need) : alloc * evidence.mem_eff / 100;
   evidence.fullest_node_mem_eff = evidence.mem_eff * (job.nodes > 1 ? evidence.nodes / OrNan(NodesOfPeak(job)) : 1);
-  // Where Slurm itself watches the memory, it records the kill as a failure.
-  const bool was_stopped = job.state == State::kFailed || job.state == State::kCancelled;
-  evidence.is_killed_for_memory =
-      job.state == State::kOutOfMemory || (was_stopped && OrNan(job.mem_peak_bytes) >= alloc);
+  evidence.is_killed_for_memory = WasKilledForMemory(job);
 }
 
 void AddHeldAndNeeded(const Worth& worth, Evidence& job) {

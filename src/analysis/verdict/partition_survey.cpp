@@ -15,6 +15,7 @@ Number WeightedMedian::Get() const {
 }
 
 void PartitionSurvey::Add(const Job& job, const Share& /*share*/) {
+  days.Add(job);
   // A job that waits or runs may have the times that the scheduler expects, and a wrong clock gives any.
   const Number ran_until = job.state == State::kPending ? Number() : job.start + job.elapsed_s.Or(0);
   for (const Number moment : {job.submit, IsLive(job.state) ? ran_until : job.end.Or(ran_until)}) {
@@ -45,6 +46,7 @@ void PartitionSurvey::operator+=(const PartitionSurvey& other) {
   fewest_cpus = MinKnown(fewest_cpus, other.fewest_cpus);
   last_moment = std::max(last_moment, other.last_moment);
   jobs += other.jobs;
+  days += other.days;
 }
 
 }  // namespace effarchive

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analysis/verdict/months.h"
+#include "query/scan/data_days.h"
 
 namespace effarchive {
 
@@ -30,6 +31,7 @@ struct PartitionSurvey {
 
   const Months* calendar;
   std::int64_t now;
+  DataDays days;
   std::map<std::size_t, Month> months;
   NodeLimits most;
   Number fewest_cpus, last_moment;

@@ -6,6 +6,7 @@
 #include <ctime>
 #include <map>
 
+#include "analysis/capacity/hardware.h"
 #include "analysis/verdict/partition_survey.h"
 #include "archive/node_listings.h"
 #include "base/strings.h"
@@ -104,7 +105,7 @@ std::uint64_t KeyOfPartition(std::uint64_t cluster_hash, std::uint64_t name_hash
 Site::Site(const JobSource& source, SiteSettings settings) : settings_(std::move(settings)), months_(source.archive()) {
   const std::vector<NodeListing> listings = ReadNodeListings(source.archive());
   const auto surveys = GroupJobs(source, Filter(), FindGroupKeys("cluster,partition"), PartitionSurvey::kFields,
-                                 PartitionSurvey{&months_, std::time(nullptr)});
+                                 PartitionSurvey{&months_, std::time(nullptr), DataDays(source.zone())});
   std::map<Cell, Number> last_moments;
   for (const auto& [key, survey] : surveys) last_moments[key[0]] = std::max(last_moments[key[0]], survey.last_moment);
   for (const auto& [key, survey] : surveys) {
@@ -125,11 +126,25 @@ Site::Site(const JobSource& source, SiteSettings settings) : settings_(std::move
   }
 
   Zone zone = source.zone();
+  for (auto first = partitions_.begin(), last = first; first != partitions_.end(); first = last) {
+    last = std::find_if(first, partitions_.end(),
+                        [&](const PartitionProfile& one) { return one.cluster != first->cluster; });
+    DataDays days(zone);
+    for (auto one = first; one != last; ++one) days += surveys.at({ToCell(one->cluster), ToCell(one->name)}).days;
+    SetCapacities(settings_, listings, days.Spans(), zone, {first, last});
+  }
   for (const auto& [user, workloads] : settings_.accepted) {
     for (const auto& [workload, one] : workloads) accepted_until_[&one] = zone.ToEpoch(one.last_day + kDay);
   }
   const Manifest& manifest = source.archive().manifest();
   if (const Number first = manifest.FirstMoment()) span_ = {*first, *manifest.LastMoment() + 1};
+}
+
+Window Site::CountedPart(Window window) const {
+  if (window.since == -Window::kOpen) window.since = span_.since;
+  if (window.until == Window::kOpen) window.until = span_.until;
+  return window.Within(
+      {span_.since - kDay, std::min(span_.until + kDay, std::max<std::int64_t>(std::time(nullptr), span_.until))});
 }
 
 const PartitionProfile& Site::PartitionOf(const Job& job) const {
@@ -218,15 +233,6 @@ Enricher SiteEnricher(std::function<const Site&()> site) {
               job.profile = &known.PartitionOf(job);
               job.is_stuck = known.IsStuck(job);
               job.gpu_hour_rate = known.GpuRateOf(job);
-            };
-          }};
-}
-
-Enricher DepartmentEnricher(const SiteSettings& settings) {
-  return {&Job::department, &Job::account, [&departments = settings.department_of_account] {
-            return [&departments](Job& job, TextPool& texts) {
-              const auto found = departments.find(job.account.view());
-              job.department = found == departments.end() ? Text() : texts.Intern(found->second);
             };
           }};
 }

@@ -24,6 +24,8 @@ class Site {
   std::span<const PartitionProfile> partitions() const { return partitions_; }
   // From the archive's first moment to just after its last; empty if no job is dated.
   Window span() const { return span_; }
+  // Capacity is counted while there is an archive to count against, and never in the future.
+  Window CountedPart(Window window) const;
   // For the jobs that started in the month which holds the moment.
   Worth WorthAt(const PartitionProfile& partition, std::int64_t moment) const;
 
@@ -65,7 +67,5 @@ class Site {
 
 // Fills Job::profile, is_stuck and gpu_hour_rate. `site` is called only by a scan that wants them.
 Enricher SiteEnricher(std::function<const Site&()> site);
-// Fills Job::department. `settings` must outlive it.
-Enricher DepartmentEnricher(const SiteSettings& settings);
 
 }  // namespace effarchive

@@ -2,6 +2,7 @@
 
 #include "analysis/gate/baseline_file.h"
 #include "analysis/gate/gate.h"
+#include "analysis/gate/trend.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/run_options.h"
@@ -14,10 +15,9 @@ namespace {
 Gate GateOf(const Arguments& arguments, const SettingsFile& settings) {
   Gate gate;
   if (const auto file = arguments.Get("baseline")) gate.baseline = ReadBaselineFile(*file);
-  gate.stage_pattern = arguments.Get("stage").value_or(gate.baseline ? gate.baseline->stage_pattern : "");
-  settings.AllowOnly({"check"}, std::to_array<std::string_view>({"tolerances"}));
-  for (const std::string& text : settings.GetTexts({"check", "tolerances"})) gate.floors.Set(text);
-  for (const std::string& text : arguments.All("tolerance")) gate.floors.Set(text);
+  if (gate.baseline) gate.naming = gate.baseline->naming;
+  gate.naming.pattern = arguments.Get("stage").value_or(gate.naming.pattern);
+  gate.floors = FloorsOf(arguments, settings);
   for (const std::string& text : arguments.All("max")) gate.maximums.emplace_back(text);
   const std::string zone = ArchiveOptionsOf(arguments, settings).zone;
   for (const std::string& text : arguments.All("require"))
@@ -31,9 +31,10 @@ std::string JunitOf(std::span<const Check> checks) {
   using enum JunitCase::Result;
   std::vector<JunitCase> cases;
   for (const Check& check : checks) {
-    const auto result = check.outcome == Outcome::kRegressed    ? kFailure
-                        : check.outcome == Outcome::kCannotTell ? kError
-                                                                : kPassed;
+    const auto result = check.outcome == Outcome::kRegressed     ? kFailure
+                        : check.outcome == Outcome::kCannotTell  ? kError
+                        : check.outcome == Outcome::kNotMeasured ? kSkipped
+                                                                 : kPassed;
     cases.push_back({check.stage, check.subject, result, check.detail});
   }
   return JunitReport("effarchive check", cases);
@@ -47,10 +48,14 @@ ExitStatus RunCheck(const Arguments& arguments) {
   const PipelineRun run = RunOf(arguments, settings, input, gate.Plan());
   const auto [checks, subject] = gate.Judge(run);
 
-  const Document page = CheckPage(checks, subject);
-  if (const auto file = arguments.Get("junit")) WriteFile(*file, JunitOf(checks));
-  if (const auto file = arguments.Get("markdown")) WriteDocument(page, {kMarkdownFormat, *file});
-  if (destination.format.is_for_reading) {
+  Document page = CheckPage(checks, subject);
+  if (Section trend = gate.baseline ? TrendOfStages(*gate.baseline, run.footprint) : Section(); !trend.blocks.empty())
+    page.sections.push_back(std::move(trend));
+  if (const auto file = arguments.Get("junit")) WriteFile(*file == "-" ? "" : *file, JunitOf(checks));
+  if (const auto file = arguments.Get("markdown")) WriteDocument(page, {kMarkdownFormat, *file == "-" ? "" : *file});
+  if (destination.file.empty() && (arguments.Get("markdown") == "-" || arguments.Get("junit") == "-")) {
+    Tell(page.title);
+  } else if (destination.format.is_for_reading) {
     WriteDocument(page, destination);
   } else {
     OpenTable(destination)->Write(CheckTable(checks));
@@ -64,7 +69,7 @@ ExitStatus RunCheck(const Arguments& arguments) {
 
 std::string CheckDetails() {
   return "A RUN is a file or folder that `ingest` can read. Without one, the filters choose the run from the archive.\n"
-         "The metrics are cpu_s, mem_peak_bytes, elapsed_s, core_hours, gpu_hours and jobs.\n\n"
+         "`effarchive baseline --help` lists the metrics.\n\n"
          "Exit status: 0 no regression; 1 a regression; 2 a wrong call or input; 3 the run cannot be judged, since\n"
          "jobs are unfinished, failed, unmeasured or missing.\n";
 }
@@ -75,8 +80,6 @@ Command CheckCommand() {
   std::vector<OptionGroup> groups = WithRunOptions(
       {"Checking",
        {{"baseline", "FILE", "compare with what `effarchive baseline` recorded"},
-        {"tolerance", "FLOOR",
-         "allow at least this: 20%, cpu_s=10%, STAGE:mem_peak_bytes=2G (default: 15%); repeatable", 0, true},
         {"require", "TEST", "every job must pass it: 'mem_eff>=40'; repeatable", 0, true},
         {"max", "LIMIT", "the most for the run or a stage: core_hours=500, STAGE:mem_peak_bytes=16G; repeatable", 0,
          true},

@@ -23,9 +23,9 @@ ExitStatus RunFindings(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
   const bool is_for_terminal = destination.format.is_for_terminal;
   const std::string by = arguments.Get("by").value_or("user,workload");
-  const GroupKeys keys = FindGroupKeys(by);
   const std::size_t top = arguments.GetCount("top").value_or(is_for_terminal ? kFindingsOnATerminal : SIZE_MAX);
   const JobReader reader(arguments);
+  const GroupKeys keys = reader.FindKeys(by);
   const FindingsRequest request{reader.source,
                                 reader.filter,
                                 reader.judge(),
@@ -34,7 +34,7 @@ ExitStatus RunFindings(const Arguments& arguments) {
                                 ComparedPeriodOf(arguments, keys, reader.filter.window, reader.archive.zone()),
                                 top,
                                 /*tops_groups=*/arguments.Has("top") && keys.size() == 1 && by != "all"};
-  const std::string title = reader.TitleWithWindow("Findings by waste");
+  const std::string title = reader.TitleFor(destination.format, "Findings by waste");
   Document page;
   const auto [found, shown, has_jobs] =
       is_for_terminal ? MakeFindingsPage(request, title, page) : RankFindings(request, title, *OpenTable(destination));

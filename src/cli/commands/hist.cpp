@@ -14,12 +14,8 @@ namespace {
 constexpr std::size_t kGroupsForPeople = 12;
 
 std::string NameOfGroup(const GroupKeys& keys, const Row& group) {
-  std::vector<std::string> parts;
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    const Real number = AsReal(group[i]);
-    const std::string text = number ? ReadableNumber(keys[i]->heading().unit, *number) : std::string(TextOf(group[i]));
-    parts.push_back(text.empty() ? "no " + keys[i]->heading().name : text);
-  }
+  std::vector<std::string> parts(keys.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) parts[i] = NameOfKey(*keys[i], group[i]);
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
@@ -45,10 +41,10 @@ ExitStatus RunHist(const Arguments& arguments) {
   const Destination destination = DestinationOf(arguments);
   const JobColumn& metric = FindJobColumn(arguments.operands().front());
   const Weight weight = ParseWeight(arguments.Get("weight").value_or("jobs"));
-  const GroupKeys keys = arguments.Has("by") ? FindGroupKeys(arguments.Get("by").value_or("")) : GroupKeys();
   const bool is_for_programs = destination.format.IsForPrograms();
   const std::size_t top = arguments.GetCount("top").value_or(is_for_programs ? SIZE_MAX : kGroupsForPeople);
   const JobReader reader(arguments);
+  const GroupKeys keys = arguments.Has("by") ? reader.FindKeys(arguments.Get("by").value_or("")) : GroupKeys();
   HistogramMaker maker(reader.source, reader.filter.window, keys, metric, weight);
   reader.source.Feed(reader.filter, {maker.consumer()});
   const Histograms& histograms = maker.Finish(top);
@@ -60,7 +56,7 @@ ExitStatus RunHist(const Arguments& arguments) {
     sink->End({});
   } else {
     Document document = HistogramDocument(maker, histograms, keys, destination.format.has_pictures);
-    document.subtitle = reader.NameOfWindow();
+    document.subtitle = reader.PeriodIn(destination.format);
     WriteDocument(document, destination);
   }
 

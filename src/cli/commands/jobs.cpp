@@ -13,9 +13,15 @@ constexpr std::string_view kDefaultJobColumns = "job_id,state,elapsed_s,time_eff
 // People need to know which job is which.
 constexpr std::string_view kJobColumnsForPeople = "job_id,name,user,start,state,elapsed_s,time_eff,cpu_eff,mem_eff";
 
+constexpr std::string_view kStatementColumns =
+    "job_id,account,user,name,partition,start,end,cpus,gpus,core_hours,window_core_hours,window_gpu_hours,window_"
+    "service_units,window_cost";
+
 // The usual ones, and those of `+A,B` that are not among them.
 std::string ColumnsOf(const Arguments& arguments, bool is_for_people, bool is_nested) {
-  std::string usual = std::string(is_for_people ? kJobColumnsForPeople : kDefaultJobColumns) +
+  std::string usual = std::string(arguments.Has("statement") ? kStatementColumns
+                                  : is_for_people            ? kJobColumnsForPeople
+                                                             : kDefaultJobColumns) +
                       (is_nested ? ",gpu_eff,gpu_mem_eff" : "");
   std::string columns = arguments.Get("columns").value_or("+");
   if (!columns.starts_with('+')) return columns;
@@ -42,6 +48,7 @@ ExitStatus RunJobs(const Arguments& arguments) {
   const std::vector<std::string> ids = IdsOf(arguments);
   JobReader reader(arguments, {.can_ask = true, .ids = ids});
   for (const std::string& id : ids) reader.filter.ids.emplace_back(id);
+  if (arguments.Has("statement")) listing.title = reader.TitleFor(DestinationOf(arguments).format, "Statement");
   const auto sink = lone_column.empty() ? OpenTable(DestinationOf(arguments))
                                         : OpenLines(DestinationOf(arguments, kTerminalFormat).file);
   const bool has_jobs = is_nested ? ListJobsWithNodes(reader.source, reader.nodes, reader.filter, listing,
@@ -71,6 +78,8 @@ Command JobsCommand() {
                              {{"columns", "A,B,...", "these columns; +A,B adds to the usual ones; all gives every one"},
                               {"sort", "COLUMN", "largest first, or COLUMN:asc (default: by id)"},
                               {"top", "N", "only the first N jobs"},
+                              {"statement", "",
+                               "each job's hours, service units and cost within the period, and their total"},
                               {"gpu", "", "under each job, its measured nodes and their GPUs", 'g'}}},
                             FilterOptions(),
                             LiveSourceOptions(),

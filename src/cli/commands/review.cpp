@@ -7,33 +7,30 @@
 #include <filesystem>
 #include <mutex>
 
+#include "analysis/usage/usage.h"
 #include "base/parallel.h"
 #include "base/quantity.h"
 #include "base/strings.h"
+#include "cli/budget_options.h"
 #include "cli/console.h"
 #include "cli/job_reader.h"
 #include "cli/letter_files.h"
 #include "cli/options.h"
 #include "housekeeping/old_packs.h"
-#include "parsers/site/budgets.h"
 #include "reports/output.h"
-#include "system/small_file.h"
 
 namespace effarchive {
 namespace {
 
-std::vector<Budget> ReadBudgets(const std::string& path) {
-  const std::string text = ReadSmallFile(path, /*most_mebibytes=*/8);
-  return BlamingPlace(path, [&] { return ParseBudgets(text); });
-}
-
 // A reader must see that the figures are of a selection. Under --anonymize its values may be what is to be hidden.
 std::string DescribeSelection(const Arguments& arguments) {
   std::vector<std::string> filters;
-  for (const std::string_view option : {"account", "partition", "qos", "state", "user", "name", "from", "where"}) {
+  for (const std::string_view option :
+       {"account", "department", "partition", "qos", "state", "user", "name", "from", "where"}) {
     if (!arguments.Has(option)) continue;
     const bool may_name_people = option == "user" || option == "name" || option == "from" || option == "where";
-    const bool is_hidden = (may_name_people && arguments.Has("anonymize")) || arguments.Has("per-account");
+    const bool is_hidden =
+        (may_name_people && arguments.Has("anonymize")) || arguments.Has("per-account") || arguments.Has("usage");
     filters.push_back(is_hidden ? fmt::format("jobs chosen by --{}", option)
                                 : fmt::format("--{} {}", option, fmt::join(arguments.All(option), ",")));
   }
@@ -42,15 +39,13 @@ std::string DescribeSelection(const Arguments& arguments) {
 
 ReviewRequest RequestOf(const Arguments& arguments, const JobReader& reader) {
   ReviewRequest request{.filter = reader.filter, .selection = DescribeSelection(arguments)};
-  if (const auto path = arguments.Get("budgets")) request.budgets = ReadBudgets(*path);
   request.filter.window = reader.PeriodFor("a review");
-  if (arguments.Has("cluster")) request.cluster_filter.RequireAnyOf(&Job::cluster, NamesOf(arguments, "cluster"));
-  if (arguments.Has("account")) {
-    std::erase_if(request.budgets, [accounts = NamesOf(arguments, "account")](const Budget& budget) {
-      return std::ranges::none_of(accounts,
-                                  [&](const std::string& name) { return EqualsIgnoringCase(name, budget.account); });
-    });
-  }
+  request.clusters = NamesOf(arguments, "cluster");
+  request.partitions = NamesOf(arguments, "partition");
+  reader.settings.AllowOnly({"review"}, SplitList("site,usage_by"));
+  request.site_name = reader.settings.GetText({"review", "site"}).value_or("");
+  request.remarks = arguments.Get("remarks").value_or("");
+  if (const auto path = arguments.Get("budgets")) request.budgets = BudgetsOf(*path, arguments, reader);
   if (const auto folder = arguments.Get("letters"))
     request.letters = ReadLetterLog(*folder, reader.archive.zone()).entries;
   if (arguments.Has("anonymize")) {
@@ -60,21 +55,36 @@ ReviewRequest RequestOf(const Arguments& arguments, const JobReader& reader) {
   return request;
 }
 
-void WritePack(const Document& review, const std::filesystem::path& folder) {
+void WritePack(const Document& review, const std::filesystem::path& folder, const char* workbook = kReviewWorkbook,
+               const char* page = kReviewPage) {
   MakeFolder(folder);
-  const auto write_workbook = [&] { WriteDocument(review, {kXlsxFormat, folder / kReviewWorkbook}); };
-  const auto write_page = [&] { WriteDocument(review, {kHtmlFormat, folder / kReviewPage}); };
+  const auto write_workbook = [&] { WriteDocument(review, {kXlsxFormat, folder / workbook}); };
+  const auto write_page = [&] { WriteDocument(review, {kHtmlFormat, folder / page}); };
   // A thread that took up another account's pack while it waited would hold both in memory.
   tbb::this_task_arena::isolate([&] { RunSideBySide({write_workbook, write_page}); });
 }
 
-void WriteSitesPack(const JobReader& reader, const ReviewRequest& request, const std::filesystem::path& folder) {
-  const Document review = ReviewOfSite(reader, request);
-  WritePack(review, folder);
+// Other attributes, such as a name or a PI, could tell who is meant.
+GroupKeys UsageKeysOf(const JobReader& reader) {
+  const std::vector<std::string> chosen = reader.settings.GetTexts({"review", "usage_by"});
+  if (!chosen.empty()) return reader.FindKeys(fmt::to_string(fmt::join(chosen, ",")));
+  GroupKeys keys;
+  for (const GroupKey& key : reader.SiteKeys()) {
+    const auto is_of_kind = [&](std::string_view kind) { return key.heading().name.ends_with(kind); };
+    if (std::ranges::any_of(SplitList("field,field_of_science,faculty,funder,institution"), is_of_kind))
+      keys.push_back(&key);
+  }
+  return keys;
+}
+
+void WriteSitesPack(const Document& review, const std::filesystem::path& folder, const char* workbook,
+                    const char* page) {
+  WritePack(review, folder, workbook, page);
   for (const Block& block : review.sections.front().blocks) {
     const auto* paragraph = std::get_if<Paragraph>(&block);
     if (paragraph && paragraph->tone == Paragraph::Tone::kWarning) Warn(paragraph->text);
   }
+  Tell(fmt::format("Wrote {} and {}.", (folder / workbook).native(), (folder / page).native()));
 }
 
 // Returns their folders.
@@ -108,10 +118,14 @@ ExitStatus RunReview(const Arguments& arguments) {
   }
   const JobReader reader(arguments);
   const ReviewRequest request = RequestOf(arguments, reader);
-  WriteSitesPack(reader, request, folder);
   reader.WarnOfUnknownNames();
-  Tell(fmt::format("Wrote {} and {}.", (folder / kReviewWorkbook).native(), (folder / kReviewPage).native()));
-
+  if (arguments.Has("usage")) {
+    if (arguments.Has("per-account"))
+      throw Error("a usage report names no account", "leave out --usage, or --per-account");
+    WriteSitesPack(UsageReport(reader, request, UsageKeysOf(reader)), folder, "usage.xlsx", "usage.html");
+    return kDone;
+  }
+  WriteSitesPack(ReviewOfSite(reader, request), folder, kReviewWorkbook, kReviewPage);
   const std::filesystem::path accounts = folder / "accounts";
   std::set<std::filesystem::path> fresh;
   if (arguments.Has("per-account")) fresh = WriteAccountsPacks(reader, request, accounts);
@@ -125,11 +139,14 @@ Command ReviewCommand() {
   return {
       .name = "review",
       .summary = "Write a period's allocation review as a workbook and a page",
-      .examples = {"effarchive review --month 2025-11 -o review/",
+      .examples = {"effarchive review --month 2025-11 -o review/", "effarchive review --year 2025 --usage -o review/",
                    "effarchive review --quarter 2025-Q4 --budgets sample-data/budgets.csv --per-account -o review/"},
       .option_groups = {{"Review",
                          {{"output", "DIR", "the folder for review.xlsx and review.html (default: review)", 'o'},
-                          {"budgets", "FILE", "a CSV of account, core_hours or gpu_hours, start, end and contact"},
+                          {"budgets", "FILE", "the awards, as `effarchive budgets` reads them"},
+                          {"usage", "",
+                           "write usage.xlsx and usage.html instead: the funder's report, which names no one"},
+                          {"remarks", "TEXT", "your own words, to stand first"},
                           {"letters", "DIR", "add what the letters in this folder have won back"},
                           {"per-account", "", "also DIR/accounts/NAME/, each with one account's data and no other's"},
                           {"anonymize", "", "replace people and job names with stable pseudonyms"}}},

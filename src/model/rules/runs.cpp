@@ -80,6 +80,7 @@ Doubts& Doubts::operator+=(const Doubts& other) {
 
 bool IsFurtherAttempt(const Record& earlier, const Record& later) {
   if (!MayShareCluster(earlier, later) || !NamesAgree(earlier.user, later.user)) return false;
+  if (const auto own_rule = SchedulerOf(earlier).is_further_attempt) return own_rule(earlier, later);
   if (SchedulerOf(earlier).keeps_submit_time && earlier.submit && later.submit) {
     return std::abs(*later.submit - *earlier.submit) <= kDay;  // The same, but for a zone that was given wrongly.
   }

@@ -56,6 +56,14 @@ Window ParseSpan(std::string_view as_written, Zone& zone, std::int64_t now) {
   return {zone.ToEpoch(wall->since), zone.ToEpoch(wall->until)};
 }
 
+Window ParseYear(std::string_view text, Zone& zone, std::int64_t now) {
+  const Number year = EqualsIgnoringCase(text, "last") ? ParseInteger(FormatMonth(zone.ToWall(now)).substr(0, 4)) - 1
+                                                       : ParseInteger(text);
+  const Number start = StartOfDay(year.OrZero(), 1, 1);
+  if (!start) throw Error(fmt::format("'{}' is not a year", text), "write 2025, or last");
+  return {zone.ToEpoch(*start), zone.ToEpoch(StartOfMonth(*start, 12))};
+}
+
 Window ParsePeriod(std::string_view text, Zone& zone) {
   const auto parse = [&](std::string_view part) {
     return Contains(Lowercase(part), "-q") ? ParseQuarter(part, zone) : ParseSpan(part, zone);

@@ -19,6 +19,9 @@ Window ParseMonth(std::string_view text, Zone& zone, std::int64_t now = std::tim
 // `2025-Q4`, or `last` for the quarter before this one.
 Window ParseQuarter(std::string_view text, Zone& zone, std::int64_t now = std::time(nullptr));
 
+// `2025`, or `last`.
+Window ParseYear(std::string_view text, Zone& zone, std::int64_t now = std::time(nullptr));
+
 // A year, a quarter, a month or a day; or two of those, or two moments, with `..` between them.
 Window ParsePeriod(std::string_view text, Zone& zone);
 

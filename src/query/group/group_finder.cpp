@@ -21,20 +21,34 @@ GroupFinder::GroupFinder(const GroupingPlan& plan, CellReader cells)
     : plan_(plan),
       cells_(std::move(cells)),
       has_arrays_(HasKey(plan.keys, GroupKey::Kind::kArray)),
-      has_months_(HasKey(plan.keys, GroupKey::Kind::kMonth)),
-      has_nodes_(HasKey(plan.keys, GroupKey::Kind::kNode)) {}
+      has_time_(HasKey(plan.keys, GroupKey::Kind::kTime)),
+      has_nodes_(HasKey(plan.keys, GroupKey::Kind::kNode)),
+      has_cycles_(std::ranges::any_of(plan.keys,
+                                      [](const GroupKey* key) { return key->period && key->period->cycle_s > 0; })) {}
 
 void GroupFinder::Find(std::span<const Job* const> jobs, const Take& take) {
-  if (plan_.window.IsAllTime() && !has_months_ && !has_nodes_) {
+  if (plan_.window.IsAllTime() && !has_time_ && !has_nodes_) {
     MakeWholeMembers(jobs);
-  } else {
-    members_.clear();
-    for (const Job* job : jobs) {
-      if (IsTaken(*job)) has_nodes_ ? AddParts(*job, take) : AddShares(*job);
-    }
+    HashKeys();
+    return take(members_);
   }
+  for (const Job* job : jobs) {
+    if (!IsTaken(*job)) continue;
+    // A job may be requeued onto the same node, or run at the same hour of several days.
+    counted_.reset();
+    if (has_cycles_ || (has_nodes_ && job->runs)) counted_.emplace();
+    has_nodes_ ? AddParts(*job, take) : AddShares(*job, take);
+    if (counted_) HandOver(take);
+  }
+  HandOver(take);
+}
+
+void GroupFinder::HandOver(const Take& take) {
   HashKeys();
-  take(members_);
+  for (std::size_t i = 0; counted_ && i < members_.size(); ++i)
+    members_[i].share.is_repeat = !counted_->emplace(members_[i].group, members_[i].share.is_previous).second;
+  if (!members_.empty()) take(members_);
+  members_.clear();
 }
 
 void GroupFinder::MakeWholeMembers(std::span<const Job* const> jobs) {
@@ -48,48 +62,43 @@ void GroupFinder::MakeWholeMembers(std::span<const Job* const> jobs) {
 }
 
 GroupId GroupFinder::IdOf(const GroupMember& member) {
-  GroupId id{.window = has_months_ ? member.month.Within(plan_.window) : plan_.window};
+  GroupId id{.window = has_cycles_ ? Window{0, 0} : has_time_ ? member.period.Within(plan_.window) : plan_.window};
   id.cells.reserve(plan_.keys.size());
-  for (const GroupKey* key : plan_.keys) {
-    const bool is_month = key->kind == GroupKey::Kind::kMonth;
-    id.cells.push_back(is_month ? FormatMonth(cells_.zone.ToWall(member.month.until - 1))
-                                : cells_.Read(key->column, *member.job));
-  }
+  for (const GroupKey* key : plan_.keys)
+    id.cells.push_back(key->period ? key->period->LabelAt(member.period.until - 1, cells_.zone)
+                                   : cells_.Read(key->column, *member.job));
   return id;
 }
 
-void GroupFinder::AddShares(const Job& job) {
+void GroupFinder::AddShares(const Job& job, const Take& take) {
+  constexpr std::size_t kSharesAtOnce = 256;
   if (plan_.previous) AddShare(job, *plan_.previous, /*is_previous=*/true);
-  if (!has_months_) return AddShare(job, plan_.window);
+  if (!has_time_) return AddShare(job, plan_.window);
   const Window span = SpanOf(job).value_or(Window{0, 0}).Within(plan_.window);
-  for (std::int64_t moment = span.since; moment < span.until; moment = std::max(moment + 1, month_.until)) {
-    if (!month_.Holds(moment)) month_ = MonthAround(cells_.zone.ToWall(moment), cells_.zone);
-    AddShare(job, month_.Within(plan_.window));
+  for (std::int64_t moment = span.since; moment < span.until; moment = period_.until) {
+    if (!period_.Holds(moment)) period_ = PeriodAround(moment, plan_.keys, cells_.zone);
+    AddShare(job, period_.Within(plan_.window).Within({.since = moment}));
+    if (members_.size() >= kSharesAtOnce) HandOver(take);
   }
 }
 
 void GroupFinder::AddShare(const Job& job, Window window, bool is_previous) {
   const std::optional<Share> share = ShareIn(job, window);
   if (!share) return;
-  members_.push_back({&job, 0, *share, month_});
+  members_.push_back({&job, 0, *share, period_});
   members_.back().share.is_previous = is_previous;
 }
 
 // A batch of parts at a time, since a job may have thousands.
 void GroupFinder::AddParts(const Job& job, const Take& take) {
   constexpr std::size_t kPartsAtOnce = 32;
-  std::set<std::pair<std::uint64_t, bool>> counted;  // A job may be requeued onto the same node.
   const auto hand_over = [&] {
-    HashKeys();
-    for (GroupMember& member : members_)
-      member.share.is_repeat = job.runs && !counted.emplace(member.group, member.share.is_previous).second;
-    take(members_);
-    members_.clear();
+    HandOver(take);
     parts_.clear();
   };
   parts_.reserve(kPartsAtOnce);  // The members point into it.
   ForEachPartOnNode(job, hosts_, [&](const Job& part) {
-    AddShares(parts_.emplace_back(part));
+    AddShares(parts_.emplace_back(part), take);
     if (parts_.size() == kPartsAtOnce) hand_over();
   });
   hand_over();
@@ -100,8 +109,8 @@ void GroupFinder::HashKeys() {
     const auto mix = [&](auto code_of) {
       for (GroupMember& member : members_) member.group = MixHashes(member.group, code_of(member));
     };
-    if (key->kind == GroupKey::Kind::kMonth) {
-      mix([](const GroupMember& member) { return member.month.since; });
+    if (key->period) {
+      mix([&](const GroupMember& member) { return key->period->CodeAt(member.period.until - 1, cells_.zone); });
     } else if (key->kind == GroupKey::Kind::kOfName) {
       mix([&](const GroupMember& member) { return HashOfName(*key, *member.job); });
     } else if (key->text) {

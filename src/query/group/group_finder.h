@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 
 #include "query/group/keys.h"
 #include "query/scan/scan.h"
@@ -24,7 +25,7 @@ struct GroupingPlan {
 
 struct GroupId {
   Row cells;      // One for each key.
-  Window window;  // The plan's, or what the group's month has of it.
+  Window window;  // The plan's, or what the group's period has of it. Empty for an hour or a weekday, which recur.
 };
 
 // A job, or a part of one, and the group that it counts in.
@@ -32,7 +33,7 @@ struct GroupMember {
   const Job* job;
   std::uint64_t group;  // A hash of its keys.
   Share share;
-  Window month;  // If that is a key.
+  Window period;  // If time is a key.
 };
 
 class GroupFinder {
@@ -48,16 +49,19 @@ class GroupFinder {
  private:
   bool IsTaken(const Job& job) const { return !has_arrays_ || job.id.IsArray(); }
   void MakeWholeMembers(std::span<const Job* const> jobs);
-  void AddShares(const Job& job);
+  void AddShares(const Job& job, const Take& take);
   void AddShare(const Job& job, Window window, bool is_previous = false);
   void AddParts(const Job& job, const Take& take);
+  void HandOver(const Take& take);
   void HashKeys();
   std::uint64_t HashOfName(const GroupKey& key, const Job& job);
 
   const GroupingPlan& plan_;
   CellReader cells_;
-  bool has_arrays_, has_months_, has_nodes_;
-  Window month_{0, 0};
+  bool has_arrays_, has_time_, has_nodes_, has_cycles_;
+  Window period_{0, 0};
+  // The groups that the job in hand has counted in, where it may come to one twice.
+  std::optional<std::set<std::pair<std::uint64_t, bool>>> counted_;
   std::vector<std::uint64_t> hash_by_ordinal_;
   TextPool hosts_;
   std::vector<Job> parts_;

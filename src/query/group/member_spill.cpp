@@ -11,7 +11,7 @@ namespace {
 // For a ByteWriter and a ByteReader alike.
 void CodeMember(auto& coder, auto& member) {
   auto& share = member.share;
-  coder.Fields(member.group, member.month.since, member.month.until, share.elapsed_ms, share.core_ms, share.gpu_ms,
+  coder.Fields(member.group, member.period.since, member.period.until, share.elapsed_ms, share.core_ms, share.gpu_ms,
                share.cpu_ms, share.measured_core_ms, share.earlier_core_ms, share.is_repeat, share.is_previous);
 }
 

@@ -44,8 +44,10 @@ class OwnerGroups {
 
 std::optional<std::map<Row, Tally>> GroupSubtotals(const JobSource& source, const Filter& filter, const GroupKeys& keys,
                                                    Needs needs) {
-  const auto is_of_owner = [](const GroupKey* key) { return key->text == &Job::account || key->text == &Job::user; };
-  if (!filter.SelectsAll() || !std::ranges::all_of(keys, is_of_owner) || needs.parts > Needs::kUsers ||
+  const auto is_of_owner = [](const GroupKey* key) {
+    return key->kind == GroupKey::Kind::kOfJob && (key->text == &Job::account || key->text == &Job::user);
+  };
+  if (!filter.SelectsAll() || !std::ranges::all_of(keys, is_of_owner) || needs.parts > Needs::kUsers || needs.total ||
       source.Enriches(needs.Fields()) || !HasSubtotals(source.archive(), needs.sums)) {
     return std::nullopt;
   }

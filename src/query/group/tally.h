@@ -16,11 +16,14 @@ struct Needs {
   MeasureSet sums = 0;
   unsigned parts = 0;
   bool node_use = false;  // It takes a scan of its own: see NodeUses.
+  bool total = false;     // A row is set against that of all rows.
 
   bool Has(Part part) const { return (parts & part) != 0; }
   FieldSet Fields() const;
   GroupingPlan Plan(GroupKeys keys, Window window) const;
-  friend Needs operator|(Needs a, Needs b) { return {a.sums | b.sums, a.parts | b.parts, a.node_use || b.node_use}; }
+  friend Needs operator|(Needs a, Needs b) {
+    return {a.sums | b.sums, a.parts | b.parts, a.node_use || b.node_use, a.total || b.total};
+  }
 };
 
 struct Tally {
@@ -30,6 +33,7 @@ struct Tally {
   std::vector<std::int64_t> waits_s;
   std::vector<std::int64_t> elapsed_s, peak_bytes;  // The spread: of whole jobs that ran and have ended.
   std::vector<const PartitionProfile*> partitions;
+  Sum counted_core_ms, counted_gpu_ms;  // What they held at the times that count as capacity.
   Number first_moment, last_moment;
 
   [[gnu::always_inline]] void Add(const Job& job, const Share& share) {
@@ -42,6 +46,7 @@ struct Tally {
 
  private:
   void AddOtherParts(const Job& job, const Share& share);
+  void AddCountedTime(const Job& job, const Share& share);
   void AddPartition(const PartitionProfile* partition);
 };
 

@@ -9,7 +9,7 @@ namespace effarchive {
 
 NodeUses::NodeUses(const JobSource& source, const NodeJoin& join, const Filter& filter, GroupKeys keys)
     : join_(join), keys_(std::move(keys)), has_nodes_(HasKey(keys_, GroupKey::Kind::kNode)) {
-  const bool has_months = HasKey(keys_, GroupKey::Kind::kMonth), has_arrays = HasKey(keys_, GroupKey::Kind::kArray);
+  const bool has_arrays = HasKey(keys_, GroupKey::Kind::kArray);
   FieldSet fields = JobPartFields() | &Job::cluster;
   for (const GroupKey* key : keys_) fields |= key->column.needs;
 
@@ -23,9 +23,7 @@ NodeUses::NodeUses(const JobSource& source, const NodeJoin& join, const Filter& 
         for (const RunShare& run : RunsOf(*job)) {
           const Window whole = StayOf(run).Within(filter.window);
           for (Window stay{0, whole.since}; stay.until < whole.until;) {
-            const Window period = has_months
-                                      ? MonthAround(cells.zone.ToWall(stay.until), cells.zone).Within(filter.window)
-                                      : filter.window;
+            const Window period = PeriodAround(stay.until, keys_, cells.zone).Within(filter.window);
             stay = {stay.until, std::clamp(period.until, stay.until + 1, whole.until)};
             stays.Add(SortKey().Add(stay.since), [&] {
               return Row{static_cast<std::int64_t>(MixHashes(others, period.since)), stay.since, stay.until,
@@ -46,7 +44,7 @@ NodeUses::NodeUses(const JobSource& source, const NodeJoin& join, const Filter& 
 std::uint64_t NodeUses::HashOfOtherKeys(const std::function<Cell(std::size_t key)>& cell_of) const {
   SortKey others;
   for (std::size_t i = 0; i < keys_.size(); ++i) {
-    if (keys_[i]->kind != GroupKey::Kind::kNode && keys_[i]->kind != GroupKey::Kind::kMonth) others.Add(cell_of(i));
+    if (keys_[i]->kind != GroupKey::Kind::kNode && keys_[i]->kind != GroupKey::Kind::kTime) others.Add(cell_of(i));
   }
   return Hash(others.bytes());
 }

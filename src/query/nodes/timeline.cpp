@@ -81,6 +81,15 @@ SampleSum& SampleSum::operator+=(const SampleSum& other) {
 
 Timeline::Timeline(std::span<const Stretch> stretches, Window span) : intervals_(OverlayAll(stretches, span)) {}
 
+Window Timeline::WholeSamplesOf(Window span) const {
+  Window whole{Window::kOpen, -Window::kOpen};
+  for (const Interval& one : intervals_) {
+    if (one.sample_from >= span.since && one.sample_from + one.step_s <= span.until)
+      whole = whole.Joined({one.from, one.until});
+  }
+  return whole.Seconds() > 0 ? whole : span;
+}
+
 SampleSum Timeline::Over(Window span) const {
   SampleSum measure;
   if (span.since >= span.until) return measure;

@@ -36,6 +36,8 @@ class Timeline {
   Timeline(std::span<const Stretch> stretches, Window span);
 
   SampleSum Over(Window span) const;
+  // Without the samples at its ends that mix in what came before or after, unless it has no others.
+  Window WholeSamplesOf(Window span) const;
 
   // The part of a sample that no better one hides.
   struct Interval {

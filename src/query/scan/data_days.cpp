@@ -1,8 +1,8 @@
 #include "query/scan/data_days.h"
+#include "query/group/grouping.h"
 
 #include <algorithm>
 #include <memory>
-#include <set>
 
 namespace effarchive {
 
@@ -10,25 +10,35 @@ DaySpan DaysOf(Window window, Zone& zone) {
   return {zone.ToWall(window.since) / kDay * kDay, zone.ToWall(window.until - 1) / kDay * kDay};
 }
 
-std::vector<DaySpan> DaysWithData(const JobSource& source, const Filter& filter) {
-  std::set<std::int64_t> days;
-  source.ScanInOrder(filter, {&Job::submit, &Job::start, &Job::end}, [&] {
-    const auto seen = std::make_shared<std::set<std::int64_t>>();
-    auto visit = [seen, &filter, zone = source.zone()](std::span<const Job* const> jobs) mutable {
-      for (const Job* job : jobs) {
-        for (const Number moment : {job->submit, job->start, job->end}) {
-          if (filter.window.Holds(moment)) seen->insert(zone.ToWall(*moment) / kDay * kDay);
-        }
-      }
-    };
-    return JobSource::OrderedVisitor{std::move(visit), [seen, &days] { days.merge(*seen); }};
-  });
+void DataDays::Add(const Job& job, const Share& /*share*/) {
+  constexpr std::int64_t kYear10000 = 253'402'300'800;
+  for (const Number moment : {job.submit, job.start, job.end}) {
+    if (!window_.Holds(moment) || moment < 0 || moment > kYear10000) continue;
+    const auto day = static_cast<std::size_t>(zone_.ToWall(*moment) / kDay);
+    if (day >= days_.size()) days_.resize(day + 1);
+    days_[day] = true;
+  }
+}
+
+void DataDays::operator+=(const DataDays& other) {
+  days_.resize(std::max(days_.size(), other.days_.size()));
+  for (std::size_t day = 0; day < other.days_.size(); ++day) days_[day] = days_[day] || other.days_[day];
+}
+
+std::vector<DaySpan> DataDays::Spans() const {
   std::vector<DaySpan> spans;
-  for (const std::int64_t day : days) {
-    if (spans.empty() || spans.back().last + kDay < day) spans.push_back({day, day});
-    spans.back().last = day;
+  for (std::int64_t day = 0; day < std::ssize(days_); ++day) {
+    if (!days_[day]) continue;
+    if (day == 0 || !days_[day - 1]) spans.push_back({day * kDay, 0});
+    spans.back().last = day * kDay;
   }
   return spans;
+}
+
+std::vector<DaySpan> DaysWithData(const JobSource& source, const Filter& filter) {
+  DataDays days(source.zone(), filter.window);
+  for (const auto& [key, some] : GroupJobs(source, filter, {}, DataDays::kFields, days)) days += some;
+  return days.Spans();
 }
 
 std::vector<DaySpan> DaysWithout(const std::vector<DaySpan>& with_data, DaySpan period) {

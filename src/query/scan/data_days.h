@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "model/share.h"
 #include "query/scan/scan.h"
 #include "result/table.h"
 
@@ -19,8 +20,25 @@ struct DaySpan {
 // The days that a window with both ends touches.
 DaySpan DaysOf(Window window, Zone& zone);
 
-// The runs of days on which some selected job was submitted, started or ended. Merely running through a day does not
-// count, since a long job from one dump would hide that the next is missing.
+// The days on which some job was submitted, started or ended: an accumulator for a Grouping. Merely running through a
+// day does not count, since a long job from one dump would hide that the next is missing.
+class DataDays {
+ public:
+  static constexpr FieldSet kFields{&Job::submit, &Job::start, &Job::end};
+
+  explicit DataDays(Zone zone, Window window = {}) : zone_(std::move(zone)), window_(window) {}
+
+  void Add(const Job& job, const Share& /*share*/ = {});
+  void operator+=(const DataDays& other);
+  std::vector<DaySpan> Spans() const;
+
+ private:
+  Zone zone_;
+  Window window_;
+  std::vector<bool> days_;  // From 1970 on.
+};
+
+// Of the selected jobs, within the filter's window.
 std::vector<DaySpan> DaysWithData(const JobSource& source, const Filter& filter);
 
 // The days of `period` that are in none of the ascending spans.

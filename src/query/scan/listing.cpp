@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "query/group/grouping.h"
 #include "query/scan/sorted_rows.h"
 
 namespace effarchive {
@@ -103,6 +104,21 @@ class JobSorter {
   std::atomic<bool> has_jobs_ = false;
 };
 
+// As a report has it. Empty unless a column adds up to a report's.
+Row TotalOfListing(const JobSource& source, const Filter& filter, const Listing& listing) {
+  Tally all;
+  for (const JobColumn* column : listing.columns)
+    all.needs.sums |= column->part_of_measure ? MeasureId(*column->part_of_measure).bit() : 0;
+  if (all.needs.sums == 0) return {};
+  for (const auto& [key, some] : GroupJobs(source, filter, {}, all.needs.Fields(), all)) all += some;
+  Row total;
+  for (const JobColumn* column : listing.columns)
+    total.push_back(column->part_of_measure ? ToCell(all.totals.AmountOf(MeasureId(*column->part_of_measure)))
+                    : total.empty()         ? "Total"
+                                            : "");
+  return total;
+}
+
 }  // namespace
 
 bool ListJobs(const JobSource& source, const Filter& filter, const Listing& listing, TableSink& sink) {
@@ -113,7 +129,7 @@ bool ListJobs(const JobSource& source, const Filter& filter, const Listing& list
     fields |= column->needs;
   }
   JobSorter sorter(source, filter, listing);
-  sink.Begin("", headings);
+  sink.Begin(listing.title, headings);
   bool has_jobs = false;
   if (!listing.order && listing.top == SIZE_MAX) {
     has_jobs = ListAll(source, filter, listing, fields, sink) > 0;
@@ -127,7 +143,7 @@ bool ListJobs(const JobSource& source, const Filter& filter, const Listing& list
     sorter.Sort(fields, make_row, [&](const Row& row) { WriteRows(listing, row, sink); });
     has_jobs = sorter.has_jobs();
   }
-  sink.End({});
+  sink.End(TotalOfListing(source, filter, listing));
   return has_jobs;
 }
 

@@ -13,6 +13,7 @@ struct Listing {
   // any thread, and reads `more_fields`.
   std::function<void(const Job& job, Row& cells)> add_rows;
   FieldSet more_fields;
+  std::string title;
 };
 
 // One row for each selected job, whole, whatever share of it is in the window. Returns whether any was selected.

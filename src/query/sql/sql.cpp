@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/stamps.h"
 #include "base/strings.h"
+#include "query/sql/percentiles.h"
 #include "query/sql/sql_table.h"
 
 namespace effarchive {
@@ -26,6 +27,7 @@ class SqlSession {
     // ATTACH counts as reading, but creates files. A misspelt "column" would be taken for a string.
     sqlite3_limit(opened, SQLITE_LIMIT_ATTACHED, 0);
     Check(sqlite3_db_config(opened, SQLITE_DBCONFIG_DQS_DML, 0, nullptr));
+    Check(AddPercentileFunctions(opened));
     for (const Relation& relation : relations) Check(AddSqlTable(opened, relation, failure_));
   }
 

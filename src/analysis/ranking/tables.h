@@ -4,10 +4,16 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/review/figures.h"
+#include "analysis/ranking/group.h"
 #include "result/document.h"
 
 namespace effarchive {
+
+struct RankedGroups {
+  GroupKeys keys;
+  std::vector<Group> groups;  // In order of rank.
+  std::shared_ptr<const Group> total;
+};
 
 // The columns named in a list such as "user,cpu_eff,cost?". One with a question mark is left out if it is blank.
 Table Columns(Table table, std::string_view names);
@@ -23,8 +29,7 @@ std::string WithCurrency(const Heading& heading, std::string_view currency);
 // As a table would show it, for a sentence.
 std::string Quoted(Unit unit, Real value);
 
-// Bars of core-hours that were used, idle and unmeasured, without rows yet.
-Chart UseChart(Chart::Kind kind, std::string title, Heading label);
-void AddUse(Chart& chart, Cell label, const CoreUse& use);
+// One of its columns, with a row for each weekday and a column for each hour, which are its first two.
+Chart HeatMapOf(const Table& table, std::string_view column, std::string title);
 
 }  // namespace effarchive

@@ -1,4 +1,4 @@
-#include "analysis/review/tables.h"
+#include "analysis/ranking/tables.h"
 
 #include <algorithm>
 
@@ -51,23 +51,21 @@ std::string WithCurrency(const Heading& heading, std::string_view currency) {
 
 std::string Quoted(Unit unit, Real value) { return value ? ReadableNumber(unit, *value) : "unknown"; }
 
-Chart UseChart(Chart::Kind kind, std::string title, Heading label) {
-  return {.kind = kind,
-          .data = {std::move(title),
-                   {std::move(label),
-                    {"used", "Used", Unit::kHours},
-                    {"idle", "Idle", Unit::kHours},
-                    {"unmeasured", "Unmeasured", Unit::kHours}}},
-          .value_title = "Core-hours",
-          .hues = {Hue::kUsed, Hue::kWasted, Hue::kUnmeasured},
-          .is_illustration = true};
-}
-
-void AddUse(Chart& chart, Cell label, const CoreUse& use) {
-  const Real held = use.held_ms.Hours(), idle = use.idle_ms.Hours();
-  const double measured = use.measured_ms.Hours().value_or(0);
-  chart.data.rows.push_back({std::move(label), held && idle ? std::max(0.0, measured - *idle) : Cell(), ToCell(idle),
-                             held ? std::max(0.0, *held - measured) : Cell()});
+Chart HeatMapOf(const Table& table, std::string_view column, std::string title) {
+  constexpr int kHoursInDay = 24;
+  const std::size_t place = FindHeading(table.headings, column);
+  Chart chart{.kind = Chart::Kind::kHeatMap,
+              .data = {std::move(title), {{"weekday", "Weekday"}}},
+              .across_title = "Hour",
+              .is_illustration = true};
+  for (int hour = 0; hour < kHoursInDay; ++hour)
+    chart.data.headings.push_back({std::to_string(hour), "", table.headings[place].unit});
+  for (const std::string_view day : kWeekdays)
+    chart.data.rows.emplace_back(1 + kHoursInDay).front() = ToCell(day.substr(0, 3));
+  for (const Row& row : table.rows)
+    chart.data.rows.at(std::ranges::find(kWeekdays, TextOf(row[0])) - kWeekdays.begin())
+        .at(1 + std::get<std::int64_t>(row[1])) = row[place];
+  return chart;
 }
 
 }  // namespace effarchive
