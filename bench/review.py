@@ -1,15 +1,14 @@
 #!/usr/bin/python3
-"""Measures a month's review of a year's archive, beside the ingest that made the archive."""
+"""Measures a month's review and the year's reports, beside the ingest that made the archive."""
 import csv
 import io
+from functools import partial
 from pathlib import Path
 
 from harness import dumps
-from harness.bench import Bench, option_parser
-from harness.process import compare
+from harness.bench import MEMORY_LIMIT, Bench, option_parser
+from harness.process import Argument, compare
 from harness.tables import Result, duration, machine, megabytes, print_results
-
-REVIEW_MEMORY_LIMIT = 512_000_000
 
 
 def write_budgets(bench: Bench, archive: Path) -> Path:
@@ -25,22 +24,28 @@ def main() -> None:
     bench = Bench.prepare(option_parser(__doc__).parse_args())
     dump, archive = dumps.year(bench, bench.jobs), bench.work / "year.db"
     bench.ingest_anew(archive, dump)
-    arguments = "review", "--month", "2025-11", "--budgets", write_budgets(bench, archive), "-o", bench.work / "review"
+    budgets, folder = write_budgets(bench, archive), bench.work / "review"
+    review: list[Argument] = ["review", "--month", "2025-11", "--budgets", budgets, "-o", folder]
+    # Each with the most time that it should take, in ingests.
+    calls: dict[str, tuple[float, list[Argument]]] = {
+        "a month's review": (1, review),
+        "budgets": (0.1, ["budgets", budgets]),
+        "the year's capacity": (1, ["capacity", "--year", "2025"]),
+        "the year's usage report": (3, ["review", "--year", "2025", "--usage", "-o", folder]),
+    }
+    ingest, *measured = compare(bench.repeats, lambda: bench.ingest_anew(archive, dump),
+                                *(partial(bench.effarchive, archive, *arguments) for _, arguments in calls.values()))
+    packs = bench.effarchive(archive, *review, "--per-account")
 
-    ingest, review = compare(bench.repeats, lambda: bench.ingest_anew(archive, dump),
-                             lambda: bench.effarchive(archive, *arguments))
-    packs = bench.effarchive(archive, *arguments, "--per-account")
-    pack_count = len(list((bench.work / "review/accounts").iterdir()))
-
-    share = review.seconds / ingest.seconds
+    results = [Result(name, f"{duration(one.seconds)}, {one.seconds / ingest.seconds:.0%} of the ingest; "
+                            f"{megabytes(one.peak_bytes)}", f"{most:.0%}; 256 MB",
+                      one.seconds <= most * ingest.seconds and one.peak_bytes < MEMORY_LIMIT)
+               for (name, (most, _)), one in zip(calls.items(), measured)]
+    results.append(Result(f"the review with {len(list((folder / 'accounts').iterdir()))} accounts' packs",
+                          f"{duration(packs.seconds)}; {megabytes(packs.peak_bytes)}", "256 MB",
+                          packs.peak_bytes < MEMORY_LIMIT))
     print(f"{bench.jobs:,} jobs on {machine()}; whole processes, warm cache, medians of {bench.repeats} runs.\n")
-    print_results([
-        Result("a month's review", f"{duration(review.seconds)}, {share:.0%} of the ingest", "under 100%", share < 1),
-        Result("its memory", megabytes(review.peak_bytes), "under 512 MB", review.peak_bytes < REVIEW_MEMORY_LIMIT),
-        Result(f"peak memory with {pack_count} accounts' packs",
-               f"{megabytes(packs.peak_bytes)} (in {duration(packs.seconds)})", "under 512 MB",
-               packs.peak_bytes < REVIEW_MEMORY_LIMIT),
-    ])
+    print_results(results)
 
 
 if __name__ == "__main__":

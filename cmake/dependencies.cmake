@@ -1,5 +1,5 @@
 # Every library comes from the system; scripts/install-packages names Debian's packages.
-set(Boost_USE_STATIC_LIBS ON)  # The shared Boost.Regex loads ICU, which doubles start-up time.
+option(Boost_USE_STATIC_LIBS "The shared Boost.Regex loads ICU, which doubles start-up time" ON)
 find_package(Boost REQUIRED CONFIG COMPONENTS iostreams program_options regex)
 foreach(package IN ITEMS BZip2 date fmt hwy LibLZMA pugixml simdjson SQLite3 TBB Threads tomlplusplus tsl-robin-map ZLIB)
   find_package(${package} REQUIRED)

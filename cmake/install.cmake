@@ -1,10 +1,11 @@
 include(GNUInstallDirs)
 
 install(TARGETS effarchive)
-install(PROGRAMS scripts/effarchive-ci scripts/effarchive-ganglia scripts/effarchive-nightly scripts/effarchive-sharded
-        TYPE BIN)
+install(PROGRAMS scripts/effarchive-ci scripts/effarchive-ganglia scripts/effarchive-nightly
+                 scripts/effarchive-prometheus scripts/effarchive-sharded        TYPE BIN)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(FILES packaging/modulefile DESTINATION "${CMAKE_INSTALL_DATADIR}/modulefiles/effarchive" RENAME ${PROJECT_VERSION})
 
 add_executable(make_manuals src/manuals/completion.cpp src/manuals/main.cpp src/manuals/man_page.cpp)
 target_link_libraries(make_manuals PRIVATE cli)
@@ -26,7 +27,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "Reads sacct dumps, job logs, PBS accounting and Ganglia metrics into one\narchive, and shows who leaves allocated hours idle.")
+    "Reads the accounting of Slurm, PBS, LSF and Grid Engine into one\narchive, and shows who leaves allocated hours idle.")
 set(CPACK_DEBIAN_PACKAGE_SECTION admin)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 include(CPack)

@@ -28,6 +28,9 @@ std::size_t MeasureWholeSummaries(std::string_view text, const ParseOptions& opt
   if (lines == 0) return text.size();
   const std::size_t near_end = NextLineStart(text, lines - std::min(lines, kLookAhead));
   const std::string_view end = text.substr(near_end, lines - near_end);
+  for (const LogLayout* layout : LogLayouts()) {
+    if (!layout->opening.empty() && Contains(end, layout->opening)) return near_end + end.rfind(layout->opening);
+  }
   const std::size_t cut = near_end + LastSummaryStart(end, options.summary_lines);
   const std::size_t footer = UnfinishedFooterStart(text.substr(0, cut));
   return footer > 0 ? footer : cut;

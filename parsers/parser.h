@@ -15,6 +15,7 @@
 #include "model/listed_node.h"
 #include "model/record.h"
 #include "model/series.h"
+#include "parsers/site_habits.h"
 #include "parsers/summary/site_lines.h"
 
 namespace effarchive {
@@ -31,6 +32,8 @@ struct ParseOptions {
   std::string fields;  // The columns of a dump without a header, or a preset's name.
   std::vector<RenamedColumn> renamed_columns;
   std::vector<summary::SiteLine> summary_lines;
+  LsfSettings lsf;
+  GridEngineSettings grid_engine;
   std::string host, metric;
   std::vector<std::string> folders;  // Those that were given as inputs, each with a slash at its end.
   bool reads_all = false;            // Even the middle of a very long log.

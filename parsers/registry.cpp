@@ -5,9 +5,12 @@
 #include <array>
 
 #include "parsers/ganglia/formats.h"
+#include "parsers/grid_engine/formats.h"
 #include "parsers/joblog/layout.h"
 #include "parsers/joblog/reportseff.h"
+#include "parsers/lsf/formats.h"
 #include "parsers/pbs/formats.h"
+#include "parsers/prometheus/formats.h"
 #include "parsers/site/formats.h"
 #include "parsers/slurm/jobcomp.h"
 #include "parsers/slurm/sacct/detect.h"
@@ -26,6 +29,12 @@ std::span<const Format* const> Formats() {
       &kNextflowTraceFormat,
       &kSnakemakeBenchmarkFormat,
       &kSnakemakeJsonLinesFormat,
+      &kLsfAccountingFormat,
+      &kGridAccountingFormat,
+      &kGridJsonLinesFormat,
+      &kQacctFormat,
+      &kQueryRangeFormat,
+      &kTsdbDumpFormat,
       &kSacctJsonFormat,
       &kJobcompFormat,
       &kScontrolFormat,

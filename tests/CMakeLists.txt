@@ -29,7 +29,7 @@ target_compile_definitions(cli_test PRIVATE EFFARCHIVE_BINARY_DIR="${PROJECT_BIN
 add_subdirectory(fuzz)
 
 # What the program writes is read back by programs other than ours. Debian's Python is the one that has Debian's packages.
-foreach(module IN ITEMS figures letters page recipes workbook)
+foreach(module IN ITEMS figures letters page prometheus recipes workbook)
   add_test(NAME Python.${module} COMMAND /usr/bin/python3 -B -m unittest test_${module}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/review")
   set_tests_properties(Python.${module} PROPERTIES ENVIRONMENT "EFFARCHIVE=$<TARGET_FILE:effarchive>")

@@ -14,7 +14,7 @@ main_job() {
   "${@:2}" report --by account --format csv --archive "$1"
 }
 
-# Runs a command without root's rights, in a root folder that holds nothing but the unpacked tarball.
+# Runs a command without root's rights, in a root folder that holds nothing but one unpacked package.
 in_empty_root() {
   if ((EUID == 0)); then
     chroot --userspec 65534:65534 root "$@"
@@ -35,4 +35,8 @@ tar --extract --strip-components 1 --file "$project"/build/packages/*.tar.gz --d
 ln -s "any folder/bin/effarchive" root/link
 main_job /tmp/tarball.db in_empty_root /link | diff expected.csv -
 
-echo "The .deb and the tarball give the same report as the build."
+rm -r root/link "root/any folder"
+rpm2cpio "$project"/build/packages/*.rpm | cpio --extract --make-directories --quiet --directory root
+main_job /tmp/rpm.db in_empty_root /usr/bin/effarchive | diff expected.csv -
+
+echo "The .deb, the tarball and the RPM give the same report as the build."

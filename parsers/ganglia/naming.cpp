@@ -51,10 +51,6 @@ bool IsGpuMetric(std::string_view name) {
   return name == "util" || name == "mem_util" || name == "mem_total" || name == "fb_memory";
 }
 
-bool IsWellKnownMetric(std::string_view name) {
-  return IsGpuMetric(name) || std::ranges::find(kWellKnownMetrics, name) != kWellKnownMetrics.end();
-}
-
 // `load_one`, `cn01_load_one`, `cn01 load_one`. Empty if the text ends in no well-known metric.
 SeriesName SplitHostFromMetric(std::string_view text) {
   const std::string lower = Lowercase(text);
@@ -98,6 +94,10 @@ std::string FolderOfExport(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+bool IsWellKnownMetric(std::string_view name) {
+  return IsGpuMetric(name) || std::ranges::find(kWellKnownMetrics, name) != kWellKnownMetrics.end();
+}
 
 SeriesNamer::SeriesNamer(const InputHead& head)
     : given_host_(head.options.host),

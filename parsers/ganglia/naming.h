@@ -10,6 +10,9 @@
 
 namespace effarchive {
 
+// One of gmond's own, such as `load_one` or `gpu0_util`.
+bool IsWellKnownMetric(std::string_view name);
+
 // What a column of an export measures.
 struct SeriesName {
   std::string host, metric;

@@ -2,6 +2,7 @@
 
 namespace effarchive {
 
+extern const LogLayout kLsfReportLayout;
 extern const LogLayout kUsageFooterLayout;
 extern const LogLayout kSummaryLayout;
 extern const LogLayout kGnuTimeLayout;
@@ -9,7 +10,7 @@ extern const LogLayout kKillMessageLayout;
 extern const LogLayout kPbsKillMessageLayout;
 
 std::span<const LogLayout* const> LogLayouts() {
-  static constexpr std::array kLayouts{&kUsageFooterLayout, &kSummaryLayout,        &kGnuTimeLayout,
+  static constexpr std::array kLayouts{&kLsfReportLayout,   &kUsageFooterLayout,    &kSummaryLayout,  &kGnuTimeLayout,
                                        &kKillMessageLayout, &kPbsKillMessageLayout, &kStrayRowsLayout};
   return kLayouts;
 }

@@ -176,8 +176,8 @@ std::unique_ptr<Splitter> OpenSinfo(const InputHead& head) {
       const std::string_view cell = layout->Get(cells, name);
       return !layout->Has(name) || ParseSinfoNumber(cell.substr(0, cell.find('+')));
     };
-    const bool has_hosts =
-        layout->Fits(cells) && std::ranges::any_of(layout->Hosts(cells), IsLetter) && !Contains(line, ": ");
+    const bool has_hosts = layout->Fits(cells) && std::ranges::any_of(layout->Hosts(cells), IsLetter) &&
+                           !Contains(line, ": ") && layout->Hosts(cells).find_first_of("\"{") == std::string_view::npos;
     return layout->Has("CPUS") && has_hosts && is_number("CPUS") && is_number("MEMORY");
   };
   return KeepWhole(LinesThat(is_row), ReadSinfo);

@@ -11,7 +11,7 @@ namespace effarchive {
 // Looks for many words at once, in any letter case, in one pass over a text.
 class MarkFinder {
  public:
-  static constexpr std::size_t kMostGroups = 32;
+  static constexpr std::size_t kMostGroups = 40;
   // For each group, where the first of its marks stands; npos if none does.
   using Places = std::array<std::size_t, kMostGroups>;
 

@@ -19,10 +19,6 @@ void MarkAsTask(std::string_view identity, std::int64_t attempt, TextPool& texts
       WithNote(WithNote(record.notes, note::kTask, fmt::format("{:x}", hash), texts), note::kAttempt, attempt, texts);
 }
 
-Number WholeAmount(Real amount) {
-  return amount >= 0 && amount < 1e17 ? Number(std::llround(OrNan(amount))) : Number();
-}
-
 Real ParseFigure(std::string_view text) {
   std::string digits(Trim(text));
   std::ranges::replace(digits, ',', '.');

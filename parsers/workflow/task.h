@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/values.h"
 #include "model/record.h"
 #include "parsers/text/cells.h"
 
@@ -13,8 +14,6 @@ namespace effarchive {
 // Gives a record the notes that tell which attempt of which task it is, and an id made from `identity`.
 void MarkAsTask(std::string_view identity, std::int64_t attempt, TextPool& texts, Record& record);
 
-// Unknown if it is negative or absurd.
-Number WholeAmount(Real amount);
 // One that ran at all took a second.
 inline Number RunSeconds(Real seconds) {
   return seconds > 0 ? std::max<Number>(WholeAmount(seconds), 1) : WholeAmount(seconds);

@@ -20,6 +20,10 @@ std::string FormatDuration(std::int64_t seconds) {
   return seconds < kDay ? clock : fmt::format("{}-{}", seconds / kDay, clock);
 }
 
+std::string FormatClockHours(std::int64_t seconds) {
+  return fmt::format("{:02}:{:02}:{:02}", seconds / kHour, seconds / kMinute % 60, seconds % kMinute);
+}
+
 std::string FormatBytes(double bytes) {
   constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   std::size_t unit = 0;

@@ -1,6 +1,7 @@
 // Sizes, counts and durations as schedulers print them and spreadsheets save them. What cannot be read is unknown.
 #pragma once
 
+#include <cmath>
 #include <string_view>
 
 #include "base/number.h"
@@ -22,6 +23,11 @@ inline Number ParseDuration(std::string_view text) { return ParseDurationMs(text
 
 // Thousandths of a percent: `71.2%`, `71.2`.
 Number ParsePercentMilli(std::string_view text);
+
+// Rounded. Unknown if it is negative or absurd.
+inline Number WholeAmount(Real amount) {
+  return amount >= 0 && amount < 1e17 ? Number(std::llround(OrNan(amount))) : Number();
+}
 
 // Removes any decimal point or comma and its digits, and returns that share of `unit`, rounded to the nearest.
 std::int64_t TakeFractionOf(std::int64_t unit, std::string_view& text);

@@ -59,6 +59,7 @@ struct Command {
   std::vector<OptionGroup> option_groups;
   ExitStatus (*run)(const Arguments& arguments);
   std::string (*details)() = nullptr;  // For the end of its help.
+  std::string_view readers;            // The heading that it stands under in the program's help.
 
   std::vector<Option> Options() const;
 };

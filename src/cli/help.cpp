@@ -22,15 +22,21 @@ std::string FormatGlossary(std::string_view title, const Glossary& entries) {
 }
 
 std::string ProgramHelp() {
+  std::string groups;
   Glossary commands;
-  for (const Command& command : Commands()) commands.emplace_back(command.name, command.summary);
+  for (const Command& command : Commands()) {
+    commands.emplace_back(command.name, command.summary);
+    const bool ends_group = &command == &Commands().back() || std::next(&command)->readers != command.readers;
+    if (ends_group) groups += FormatGlossary(command.readers, std::exchange(commands, {})) + '\n';
+  }
   return "effarchive: who uses an HPC cluster well, and who leaves it idle.\n\n"
          "Usage: effarchive COMMAND [OPTION...]\n\n"
          "Examples:\n"
+         "  effarchive job 123\n"
          "  effarchive ingest dump.csv && effarchive report --by account\n"
          "  effarchive jobs --since 7d --where 'cpu_eff<25'\n\n" +
-         FormatGlossary("Commands", commands) +
-         "\n`effarchive COMMAND --help` gives a command's options and examples,\n"
+         groups +
+         "`effarchive COMMAND --help` gives a command's options and examples,\n"
          "and `effarchive --version` the version.\n";
 }
 

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/quantity.h"
 #include "base/strings.h"
+#include "base/values.h"
 #include "cli/console.h"
 #include "parsers/slurm/sacct/fields.h"
 
@@ -52,6 +53,27 @@ void ReadSiteLayout(const SettingsFile& settings, ParseOptions& options) {
   }
 }
 
+std::optional<MemoryScope> ReadMemoryScope(const SettingsFile& settings, std::string_view scheduler) {
+  const std::optional<std::string> word = settings.GetText({scheduler, "memory_per"});
+  if (word && !FindMemoryScope(*word))
+    throw settings.Wrong({scheduler, "memory_per"}, R"("slot", "task", "host" or "job")");
+  return FindMemoryScope(word.value_or(""));
+}
+
+void ReadSiteHabits(const SettingsFile& settings, ParseOptions& options) {
+  settings.AllowOnly({"lsf"}, std::to_array<std::string_view>({"memory_unit", "memory_per"}));
+  const std::optional<std::string> unit = settings.GetText({"lsf", "memory_unit"});
+  if (unit && !BytesInUnit(*unit))
+    throw settings.Wrong({"lsf", "memory_unit"}, R"(that of LSF_UNIT_FOR_LIMITS, such as "MB")");
+  options.lsf = {unit ? BytesInUnit(*unit) : Number(), ReadMemoryScope(settings, "lsf")};
+
+  settings.AllowOnly({"grid_engine"}, std::to_array<std::string_view>({"memory_per", "one_host"}));
+  GridEngineSettings& grid = options.grid_engine;
+  grid.memory_scope = ReadMemoryScope(settings, "grid_engine").value_or(grid.memory_scope);
+  if (std::ranges::count(settings.Keys({"grid_engine"}), "one_host") > 0)
+    grid.one_host = settings.GetTexts({"grid_engine", "one_host"});
+}
+
 }  // namespace
 
 OptionGroup InputOptions() {
@@ -62,8 +84,8 @@ OptionGroup InputOptions() {
             "the columns of a sacct dump without a header, or a preset: effarchive, default, brief, xdmod, sonar; "
             "or names for columns that were renamed, as in Alloc=AllocCPUS"},
            OneOf({"dmy", "mdy"}, {"date-order", "ORDER", "{}, for dates such as 03/04/2025 that could be either"}),
-           {"host", "NAME", "the node of a Ganglia export whose path does not say"},
-           {"metric", "NAME", "its metric, likewise"},
+           {"host", "NAME", "the node of exported metrics that do not name theirs"},
+           {"metric", "NAME", "their metric, likewise"},
            {"read-all", "", "read even the middle of a log of over 16 MiB"},
            {"strict", "", "refuse an input that has any line that cannot be read"}}};
 }
@@ -78,6 +100,7 @@ IngestOptions IngestOptionsOf(const Arguments& arguments, const SettingsFile& se
   options.parse.zone.Check();
   if (const std::optional<std::string> fields = arguments.Get("fields")) ReadFields(*fields, options.parse);
   ReadSiteLayout(settings, options.parse);
+  ReadSiteHabits(settings, options.parse);
   if (const auto order = arguments.GetChoice("date-order")) {
     options.parse.date_order = *order == "dmy" ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
   }

@@ -48,6 +48,7 @@ IngestSummary Ingest(Archive& archive, std::span<const std::string> names, Inges
     return parsed.has_value();
   });
 
+  series.Flush();
   IngestSummary summary = accounts.Finish();
   router.Finish();
   return summary;

@@ -9,7 +9,7 @@ namespace effarchive {
 // What a source says in a record, and the job takes over. A new figure of that kind is a member here and a row below.
 struct CommonFields {
   Text cluster, user, group, account, partition, qos, name, node_list, output;
-  Text reservation, wckey, reason;
+  Text reservation, wckey, reason, request_names;
   Number time_limit_s, exit_code;
   Number nodes, cpus, gpus, billing;
   Number energy_joules;
@@ -40,6 +40,8 @@ inline constexpr auto kForEachCommonField = [](auto field) {
   field(&CommonFields::wckey,
         {"wckey", kLabel, "WCKey", "Slurm's workload characterization key", kText, Privacy::kJob});
   field(&CommonFields::reason, {"reason", kLabel, "Reason", "why it waits, or last had to"});
+  field(&CommonFields::request_names,
+        {"request_names", kLabel, "Request names", "under Grid Engine, the site's names for what it asked for"});
 };
 static_assert(BytesDeclaredBy(kForEachCommonField) == sizeof(CommonFields), "each member needs its row");
 

@@ -14,6 +14,8 @@ std::string JobId::ToString() const {
       return fmt::format("{}+{}", *number, *index);
     case IdForm::kPbsArrayTask:
       return fmt::format("{}[{}]", *number, *index);
+    case IdForm::kGridTask:
+      return fmt::format("{}.{}", *number, *index);
     case IdForm::kArrayRange:
       return fmt::format("{}_[{}]", *number, range.view());
     default:
@@ -41,6 +43,11 @@ bool TakeIdIndex(std::string_view& text, TextPool& texts, JobId& id) {
   }
   id.index = TakeDigits(text);
   return id.index && (id.form != IdForm::kPbsArrayTask || Consume(text, "]"));
+}
+
+JobId WithGridTask(JobId id, std::string_view rest) {
+  const Number index = id.form == IdForm::kPlain && Consume(rest, ".") ? ParseInteger(rest) : Number();
+  return index > 0 ? JobId{id.number, IdForm::kGridTask, index} : id;
 }
 
 std::optional<JobId> TakeJobId(std::string_view& text, TextPool& texts) {

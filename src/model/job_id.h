@@ -16,9 +16,10 @@ enum class IdForm : std::uint8_t {
   kRaw,           // 123, from a source that shows Slurm's raw ids: it may be an array task's or a component's
   kArrayTask,     // 123_4
   kHetComponent,  // 123+1
-  kPbsArrayTask,  // 123[4]
+  kPbsArrayTask,  // 123[4], under PBS and LSF
   kArrayRange,    // 123_[5-99%4], the tasks that have not started
-  kLast = kArrayRange,
+  kGridTask,      // 123.4, under Grid Engine
+  kLast = kGridTask,
 };
 
 // A job's id as its scheduler shows it.
@@ -37,5 +38,8 @@ struct JobId {
 std::optional<JobId> TakeJobId(std::string_view& text, TextPool& texts);
 // The same for what follows the leading number, such as `_4`, if anything does. False if it is malformed.
 bool TakeIdIndex(std::string_view& text, TextPool& texts, JobId& id);
+// The id as one of a task of Grid Engine's, if it is plain and `rest` is like `.4`. That could also be a step of
+// Slurm's.
+JobId WithGridTask(JobId id, std::string_view rest);
 
 }  // namespace effarchive

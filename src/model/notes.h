@@ -22,6 +22,9 @@ inline constexpr std::string_view kCutCpu = "cut_cpu", kCutMemory = "cut_memory"
 inline constexpr std::string_view kJs1 = "js1";              // The jobstats blob as it was printed.
 inline constexpr std::string_view kExclusive = "exclusive";  // 1 if no other job could share its nodes.
 inline constexpr std::string_view kExecGpus = "exec_gpus";   // The GPUs that Torque gave it: `n1-gpu/0+n1-gpu/1`.
+// Under Grid Engine: where a record of a parallel job was written, and the peak of address space if that was limited.
+inline constexpr std::string_view kHost = "host", kAddressSpace = "address_space";
+
 // Of a workflow's task: a mark that all its attempts share, and which attempt this is. The last is 1 where the task was
 // only a part of the scheduler's job whose id it has.
 inline constexpr std::string_view kTask = "task", kAttempt = "attempt", kWithinJob = "within_job";

@@ -24,7 +24,7 @@ struct Place {
   constexpr IdForm form() const { return static_cast<IdForm>(task >> kIndexBits); }
   // A place does not tell which range, so that and any other form without an index give the plain id.
   JobId id() const {
-    const bool has_index = form() > IdForm::kRaw && form() < IdForm::kArrayRange;
+    const bool has_index = form() > IdForm::kRaw && form() != IdForm::kArrayRange;
     const auto index = static_cast<std::int64_t>(task % (std::uint64_t{1} << kIndexBits));
     return has_index ? JobId{number, form(), index} : JobId{number};
   }

@@ -27,12 +27,12 @@ struct Request {
 // How to change a job's script.
 struct ScriptEdit {
   std::vector<std::string> lines;
-  std::vector<std::string_view> replaced;  // The options that have to go, where the script has them.
+  std::vector<std::string> replaced;  // The options that have to go, where the script has them.
 };
 
 struct RequestChange {
   Request from, to;
-  std::string_view gpu_type, new_partition;  // Either may be empty.
+  std::string_view gpu_type, new_partition, request_names;  // Any may be empty.
 };
 
 struct SchedulerInfo {
@@ -56,7 +56,7 @@ struct SchedulerInfo {
   std::optional<Fit> (*fit)(const Record& allocation, const Record& run) = nullptr;
   // Reads its own among one id's runs, which are in order of time, in the light of each other. Moves those that count
   // to the front, and says how many they are. Records that it has to change are copied to `storage`.
-  std::size_t (*settle_runs)(std::span<Run> runs, std::deque<Record>& storage) = nullptr;
+  std::size_t (*settle_runs)(std::span<Run> runs, std::deque<Record>& storage, TextPool& texts) = nullptr;
   // Whether two of its runs under one id are attempts of one job.
   bool (*is_further_attempt)(const Record& earlier, const Record& later) = nullptr;
   // Why a run's CPU time is not to be believed; empty if it is.

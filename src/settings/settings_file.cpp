@@ -15,9 +15,9 @@ namespace effarchive {
 namespace {
 
 constexpr auto kTopLevelSettings = std::to_array<std::string_view>(
-    {"accepted", "attributes", "check",         "clusters", "columns",    "departments",    "downtime",
-     "energy",   "findings",   "gpus",          "letters",  "partitions", "pseudonym_key",  "ranking",
-     "rates",    "review",     "service_units", "summary",  "timezone",   "work_memory_mib"});
+    {"accepted", "attributes", "check",         "clusters", "columns",  "departments",    "downtime",      "energy",
+     "findings", "gpus",       "grid_engine",   "letters",  "lsf",      "partitions",     "pseudonym_key", "ranking",
+     "rates",    "review",     "service_units", "summary",  "timezone", "work_memory_mib"});
 
 }  // namespace
 

@@ -20,8 +20,10 @@ std::vector<std::string> LinesUnder(const std::string& help, const std::string& 
 
 TEST(Help, EveryExampleRuns) {
   const Shell shell;
+  shell.Out("effarchive ingest sample-data/sacct");  // Without an archive, some would ask the scheduler.
   int examples = 0;
-  for (const std::string& line : LinesUnder(shell.Out("effarchive --help | grep -v '^   '"), "Commands")) {
+  for (const std::string& line :
+       LinesUnder(shell.Out("echo All:; effarchive --help | grep '^  [a-z]' | grep -v '^  effarchive'"), "All")) {
     const std::string command = line.substr(0, line.find(' '));
     for (const std::string& example : LinesUnder(shell.Out("effarchive " + command + " --help"), "Examples")) {
       const Ran ran = shell.Run(example);

@@ -27,7 +27,7 @@ TEST(Manuals, BashCompletesCommandsOptionsAndChoices) {
 TEST(Manuals, TheManPageHasEveryOptionOfEveryHelp) {
   const std::string found = Shell().Out(R"sh(
       sed 's/\\-/-/g' ')sh" EFFARCHIVE_BINARY_DIR R"sh(/manuals/effarchive.1' >page
-      for command in $(effarchive --help | sed -n '/^Commands/,/^$/s/^  \([a-z]\+\).*/\1/p'); do
+      for command in $(effarchive --help | sed -n '/^For a researcher/,$s/^  \([a-z]\+\).*/\1/p'); do
         for option in $(effarchive $command --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p'); do
           grep -qF -e "$option\\fR" page && echo has $command $option || echo lacks $command $option
         done

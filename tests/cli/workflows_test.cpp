@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "support/shell.h"
+#include "support/ingested.h"
 
 namespace effarchive {
 namespace {
@@ -12,17 +12,9 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using testing::Ran;
 
-class Workflows : public ::testing::Test, protected testing::Shell {
+class Workflows : public ::testing::Test, protected testing::Ingested {
  protected:
   using Shell::Run;
-
-  std::string JobsOf(const std::string& inputs, const std::string& columns) const {
-    return Out("rm -f effarchive.db; effarchive ingest " + inputs + " && effarchive jobs --format csv --columns " +
-               columns + " | sed 1d | sort");
-  }
-  std::string JobsIn(const std::string& text, const std::string& columns) const {
-    return JobsOf(Write("input", text), columns);
-  }
 
   static std::string Timed(const std::string& command, const std::string& kibibytes = "2048",
                            const std::string& clock = "1:02.50") {

@@ -52,6 +52,21 @@ constexpr auto kAllSamples = std::to_array<std::string_view>({
     "<data><row><v>1</v></row></data></xport>\n",
     R"([{"metric_name":"load_one","host_name":"n7","datapoints":[[1,1740988860],[2,1740988920]]}])"
     "\n",
+    R"("JOB_FINISH" "5.1" 1700000900 92 1 0 1 1700000000 0 0 1700000100 "u1" "q" "" "" "" "" "" "" "" "" "" 0 1 "n1" 64 1.0 "" "" )"
+    R"(1.0 0.0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 "" "p" 0 1 "" "" 0 9 0 "" "" "")"
+    "\n",
+    "Subject: Job 93: <x> in cluster <c> Done\n\nJob <x> was submitted from host <h> by user <u1> in cluster <c>.\n\n"
+    "Successfully completed.\n\nResource usage summary:\n\n    CPU time : 2.00 sec.\n\nThe output (if any) follows:\n",
+    "q:n1:g:u1:x:94:sge:0:1700000000:1700000100:1700000200:0:0:100:0:0:0:0:0:0:0:0:0:0:0:0:0:0:0:0:0:NONE:d:NONE:1:0:5:"
+    "0:0:NONE:0:NONE:0:0:0\n",
+    R"({"job_number":95,"qname":"q","failed":9,"start_time":0})"
+    "\n",
+    "qname        q\nhostname     n1\njobnumber    96\nfailed       9  : before job\narid         undefined\n",
+    R"({"status":"success","data":{"resultType":"matrix","result":[{"metric":{"__name__":"node_load1","instance":"n8"},)"
+    R"("values":[[1740988860,"1"],[1740988920,"2"]]}]}})"
+    "\n",
+    "{__name__=\"node_load1\", instance=\"n9\"} 1 1740988860000\n{__name__=\"node_load1\", instance=\"n9\"} 2 "
+    "1740988920000\n",
     kSeffSample,
     kJobinfoSample,
     kJobstatsSample,

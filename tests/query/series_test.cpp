@@ -54,8 +54,11 @@ std::vector<Real> FinestOf(std::span<const Series> all) {
 struct SeriesArchive {
   // Each series is an input of its own, numbered from 0.
   void Add(std::span<const Series> all) {
-    for (std::size_t i = 0; i < all.size(); ++i)
-      SeriesWriter(archive).Add(all.subspan(i, 1), "", static_cast<InputId>(i));
+    SeriesWriter writer(archive);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      writer.Add(all.subspan(i, 1), "", static_cast<InputId>(i));
+      if (i % 3 == 0 || i + 1 == all.size()) writer.Flush();
+    }
   }
 
   std::vector<Real> Values() const {

@@ -13,7 +13,7 @@ run() {
 }
 
 make_dump 30000 1 truth.csv | grep -E '^(JobID|[0-9]{6}0[0-9][|._+])' >dump.csv # A tenth of the ids.
-run ingest dump.csv "$sample"/{sacct,sinfo,slurm,logs,pbs,ganglia}
+run ingest dump.csv "$sample"/{sacct,sinfo,slurm,logs,pbs,ganglia,lsf,grid-engine}
 run ingest dump.csv --archive other.db --cluster other
 run merge other.db
 run report --by account
@@ -28,6 +28,7 @@ run report --by array --fair
 run check --allow-failed --max core_hours=1e12 --month 2025-10
 run findings
 run advise
+run capacity --month 2025-11
 run review --month 2025-11 --per-account --account physics,chemistry,proj303
 run sql 'SELECT count(*), max(s.cpu_s) FROM jobs JOIN steps s USING (job_id)'
 run export -o tables/

@@ -80,8 +80,8 @@ ScriptEdit WorkloadAdvice::Edit() const {
   // Who may use another partition is not known, but one for GPUs often refuses a job without.
   const bool moves = better.reason == BetterPartition::Reason::kNeedsNoGpu && better.partition;
   return Describe(present.scheduler)
-      .edit_script(
-          {present.request, sized.request, present.gpu_type, moves ? better.partition->name : std::string_view()});
+      .edit_script({present.request, sized.request, present.gpu_type,
+                    moves ? better.partition->name : std::string_view(), present.request_names});
 }
 
 bool Advise(const AdviceRequest& request, const std::function<void(const WorkloadAdvice&, const SortKey&)>& take) {

@@ -78,6 +78,7 @@ PresentRun PresentRunOf(const Job& job, const Verdict& verdict, const Site& site
   return {PastRunOf(job, verdict, site),
           verdict.worth,
           Contains(job.gpu_type.view(), "+") ? "" : job.gpu_type.str(),
+          job.request_names.str(),
           verdict.acceptance,
           bool{job.is_memory_per_cpu},
           job.nodes || !(OrNan(job.cpus) > std::fmin(verdict.worth.node_cpus, kCpusOfSmallNode))};
@@ -107,7 +108,8 @@ WorkloadHistory& WorkloadHistory::operator+=(const WorkloadHistory& other) {
 }
 
 FieldSet WorkloadHistory::Fields() {
-  return Judge::Fields() | FieldSet(&Job::scheduler, &Job::narrow_step_bytes, &Job::is_memory_per_cpu);
+  return Judge::Fields() |
+         FieldSet(&Job::scheduler, &Job::narrow_step_bytes, &Job::is_memory_per_cpu, &Job::request_names);
 }
 
 void WorkloadHistory::KeepLatestShape() {

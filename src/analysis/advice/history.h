@@ -41,6 +41,7 @@ struct PastRun {
 struct PresentRun : PastRun {
   Worth worth;
   std::string gpu_type;  // Empty unless it had one type.
+  std::string request_names;
   const Acceptance* acceptance = nullptr;
   bool is_memory_form_known = false;
   bool are_nodes_known = true;  // Or it is small enough to have had one.

@@ -198,7 +198,7 @@ EditInWords DescribeEdit(const WorkloadAdvice& advice) {
   return {
       JoinSentences({DescribeChanges(advice.present.request, advice.sized.request), DescribeSavings(advice.savings)}),
       fmt::format("In the script, delete any line that sets {}, also in a short form. Then add:",
-                  Alternatives(edit.replaced)),
+                  Alternatives(std::vector<std::string_view>(edit.replaced.begin(), edit.replaced.end()))),
       fmt::to_string(fmt::join(edit.lines, "\n"))};
 }
 

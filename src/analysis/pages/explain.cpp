@@ -91,10 +91,10 @@ void AddDerivedFigures(const Job& job, Explainer& explainer) {
                          "the sum over steps of fs/disk in TRESUsage, else the mean, else the largest task x NTasks");
   }
   if (job.node_coverage_milli) {
-    explainer.AddDerived("avg_node_load",
-                         "the mean of Ganglia's load_one over its nodes, while no other job ran there");
+    explainer.AddDerived("avg_node_load", "the mean of load_one over its nodes, while no other job ran there");
   }
-  if (job.idle_nodes) explainer.AddDerived("idle_nodes", "by each node's busy CPUs, from jobstats, else from Ganglia");
+  if (job.idle_nodes)
+    explainer.AddDerived("idle_nodes", "by each node's busy CPUs, from jobstats, else from its metrics");
   if (!IsGpuJob(job) && !job.gpu_eff_milli && !job.gpu_peak_milli) return;
   explainer.AddDerived("gpu_eff", "the mean over its GPUs of their use over time, from jobstats or from node metrics");
   explainer.AddDerived("gpu_peak", "the highest of the steps' gres/gpuutil in TRESUsageInTot, per GPU");

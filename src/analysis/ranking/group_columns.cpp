@@ -95,7 +95,7 @@ GroupColumns ComputedGroupColumns() {
                [](const Group& group) { return group.totals.PercentOf("powered_core_ms", "core_ms"); }),
       of_nodes({"held_cpus", "CPUs held", kNumber, kNone, 1}, "on a node, while it ran any of these jobs",
                &NodeUse::held_cpus),
-      of_nodes({"busy_cpus", "CPUs busy", kNumber, kNone, 1}, "the same for those at work, from Ganglia",
+      of_nodes({"busy_cpus", "CPUs busy", kNumber, kNone, 1}, "the same for those at work, from the nodes' metrics",
                &NodeUse::busy_cpus),
       of_nodes({"avg_node_load", "Load", kNumber, kNone, 2}, "the node's load meanwhile", &NodeUse::load),
       of_nodes({"node_gpu_use", "GPUs busy", kPercent, kHigh, 5}, "the use of its GPUs meanwhile", &NodeUse::gpu_use),

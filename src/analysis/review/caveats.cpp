@@ -50,7 +50,7 @@ void AddUnmeasured(const Group& all, std::vector<std::string>& caveats) {
   };
   check(all.CpuCoverage(), "CPU", "core-hours", "Dumps need TotalCPU and their steps, which sacct -X leaves out.");
   check(all.MemoryCoverage(), "Memory", "core-hours", "Dumps need their steps, with MaxRSS or TRESUsageInTot.");
-  check(all.GpuCoverage(), "Average GPU", "GPU-hours", "It comes from jobstats or Ganglia.");
+  check(all.GpuCoverage(), "Average GPU", "GPU-hours", "It comes from jobstats, Ganglia or Prometheus.");
   if (all.totals.PercentOf("doubtful_core_ms", "core_ms") >= 1) {
     caveats.push_back(fmt::format(
         "{} core-hours are of jobs on several nodes whose work is seen on only one. That may be idle nodes or work "

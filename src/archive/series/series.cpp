@@ -124,11 +124,25 @@ std::vector<Stretch> ReadSeriesBlock(const Archive& archive, const std::string& 
 }
 
 void SeriesWriter::Add(std::span<const Series> series, std::string_view cluster, InputId input) {
-  std::map<std::string, StretchesByKey> by_node;
+  constexpr std::size_t kMostHeldBytes = 24 * kMiB, kBytesOfStretch = 256;
   for (const Series& one : series) {
     std::string node = BareHost(one.host);
     if (!cluster.empty()) node.append("@").append(cluster);
-    CutIntoPeriods(one, input, by_node[node]);
+    std::unique_lock lock(mutex_);
+    CutIntoPeriods(one, input, held_[node]);
+    held_bytes_ += kBytesOfStretch + one.samples.size() * sizeof(float);
+    if (held_bytes_ < kMostHeldBytes) continue;
+    lock.unlock();
+    Flush();
+  }
+}
+
+void SeriesWriter::Flush() {
+  ByNode by_node;
+  {
+    const std::lock_guard lock(mutex_);
+    by_node.swap(held_);
+    held_bytes_ = 0;
   }
   for (auto& [node, parts] : by_node) {
     const std::lock_guard turn(turns_.at(Hash(node) % turns_.size()));

@@ -43,14 +43,22 @@ std::vector<Stretch> ReadSeriesBlock(const Archive& archive, const std::string& 
 std::string EncodeSeriesBlocks(const SeriesBlocks& blocks);
 void ListByLabel(const BlockLabel& label, BlockRef stored, std::map<std::string, SeriesBlocks>& by_node);
 
-// Stores series as they come, so that an ingest holds no more of them than one input's. For any number of threads.
+// Stores series in batches of a bounded size, so that many short exports do not rewrite a block each. For any number of
+// threads.
 class SeriesWriter {
  public:
   explicit SeriesWriter(Archive& archive) : archive_(archive) {}
   void Add(std::span<const Series> series, std::string_view cluster, InputId input);
+  // Stores what is still held.
+  void Flush();
 
  private:
+  using ByNode = std::map<std::string, std::map<SeriesKey, std::vector<Stretch>>>;
+
   Archive& archive_;
+  std::mutex mutex_;
+  ByNode held_;
+  std::size_t held_bytes_ = 0;
   std::array<std::mutex, 64> turns_;  // By a hash of the node.
 };
 

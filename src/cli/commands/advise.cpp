@@ -69,7 +69,7 @@ std::string AdviseDetails() {
 Command AdviseCommand() {
   return {.name = "advise",
           .operands = "[ID|RUN...]",
-          .summary = "Give each recurring workload the #SBATCH or #PBS lines to use instead, back-tested",
+          .summary = "Give each recurring workload the lines to put in its job script, back-tested",
           .examples = {"effarchive advise --user u014", "effarchive advise --since 2025-10 -o advice.csv",
                        "effarchive advise sample-data/nextflow/trace.txt --format nextflow"},
           .option_groups = {{"Advising",

@@ -82,6 +82,8 @@ void AddMemoryAndTasks(const Run& run, Job& job) {
   const StepTotals::Load most = run.totals.MostAtOnce();
   const bool is_of_one_step = peak.value && peak.origin.step;
   job.mem_need_bytes = std::max({job.mem_need_bytes, peak.value, is_of_one_step ? most.bytes : Number()});
+  if (run.united->notes)
+    job.mem_need_bytes = std::max(job.mem_need_bytes, FindNumberNote(run.united->notes, note::kAddressSpace));
   job.narrow_step_bytes = std::max(job.narrow_step_bytes, run.totals.narrow_step_bytes);
   if (const Number tasks = std::max<Number>(most.tasks, run.united->tasks); tasks > 1)
     job.tasks = std::max(job.tasks, tasks);

@@ -124,6 +124,13 @@ Fit AllocationFit(const Record& allocation, const Record& run, Zones zones) {
   return FitByOtherStamps(allocation, run, zones);
 }
 
+std::optional<Fit> FitApartFromOtherAttempts(const Record& allocation, const Record& run) {
+  if (!allocation.submit || allocation.submit != run.submit || allocation.start == run.start) return std::nullopt;
+  const bool overlap = allocation.start && run.start &&
+                       std::max(allocation.start, run.start) < std::min(LastMoment(allocation), LastMoment(run));
+  return overlap ? std::nullopt : std::optional(Fit::kNone);
+}
+
 Fit StepFit(const Record& step, const Record& run) {
   if (!MayShareCluster(step, run)) return Fit::kNone;
   const Number moment = step.start.Or(step.end - step.elapsed_s).Or(step.end);

@@ -33,6 +33,8 @@ Zones ZonesOf(std::span<const Record* const> allocations);
 
 bool MayShareCluster(const Record& a, const Record& b);
 Fit AllocationFit(const Record& allocation, const Record& run, Zones zones);
+// For a scheduler that keeps a job's submit time: kNone for another attempt of the same job, else nothing.
+std::optional<Fit> FitApartFromOtherAttempts(const Record& allocation, const Record& run);
 Fit StepFit(const Record& step, const Record& run);
 // How far apart in time a record and a run can be, and still fit.
 std::int64_t LeewaySeconds(const Record& record, Zones zones);

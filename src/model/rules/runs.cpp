@@ -153,7 +153,7 @@ std::span<Run> RunFinder::Find(std::span<const Record* const> allocations, Doubt
   }
   if (count_ > 1) std::ranges::stable_sort(runs(), RanBefore);
   for (const SchedulerInfo& scheduler : schedulers::kAll) {
-    if (allocations_.size() > 1 && scheduler.settle_runs) count_ = scheduler.settle_runs(runs(), united_);
+    if (allocations_.size() > 1 && scheduler.settle_runs) count_ = scheduler.settle_runs(runs(), united_, texts_);
   }
   if (calendar_) calendar_ = CalendarForSteps(runs());
   return runs();

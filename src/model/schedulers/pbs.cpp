@@ -128,7 +128,7 @@ Text GpusGivenByTorque(Text notes, TextPool& texts) {
   return EncodeNodeUsage(nodes, texts);
 }
 
-std::size_t SettlePbsRuns(std::span<Run> runs, std::deque<Record>& storage) {
+std::size_t SettlePbsRuns(std::span<Run> runs, std::deque<Record>& storage, TextPool& /*texts*/) {
   // From the last, so that each run meets its job's last run before any other.
   const Record* last = nullptr;
   for (std::size_t left = runs.size(); left > 0; --left) {
@@ -164,8 +164,7 @@ ScriptEdit EditPbsScript(const RequestChange& change) {
     if (from.gpus > 0) edit.replaced.emplace_back("-l ngpus");
   }
   if (const Number limit = to.time_limit_s; limit && limit != from.time_limit_s) {
-    edit.lines.push_back(
-        fmt::format("#PBS -l walltime={:02}:{:02}:{:02}", *limit / kHour, *limit / kMinute % 60, *limit % kMinute));
+    edit.lines.push_back("#PBS -l walltime=" + FormatClockHours(*limit));
     edit.replaced.emplace_back("-l walltime");
   }
   return edit;

@@ -9,10 +9,9 @@ namespace {
 ScriptEdit EditSlurmScript(const RequestChange& change) {
   const Request &from = change.from, &to = change.to;
   ScriptEdit edit;
-  const auto set = [&](std::string_view option, const auto& value,
-                       std::initializer_list<std::string_view> rivals = {}) {
+  const auto set = [&](std::string_view option, const auto& value, std::initializer_list<std::string> rivals = {}) {
     edit.lines.push_back(fmt::format("#SBATCH {}={}", option, value));
-    edit.replaced.push_back(option);
+    edit.replaced.emplace_back(option);
     edit.replaced.insert(edit.replaced.end(), rivals);
   };
   if (!change.new_partition.empty()) set("--partition", change.new_partition);

@@ -36,7 +36,7 @@ bool RanAs(const Record& task, const Record& job) {
 }
 
 // A task that a scheduler has accounted for is that scheduler's job, and only lends it the figures that it lacks.
-std::size_t SettleTasks(std::span<Run> runs, std::deque<Record>& /*storage*/) {
+std::size_t SettleTasks(std::span<Run> runs, std::deque<Record>& /*storage*/, TextPool& /*texts*/) {
   if (std::ranges::none_of(runs, IsOfTask)) return runs.size();
   const auto tasks = std::ranges::stable_partition(runs, std::not_fn(IsOfTask));
   const auto place = [](const Run& run) {

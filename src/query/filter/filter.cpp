@@ -11,12 +11,14 @@ IdPattern::IdPattern(std::string_view text) {
   std::string_view rest = text;
   const std::optional<JobId> id = TakeJobId(rest, texts);
   if (!id || !(rest.empty() || rest.starts_with('.'))) {
-    throw Error(fmt::format("'{}' is not a job id", text), "ids look like 123, 123_4, 123+1 or 123[4]");
+    throw Error(fmt::format("'{}' is not a job id", text), "ids look like 123, 123_4, 123+1, 123[4] or 123.4");
   }
   id_ = {id->number, id->form, id->index};
+  grid_task_ = WithGridTask(id_, rest);
 }
 
 bool IdPattern::Matches(const Job& job) const {
+  if (job.id.form == IdForm::kGridTask && grid_task_ != id_) return job.id == grid_task_;
   if (is_bare()) return job.id.number == id_.number || job.raw_id == id_.number;
   return job.id.number == id_.number && job.id.form == id_.form && job.id.index == id_.index;
 }

@@ -26,7 +26,8 @@ class IdPattern {
   bool Matches(const Job& job) const;
 
  private:
-  JobId id_;  // Without its range.
+  JobId id_;         // Without its range.
+  JobId grid_task_;  // The same, unless its suffix can be the number of a task of Grid Engine's.
 };
 
 using JobPointers = std::vector<const Job*>;

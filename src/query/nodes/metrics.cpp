@@ -24,6 +24,7 @@ std::optional<GpuMetric> ParseGpuMetric(std::string_view name) {
   const auto index = static_cast<std::size_t>(*number);
   if (name == "_util") return GpuMetric{index, &GpuActivity::use};
   if (name == "_fb_memory") return GpuMetric{index, &GpuActivity::used_mib};
+  if (name == "_fb_free") return GpuMetric{index, &GpuActivity::free_mib};
   if (name == "_mem_total") return GpuMetric{index, &GpuActivity::size_mib};
   return std::nullopt;
 }
@@ -108,6 +109,10 @@ Activity NodeMetrics::ActivityOver(Spans spans) const {
     if (!metric) continue;
     activity.gpus.resize(std::max(activity.gpus.size(), metric->number + 1));
     activity.gpus[metric->number].*metric->figure = Over(name, spans);
+  }
+  for (GpuActivity& gpu : activity.gpus) {
+    if (gpu.size_mib.covered_s == 0 && gpu.used_mib.covered_s > 0)
+      gpu.size_mib = Combine(0, 1, {gpu.free_mib, gpu.used_mib});
   }
   return activity;
 }

@@ -1,4 +1,4 @@
-// What Ganglia's metrics say about a node.
+// What a node's metrics say about it. They have Ganglia's names, wherever they came from.
 #pragma once
 
 #include <map>
@@ -13,7 +13,7 @@ namespace effarchive {
 
 struct GpuActivity {
   SampleSum use;  // Percent.
-  SampleSum used_mib, size_mib;
+  SampleSum used_mib, free_mib, size_mib;
 };
 
 // How hard a node worked.

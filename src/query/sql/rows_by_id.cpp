@@ -44,7 +44,7 @@ Place PlaceOfRow(const Row& row) { return PlaceOfJobId(TextOf(row.front())).valu
 std::optional<Place> PlaceOfJobId(std::string_view text) {
   TextPool texts;
   const std::optional<JobId> id = TakeJobId(text, texts);
-  return id ? std::optional(PlaceOf(*id)) : std::nullopt;
+  return id ? std::optional(PlaceOf(WithGridTask(*id, text))) : std::nullopt;
 }
 
 RowsById::RowsById(RowPage page, SpillFile& file) : file_(file) {

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures `ingest` of a PBS accounting log and of `qstat -f` text, beside a sacct dump of the same size."""
+"""Measures `ingest` of what PBS, LSF and Grid Engine write, beside a sacct dump of the same size."""
 import csv
 import io
 from collections.abc import Callable, Iterator
@@ -7,12 +7,12 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from harness import dumps, pbs_files
+from harness import dumps, line_files, pbs_files
 from harness.bench import MEMORY_LIMIT, Bench, option_parser
 from harness.process import compare
 from harness.tables import Result, machine, megabytes, print_results
 
-LEAST_SHARE = 1 / 3
+FORMS = pbs_files.FORMS | line_files.FORMS
 
 
 def write_form(path: Path, lines_of: Callable[[pbs_files.Job], str], size: int) -> Path:
@@ -25,10 +25,10 @@ def write_form(path: Path, lines_of: Callable[[pbs_files.Job], str], size: int) 
     return dumps.write_once(path, write)
 
 
-def has_right_totals(bench: Bench, archive: Path, file: Path) -> bool:
+def has_right_totals(bench: Bench, archive: Path, file: Path, form: str) -> bool:
     """Whether the archive holds every job of the file, with the core-hours and CPU time that they were given."""
     with file.open("rb") as lines:
-        jobs = sum(b"Exit_status" in line for line in lines)
+        jobs = sum(form in line_files.FORMS or b"Exit_status" in line for line in lines)
     core_seconds = cpu_seconds = 0
     for job in islice(pbs_files.jobs(), jobs):
         core_seconds += job.elapsed * job.cpus
@@ -40,17 +40,17 @@ def has_right_totals(bench: Bench, archive: Path, file: Path) -> bool:
 
 def measure(bench: Bench, form: str, dump: Path) -> Iterator[Result]:
     size = dump.stat().st_size
-    file = write_form(bench.work / f"pbs-{form.replace(' ', '')}-{bench.jobs}.txt", pbs_files.FORMS[form], size)
-    archive = bench.work / "pbs.db"
-    sacct, pbs = compare(bench.repeats, lambda: bench.ingest_anew(archive, dump),
-                         lambda: bench.ingest_anew(archive, file))
-    share = sacct.seconds / pbs.seconds
-    speeds = f"{size / pbs.seconds / 1e6:.0f} MB/s against {size / sacct.seconds / 1e6:.0f} MB/s"
-    yield Result(f"{form}, bytes a second against sacct", f"{share:.0%} ({speeds})", "at least 33%",
-                 share >= LEAST_SHARE)
-    yield Result(f"{form}, peak memory on {megabytes(size)}", megabytes(pbs.peak_bytes), "under 256 MB",
-                 pbs.peak_bytes < MEMORY_LIMIT)
-    right = has_right_totals(bench, archive, file)
+    file = write_form(bench.work / f"pbs-{form.replace(' ', '')}-{bench.jobs}.txt", FORMS[form], size)
+    archive = bench.work / "scheduler.db"
+    sacct, other = compare(bench.repeats, lambda: bench.ingest_anew(archive, dump),
+                           lambda: bench.ingest_anew(archive, file))
+    share, least = sacct.seconds / other.seconds, 1 / 2 if form in line_files.FORMS else 1 / 3
+    speeds = f"{size / other.seconds / 1e6:.0f} MB/s against {size / sacct.seconds / 1e6:.0f} MB/s"
+    yield Result(f"{form}, bytes a second against sacct", f"{share:.0%} ({speeds})", f"at least {least:.0%}",
+                 share >= least)
+    yield Result(f"{form}, peak memory on {megabytes(size)}", megabytes(other.peak_bytes), "under 256 MB",
+                 other.peak_bytes < MEMORY_LIMIT)
+    right = has_right_totals(bench, archive, file, form)
     yield Result(f"{form}, totals against the generator's", "equal" if right else "different", "equal", right)
 
 
@@ -58,7 +58,7 @@ def main() -> None:
     bench = Bench.prepare(option_parser(__doc__, jobs=1_150_000, repeats=3).parse_args())
     dump = dumps.year(bench, bench.jobs)
     print(f"On {machine()}; whole processes, warm cache, medians of {bench.repeats} runs.\n")
-    print_results([result for form in pbs_files.FORMS for result in measure(bench, form, dump)])
+    print_results([result for form in FORMS for result in measure(bench, form, dump)])
 
 
 if __name__ == "__main__":
