@@ -182,6 +182,7 @@ void GridRowReader::ReadRun(const GridRow& row, Record& job) {
   // ru_utime and ru_stime miss the children of a job that was killed.
   const Number cpu_ms = Required("cpu", ParseGridMs(row.cpu));
   const Number address_space = Required("maxvmem", ParseGridSize(row.max_vmem));
+  const Number max_rss = Checked("maxrss", row.max_rss, ParseGridSize(row.max_rss)).IfPositive();
   // One dialect of qacct shows that a record is of a parallel job's task only by its lack of a submission time.
   if (!IsUnsetInGrid(row.pe_task) || (!job.submit && !IsUnsetInGrid(row.environment))) {
     job = {.id = job.id,
@@ -189,13 +190,14 @@ void GridRowReader::ReadRun(const GridRow& row, Record& job) {
            .start = job.start,
            .end = job.end,
            .cpu_ms = cpu_ms,
+           .sum_rss_bytes = max_rss,
            .notes = WithNote({}, note::kHost, row.host, texts_)};
     return;
   }
   job.cpu_ms = cpu_ms;
   job.elapsed_s = (Checked("ru_wallclock", row.wallclock, ParseGridMs(row.wallclock)) / 1000).Or(job.end - job.start);
   job.exit_code = LeadingInteger(row.exit_status);
-  job.sum_rss_bytes = Checked("maxrss", row.max_rss, ParseGridSize(row.max_rss)).IfPositive();
+  job.sum_rss_bytes = max_rss;
   // The largest process speaks for a job only if that had one slot, and was not killed. Where qacct gives it a unit,
   // the unit is 1,024 times too small.
   if (!job.sum_rss_bytes && job.cpus == 1 && row.failed == "0" && job.exit_code == 0)

@@ -17,7 +17,7 @@ Series EvenOutUnbroken(std::span<const Point> points, std::int64_t step_s, doubl
   Series series{.start = grid.start, .step_s = step_s, .samples = std::vector<double>(steps)};
   std::vector<double> covered_s(steps);
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const auto [moment, value] = points[i];
+    const double moment = points[i].moment, value = points[i].value;
     if (std::isnan(value)) continue;
     const bool is_alone = i == 0 || FollowsGap(points, i, step_s);
     grid.Spread(is_alone ? moment - static_cast<double>(step_s) : points[i - 1].moment, moment,

@@ -24,7 +24,7 @@ bool IsDotted(std::string_view text, std::string_view signs) {
 // As RFC 2047 has it: each encoded word holds whole characters, and fits a line.
 std::string HeaderWords(std::string_view raw, std::string_view plain_signs) {
   constexpr std::size_t kBytesInAWord = 39, kLongestPlain = 200;
-  const std::string text = Printable(raw);
+  std::string text = Printable(raw);
   const auto is_plain = [&](char c) { return IsLetter(c) || IsDigit(c) || IsOneOf(c, plain_signs); };
   if (std::ranges::all_of(text, is_plain) && text.size() <= kLongestPlain) return text;
   std::vector<std::string> words;

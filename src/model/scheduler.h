@@ -28,6 +28,7 @@ struct Request {
 struct ScriptEdit {
   std::vector<std::string> lines;
   std::vector<std::string> replaced;  // The options that have to go, where the script has them.
+  std::string_view reminder;          // Of what a new line must not lose.
 };
 
 struct RequestChange {

@@ -54,7 +54,7 @@ TEST_F(GridEngine, EveryFormOfARecordGivesTheSameJob) {
       "3600.000s\n"
       "maxvmem      1.000GB\nmaxrss       1.000M\ncategory     -u ann -l h_rt=7200,h_vmem=2G -pe smp 4\n";
   for (const std::string& text :
-       {"# Version: 8.2.0\n# \n" + univa.Record(), json, qacct, univa.Record() + json + qacct}) {
+       {"# Version: 8.2.0\n# \n" + univa.Record(), json, qacct, univa.Record().append(json).append(qacct)}) {
     EXPECT_EQ(JobsIn(text, columns), job) << text;
     EXPECT_THAT(Out("effarchive jobs --columns all --format csv"), Not(HasSubstr("SECRET")));
   }
@@ -121,6 +121,7 @@ TEST_F(GridEngine, SharesAnArchiveWithTheOtherSchedulers) {
   };
   EXPECT_EQ(totals("lsf")["core_hours"], totals("grid-engine")["core_hours"]);
   EXPECT_NEAR(std::stod(totals("lsf")["cpu_eff"]), std::stod(totals("grid-engine")["cpu_eff"]), 0.01);
+  EXPECT_NEAR(std::stod(totals("lsf")["mem_eff"]), std::stod(totals("grid-engine")["mem_eff"]), 0.01);
   int jobs = 0;
   for (const char* folder : {"lsf", "grid-engine", "pbs", "sacct"}) jobs += std::stoi(totals(folder)["jobs"]);
   EXPECT_EQ(std::stoi(totals("lsf grid-engine pbs sacct")["jobs"]), jobs);

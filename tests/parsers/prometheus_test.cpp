@@ -115,11 +115,11 @@ TEST(Prometheus, AGpuIsNamedByItsLabelsAndNoSliceSpeaksForIt) {
 }
 
 TEST(Prometheus, WherePiecesEndChangesNothing) {
-  std::vector<Scraped> all;
-  std::vector<std::string> rising;
-  for (int minute = 0; minute < 7000; ++minute) rising.push_back(fmt::to_string(15 * minute));
-  for (int cpu = 0; cpu < 2; ++cpu) all.push_back(CpuSeconds(cpu, "idle", rising));
-  all.push_back({R"(__name__="node_load1", instance="n1")", rising});
+  std::vector<std::string> rising(7000);
+  for (std::size_t minute = 0; minute < rising.size(); ++minute) rising[minute] = fmt::to_string(15 * minute);
+  const std::vector<Scraped> all{CpuSeconds(0, "idle", rising),
+                                 CpuSeconds(1, "idle", rising),
+                                 {R"(__name__="node_load1", instance="n1")", rising}};
   for (const std::string& text : {AsDump(all), AsAnswer(all)}) {
     const Parsed whole(text, {.chunk_size = 1 << 24}), cut(text, {.chunk_size = 70'001});
     EXPECT_EQ(SamplesIn(cut), SamplesIn(whole));

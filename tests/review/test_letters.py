@@ -49,7 +49,8 @@ class Letters(unittest.TestCase):
 
     def test_names_in_any_script_add_no_header(self):
         (FOLDER / "book.csv").write_text('People\nLogin;E-mail;Name\nu014;a@example.org;"Åsa 山田"\n'
-                                         f'u023;b@example.org;"{NAME.replace(chr(34), 2 * chr(34))}\nBcc: c@example.org"\n')
+                                         f'u023;b@example.org;"{NAME.replace(chr(34), 2 * chr(34))}'
+                                         '\nBcc: c@example.org"\n')
         (FOLDER / "letter.txt").write_text("Subject: Hej {name}\n\nHej {name}!\n\n{changes}\n")
         (FOLDER / "odd.txt").write_text(
             HEADER + f"1|cedar|../x y|astro|cpu|{'<' * 3000}{{name}}|COMPLETED|2025-11-03T00:00:00|2025-11-03T00:00:00"

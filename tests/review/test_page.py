@@ -105,7 +105,8 @@ class PageTest(unittest.TestCase):
         self.browser.execute_script("""
             window.seen = new Set();
             addEventListener("focusin", (event) => seen.add(event.target));
-            window.controls = [...document.querySelectorAll("a, button, input, select")].filter((one) => one.offsetParent);
+            window.controls = [...document.querySelectorAll("a, button, input, select")]
+                .filter((one) => one.offsetParent);
         """)
         count = self.browser.execute_script("return controls.length")
         webdriver.ActionChains(self.browser).send_keys(Keys.TAB * count).perform()

@@ -77,12 +77,8 @@ void TellOfPartitions(const WorkloadAdvice& advice, Sentences& notes) {
 // Accounting does not show how the script is written.
 void TellOfForms(const WorkloadAdvice& advice, Sentences& notes) {
   const Request &from = advice.present.request, &to = advice.sized.request;
-  if (advice.present.scheduler == Scheduler::kWorkflow) return;
-  if (!Describe(advice.present.scheduler).has_steps) {
-    if (to.cpus != from.cpus || to.mem_bytes != from.mem_bytes)
-      notes.emplace_back("Keep anything else that its select has, such as mpiprocs.");
-    return;
-  }
+  if (const std::string_view reminder = advice.Edit().reminder; !reminder.empty()) notes.emplace_back(reminder);
+  if (!Describe(advice.present.scheduler).has_steps) return;
   if (to.tasks < from.tasks)
     notes.push_back(fmt::format("Check that the program can run on {}.", Plural(*to.tasks, "task")));
   if (!from.tasks && !from.gpus && to.cpus < from.cpus && OrNan(to.cpus) > advice.present.worth.threads_per_core)

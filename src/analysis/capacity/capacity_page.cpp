@@ -85,11 +85,11 @@ Table WaitTable(const AnalysedArchive& archive, const CapacityRequest& request, 
   return std::move(waits.table);
 }
 
-CapacityPage DescribeCapacity(const AnalysedArchive& archive, const CapacityRequest& request, GroupKeys keys) {
+CapacityPage DescribeCapacity(const AnalysedArchive& archive, const CapacityRequest& request, const GroupKeys& keys) {
   const GroupKeys usual = UsualCapacityKeys(archive.site());
   const std::vector<Table> tables = MeasureCapacity(
       archive, request,
-      std::array{keys.empty() ? usual : std::move(keys), usual, FindGroupKeys("day"), FindGroupKeys("weekday,hour")});
+      std::array{keys.empty() ? usual : keys, usual, FindGroupKeys("day"), FindGroupKeys("weekday,hour")});
   CapacityPage page{DescribeBottlenecks(tables[1], usual.size())};
   if (tables[0].rows.empty()) return page;
   page.blocks.emplace_back(ReadableCapacity(tables[0]));

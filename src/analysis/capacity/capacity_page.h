@@ -14,7 +14,8 @@ struct CapacityPage {
 };
 
 // Without keys, by partition, and by cluster too where there are several.
-CapacityPage DescribeCapacity(const AnalysedArchive& archive, const CapacityRequest& request, GroupKeys keys = {});
+CapacityPage DescribeCapacity(const AnalysedArchive& archive, const CapacityRequest& request,
+                              const GroupKeys& keys = {});
 
 // For people: without the columns that only programs want.
 Table ReadableCapacity(Table table);

@@ -34,8 +34,8 @@ void NodePlots::Add(const std::string& label, const NodeMetrics& metrics, std::s
       inner[i] = found->second.WholeSamplesOf(inner[i]);
   }
   for (std::size_t slice = 0; slice < slices_.size(); ++slice) {
-    std::vector<Window> held;
-    for (const Window stay : inner) held.push_back(stay.Within(slices_[slice]));
+    std::vector<Window> held(inner.begin(), inner.end());
+    for (Window& stay : held) stay = stay.Within(slices_[slice]);
     AddSlice(label, metrics, slice, held);
   }
 }

@@ -28,20 +28,23 @@ std::optional<Fit> FitGridRecord(const Record& allocation, const Record& run) {
   return is_other_job || !NamesAgree(allocation.user, run.user) ? Fit::kNone : Fit::kPossible;
 }
 
-// The job's own record then has the usage of its first host alone.
+// The job's own record then has the usage of its first host alone. The tasks' peaks are added, as if they ran at once.
 void AddParallelTasks(Run& run, std::deque<Record>& storage, TextPool& texts) {
   Record& job = storage.emplace_back(*run.united);
+  // What the job needs of a limit on address space is not known, and resident memory would understate it.
+  const Record& own = **std::ranges::find_if_not(run.records, IsParallelTask);
+  job.sum_rss_bytes = FindNumberNote(own.notes, note::kAddressSpace) ? Number() : own.sum_rss_bytes;
   std::set<std::string_view> hosts;
   std::set<std::tuple<std::string_view, Number, Number, Number>> seen;
   for (const Record* record : run.records) {
     const std::string_view host = record->node_list ? record->node_list.view() : FindNote(record->notes, note::kHost);
     if (!host.empty()) hosts.insert(host);
-    if (IsParallelTask(record) && seen.emplace(host, record->start, record->end, record->cpu_ms).second)
-      job.cpu_ms = job.cpu_ms + record->cpu_ms;
+    if (!IsParallelTask(record) || !seen.emplace(host, record->start, record->end, record->cpu_ms).second) continue;
+    job.cpu_ms = job.cpu_ms + record->cpu_ms;
+    job.sum_rss_bytes = job.sum_rss_bytes + record->sum_rss_bytes;
   }
   job.nodes = std::ssize(hosts);
   job.node_list = texts.Intern(fmt::to_string(fmt::join(hosts, ",")));
-  job.sum_rss_bytes = {};
   job.notes = {};
   run.united = &job;
   run.records.assign(1, &job);

@@ -160,6 +160,7 @@ ScriptEdit EditPbsScript(const RequestChange& change) {
     if (to.mem_bytes) select += ":mem=" + FormatWholeUnits(to.PerNode(to.mem_bytes), "gb", "mb");
     if (to.gpus > 0) select += fmt::format(":ngpus={}", to.PerNode(to.gpus));
     edit.lines.push_back(select);
+    edit.reminder = "Keep anything else that its select has, such as mpiprocs.";
     edit.replaced.insert(edit.replaced.end(), {"-l select", "-l nodes", "-l ncpus", "-l mem"});
     if (from.gpus > 0) edit.replaced.emplace_back("-l ngpus");
   }

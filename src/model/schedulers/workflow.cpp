@@ -38,13 +38,13 @@ bool RanAs(const Record& task, const Record& job) {
 // A task that a scheduler has accounted for is that scheduler's job, and only lends it the figures that it lacks.
 std::size_t SettleTasks(std::span<Run> runs, std::deque<Record>& /*storage*/, TextPool& /*texts*/) {
   if (std::ranges::none_of(runs, IsOfTask)) return runs.size();
-  const auto tasks = std::ranges::stable_partition(runs, std::not_fn(IsOfTask));
+  const std::span<Run> tasks(std::stable_partition(runs.begin(), runs.end(), std::not_fn(IsOfTask)), runs.end());
   const auto place = [](const Run& run) {
     return std::pair(FindNote(run.united->notes, note::kTask), FindNumberNote(run.united->notes, note::kAttempt));
   };
   std::ranges::sort(tasks, {}, place);
   std::vector<std::string_view> accounted;
-  for (Run& job : std::span(runs.begin(), tasks.begin())) {
+  for (Run& job : runs.first(runs.size() - tasks.size())) {
     const Record* last = nullptr;
     for (const Run& task : tasks) {
       if (!RanAs(*task.united, *job.united)) continue;
@@ -53,9 +53,10 @@ std::size_t SettleTasks(std::span<Run> runs, std::deque<Record>& /*storage*/, Te
     }
     if (last && last->source == Source::kNextflowTrace && last->state == job.united->state) job.records.push_back(last);
   }
-  const auto dropped = std::ranges::stable_partition(
-      tasks, [&](const Run& task) { return std::ranges::count(accounted, place(task).first) == 0; });
-  return runs.size() - dropped.size();
+  const auto dropped = std::stable_partition(tasks.begin(), tasks.end(), [&](const Run& task) {
+    return std::ranges::count(accounted, place(task).first) == 0;
+  });
+  return runs.size() - (tasks.end() - dropped);
 }
 
 // No one edits a script here: `advise --format nextflow` and `snakemake` write what the manager loads.
