@@ -28,6 +28,8 @@ function(inline_more)
     foreach(layer IN LISTS ARGN)
       target_compile_options(${layer} PRIVATE --param=inline-unit-growth=200 --param=large-function-growth=400
                                               --param=max-inline-insns-auto=100)
+      # With so much inlined, later versions see uninitialised values inside the standard library's containers.
+      target_compile_options(${layer} PRIVATE $<$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,13>:-Wno-maybe-uninitialized>)
     endforeach()
   endif()
 endfunction()

@@ -1,6 +1,7 @@
 #include "parsers/divider.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <utility>

@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <string_view>
 
@@ -10,7 +11,9 @@ namespace {
 
 using std::to_string;
 
-void PrintRow(std::initializer_list<std::string_view> cells) { fmt::print("{}\n", fmt::join(cells, "|")); }
+void PrintRow(std::initializer_list<std::string_view> cells) {
+  fmt::print("{}\n", fmt::join(cells.begin(), cells.end(), "|"));
+}
 
 std::string Stamp(std::int64_t epoch) { return fmt::format("{:%FT%T}", fmt::gmtime(epoch)); }
 

@@ -1,6 +1,7 @@
 #include "parsers/site/sheet.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

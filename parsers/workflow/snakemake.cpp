@@ -1,5 +1,6 @@
 // Snakemake's benchmark files: one job each, with a row for each time that it was repeated.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <simdjson.h>
 
 #include <algorithm>

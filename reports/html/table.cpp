@@ -1,6 +1,7 @@
 #include "reports/html/table.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -1,6 +1,7 @@
 #include "reports/terminal/table.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

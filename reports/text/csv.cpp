@@ -81,6 +81,7 @@ class CsvTable : public TextTable {
     const std::size_t start = out.size();
     // Appending each cell to a string would take longer than making it.
     std::array<char, 4 * kMostPlainBytes> cells;
+    cells.front() = 0;  // Or GCC 16 takes an empty row for a use of uninitialised bytes.
     char* end = cells.data();
     const auto append_cells = [&] { out.append(cells.data(), std::exchange(end, cells.data()) - cells.data()); };
     for (std::size_t i = 0; i < row.size(); ++i) {

@@ -158,7 +158,8 @@ std::unique_ptr<StreamedId> Derivation::Stream(const JobId& id) { return Stream(
 std::unique_ptr<StreamedId> Derivation::Stream(const JobId& id, bool with_steps) {
   const Place place = PlaceOf(id);
   RecordList allocations, steps;
-  for (const Record* record : RecordsIn(PlaceSpan::OfId(place), records_)) {
+  const PlaceSpan span = PlaceSpan::OfId(place);
+  for (const Record* record : RecordsIn(span, records_)) {
     if (record->id == id) (record->IsStep() ? steps : allocations).push_back(record);
   }
   if (!with_steps || !streamed_ids_.contains(place)) {

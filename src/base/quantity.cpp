@@ -1,6 +1,7 @@
 #include "base/quantity.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -8,11 +8,21 @@
 #include "base/error.h"
 #include "base/strings.h"
 
+#if __has_include(<date/ptz.h>)
 // ptz.h, written before C++20, would not know which of two such classes it means.
 namespace Posix {
 using date::hh_mm_ss;
 }
 #include <date/ptz.h>
+#else
+// Some packages of the library leave that header out. Zones such as `JST-9` are then unknown, and those with names
+// work.
+class Posix::time_zone {
+ public:
+  explicit time_zone(const std::string& name) { throw std::runtime_error(name); }
+  auto get_info(auto moment) const { return date::current_zone()->get_info(moment); }
+};
+#endif
 
 namespace effarchive {
 namespace {

@@ -1,6 +1,7 @@
 #include "ingest/live.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pwd.h>
 #include <unistd.h>
 

@@ -1,6 +1,7 @@
 #include "model/input_set.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/strings.h"
 

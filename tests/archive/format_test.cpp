@@ -2,6 +2,7 @@
 #include "archive/store/format.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <fstream>

@@ -1,6 +1,7 @@
 // A file may hold several things, and each is read whatever stands around it.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <rapidcheck/gtest.h>
 
 #include <list>

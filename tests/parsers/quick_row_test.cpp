@@ -1,6 +1,7 @@
 #include "parsers/slurm/sacct/quick_row.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 

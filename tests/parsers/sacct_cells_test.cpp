@@ -1,5 +1,6 @@
 // Which text of a row belongs to which column, and what it means there.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <rapidcheck/gtest.h>
 
 #include <map>

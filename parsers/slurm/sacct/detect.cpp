@@ -1,6 +1,7 @@
 #include "parsers/slurm/sacct/detect.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,7 @@
 #include "parsers/slurm/sacct/fields.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <unordered_map>

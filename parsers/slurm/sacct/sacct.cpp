@@ -1,6 +1,7 @@
 #include "parsers/slurm/sacct/sacct.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <memory>
 

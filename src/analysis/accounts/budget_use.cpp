@@ -1,6 +1,7 @@
 #include "analysis/accounts/budget_use.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ctime>

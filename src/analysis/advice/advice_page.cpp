@@ -1,6 +1,7 @@
 #include "analysis/advice/advice_page.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/advice/wording.h"
 #include "base/quantity.h"

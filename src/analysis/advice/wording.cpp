@@ -1,6 +1,7 @@
 #include "analysis/advice/wording.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -1,6 +1,7 @@
 #include "analysis/gate/baseline_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <simdjson.h>
 
 #include <algorithm>

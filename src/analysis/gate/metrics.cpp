@@ -1,6 +1,7 @@
 #include "analysis/gate/metrics.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <vector>
 
 #include "base/error.h"

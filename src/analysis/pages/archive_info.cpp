@@ -1,6 +1,7 @@
 #include "analysis/pages/archive_info.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "archive/ledger.h"
 #include "archive/series/series.h"

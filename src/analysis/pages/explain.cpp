@@ -1,6 +1,7 @@
 #include "analysis/pages/explain.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

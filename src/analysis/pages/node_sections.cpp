@@ -1,6 +1,7 @@
 #include "analysis/pages/node_sections.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "analysis/ranking/group.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ctime>
 #include <map>

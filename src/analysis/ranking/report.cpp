@@ -1,6 +1,7 @@
 #include "analysis/ranking/report.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/error.h"
 #include "base/strings.h"

@@ -1,6 +1,7 @@
 #include "analysis/review/context.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <set>
 
 #include "analysis/ranking/group.h"

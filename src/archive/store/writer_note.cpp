@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
 
 namespace effarchive {
@@ -20,9 +21,11 @@ std::filesystem::path NoteFile(const std::filesystem::path& archive) {
 std::string DescribeThisProcess() {
   utsname system{};
   uname(&system);
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
   const char* name = std::getenv("LOGNAME");  // Unlike USER, cron sets it.
   return fmt::format("process {} of {} on {}, since {:%F %T}", getpid(), name ? name : fmt::format("uid {}", getuid()),
-                     system.nodename, fmt::localtime(std::time(nullptr)));
+                     system.nodename, *localtime_r(&now, &local));
 }
 
 }  // namespace

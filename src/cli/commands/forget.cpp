@@ -1,6 +1,7 @@
 #include "housekeeping/forget.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/error.h"
 #include "base/quantity.h"

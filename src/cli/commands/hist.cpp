@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/pages/histogram_page.h"
 #include "base/quantity.h"

@@ -1,6 +1,7 @@
 #include "analysis/review/review.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>

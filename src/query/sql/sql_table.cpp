@@ -1,6 +1,7 @@
 #include "query/sql/sql_table.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sqlite3.h>
 
 #include <map>
