@@ -89,7 +89,7 @@ void ReadGridAccounting(std::string_view text, const ParseOptions& options, Reco
 }
 
 std::unique_ptr<Splitter> OpenGridAccounting(const InputHead& head) {
-  Reach reach = LinesThat([](std::string_view line) { return HasGridFields(line) || IsGridComment(line); });
+  Reach reach = LinesThat([](std::string_view line) { return HasGridFields(line) || line.starts_with('#'); });
   reach.resumes = IsGridRecord;
   return SplitBetweenRecords(std::move(reach), WholeLinesSize,
                              [options = head.options](std::string_view text, bool, RecordSink& sink) {

@@ -60,7 +60,7 @@ bool OpensScontrolNodes(const InputHead& head) {
 
 bool ContinuesScontrolNode(std::string_view line) {
   line = Trim(line);
-  return Contains(line.substr(0, line.find(' ')), "=") && !line.starts_with("JobId=");
+  return Contains(line.substr(0, line.find(' ')), "=") && IsLetter(line.front()) && !line.starts_with("JobId=");
 }
 
 std::unique_ptr<Splitter> OpenScontrolNodes(const InputHead& /*head*/) {
