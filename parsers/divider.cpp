@@ -30,7 +30,8 @@ std::size_t MeasureWholeSummaries(std::string_view text, const ParseOptions& opt
   const std::size_t near_end = NextLineStart(text, lines - std::min(lines, kLookAhead));
   const std::string_view end = text.substr(near_end, lines - near_end);
   for (const LogLayout* layout : LogLayouts()) {
-    if (!layout->opening.empty() && Contains(end, layout->opening)) return near_end + end.rfind(layout->opening);
+    if (!layout->opening.empty() && Contains(end, layout->opening))
+      return near_end + LineAboveStart(end, end.rfind(layout->opening));
   }
   const std::size_t cut = near_end + LastSummaryStart(end, options.summary_lines);
   const std::size_t footer = UnfinishedFooterStart(text.substr(0, cut));
@@ -173,8 +174,7 @@ Divider::Run Divider::FindRun(Window& window, std::size_t start) const {
   const Candidates candidates = start < end ? CandidatesFrom(window, start) : Candidates();
   std::size_t first = part_.splitter ? start : std::max(start, std::min(candidates.first, end));
   // Back to the line above, which may be a footer's title.
-  if (first > start && first < end)
-    first = std::max(start, LineStart(text, std::max<std::size_t>(LineStart(text, first), 1) - 1));
+  if (first > start && first < end) first = std::max(start, LineAboveStart(text, first));
   bool is_in_footer = false;
   for (std::size_t at = first; at < end; at = NextLineStart(text, at)) {
     const std::string_view line = Trim(FirstLine(text.substr(at, kLookAhead)));

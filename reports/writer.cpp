@@ -112,9 +112,9 @@ const OutputFormat* FindOutputFormat(std::string_view word) {
   return nullptr;
 }
 
-const OutputFormat& ParseOutputFormat(std::string_view name) {
+const OutputFormat& ParseOutputFormat(std::string_view name, const std::vector<std::string_view>& choices) {
   if (const OutputFormat* format = FindOutputFormat(name)) return *format;
-  throw UnknownName("format", name, NamesIn(OutputFormats(), &OutputFormat::name));
+  throw UnknownName("format", name, choices);
 }
 
 const OutputFormat& OutputFormatOfFile(const std::filesystem::path& file) {

@@ -103,6 +103,23 @@ void ForEachGridRequest(std::string_view options, auto visit) {
   }
 }
 
+// Of `qsub -cwd -l h_rt=60 job.sh -l 5`, what stands before the script. The rest is the script's own.
+std::string_view OptionsOfQsub(std::string_view command) {
+  static const std::vector<std::string_view> kSwitches =
+      SplitList("-clear,-cwd,-h,-hard,-notify,-soft,-terse,-V,-verify");
+  TakeUntil(command, ' ');
+  std::string_view rest = command;
+  for (int values = 0; !rest.empty();) {
+    const std::string_view word = TakeUntil(rest, ' ');
+    if (word.starts_with('-')) {
+      values = word == "-pe" ? 2 : 1 - static_cast<int>(std::ranges::count(kSwitches, word));
+    } else if (!word.empty() && values-- == 0) {
+      return {command.data(), word.data()};
+    }
+  }
+  return command;
+}
+
 // The codes of sge_status(5) with which the job's script never ran, though its exit status is 0.
 bool FailedToStart(std::int64_t failed) {
   return (failed >= 1 && failed <= 11) || (failed >= 26 && failed <= 38 && failed != 30 && failed != 37);
@@ -125,7 +142,7 @@ State StateOfGridRun(std::int64_t failed, const GridRow& row, const Record& job)
 
 void GridRow::Set(std::string_view field, std::string_view value) {
   // Some dialects show the request only as it was typed.
-  if (field.starts_with("submit_cmd") && options.empty()) options = value;
+  if (field.starts_with("submit_cmd") && options.empty()) options = OptionsOfQsub(value);
   const auto* known = std::ranges::find(kGridFields, field, &GridField::name);
   if (known != kGridFields.end() && !value.empty()) this->*known->member = value;
 }

@@ -24,7 +24,7 @@ struct LogLayout {
   std::span<const std::string_view> marks;  // See Marks.
   // The text has been through ToPlainText. `first_mark` is an offset into it.
   void (*read)(std::string_view text, std::size_t first_mark, Log& log);
-  std::string_view opening;  // If it has one, a long log is cut before that and not within what follows.
+  std::string_view opening;  // If it has one, a long log is cut above that and not within what follows.
 };
 
 std::span<const LogLayout* const> LogLayouts();

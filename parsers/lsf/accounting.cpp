@@ -100,6 +100,8 @@ LsfReservation FindLsfReservation(std::string_view requirement, std::string_view
   const std::size_t start = requirement.find(kSection);
   if (start == std::string_view::npos || Contains(requirement, "{")) return {};
   std::string_view items = requirement.substr(start + kSection.size());
+  const std::size_t last_section = items.rfind(kSection);
+  if (last_section != std::string_view::npos && Contains(items.substr(0, last_section), "||")) return {};
   items = TakeUntil(items, ']');
   while (!items.empty() && !Contains(items, "||")) {
     std::string_view item = Trim(items.substr(0, items.find_first_of(":,")));
@@ -194,10 +196,10 @@ class LsfAccountingReader {
     if (const Number reason = fields.Integer(); job.state != State::kCompleted) job.state = StateOfLsfExit(reason);
     fields.Next();  // So that a reason that has lost a digit is noticed.
     for (int left = 13; left > 0 && fields.HasMore(); --left) fields.Next();
-    if (fields.HasMore()) fields.Skip(2 * fields.Length());
-    if (fields.HasMore()) fields.Skip(kFieldsOfHost * fields.Length());
-    // Forks have other fields here, so they are taken only if they look right, and spoil nothing.
+    // Forks and early builds have other fields here, so they are taken only if they look right, and spoil nothing.
     LsfFields rest = fields;
+    rest.Skip(2 * rest.Length());
+    rest.Skip(kFieldsOfHost * rest.Length());
     const Number limit_s = rest.Integer();
     if (!rest.Integer() || !rest.Integer()) return;
     job.time_limit_s = limit_s.IfPositive();

@@ -7,6 +7,7 @@
 #include "base/values.h"
 #include "parsers/joblog/layout.h"
 #include "parsers/lsf/job.h"
+#include "parsers/text/cells.h"
 #include "parsers/text/lines.h"
 
 namespace effarchive {
@@ -24,6 +25,15 @@ std::string_view BracketedAfter(std::string_view line, std::string_view opening)
   return TakeUntil(line, '>');
 }
 
+// `Subject: Job 7: <fit> in cluster <c> Done`. A job's script may mail a subject of its own.
+std::size_t FindLsfSubject(std::string_view text, std::size_t from) {
+  for (; (from = text.find(kLsfSubject, from)) != std::string_view::npos; ++from) {
+    const std::string_view line = Trim(FirstLine(text.substr(from + kLsfSubject.size())));
+    if (Contains(line, ": <") && IsDigit(line.front()) && (line.ends_with(" Done") || line.ends_with(" Exited"))) break;
+  }
+  return from;
+}
+
 class LsfReportReader {
  public:
   LsfReportReader(std::string_view text, Log& log) : text_(text), rest_(text), log_(log), texts_(log.sink.texts()) {}
@@ -32,7 +42,7 @@ class LsfReportReader {
     std::string_view subject = TakeLine(rest_).substr(kLsfSubject.size());
     const std::optional<JobId> id = TakeJobId(subject, texts_);
     subject = Trim(subject);
-    if (!id || !subject.starts_with(": <") || !(subject.ends_with(" Done") || subject.ends_with(" Exited"))) return;
+    if (!id || !subject.starts_with(": <")) return;
     job_.id = *id;
     job_.state = subject.ends_with(" Done") ? State::kCompleted : State::kFailed;
     const bool is_whole = ReadUpToOutcome();
@@ -100,12 +110,12 @@ class LsfReportReader {
     for (int rules = 0; rules < 2 && !rest_.empty();) {
       std::string_view line = Trim(TakeLine(rest_));
       rules += line == rule;
-      if (!Consume(line, "#BSUB ")) continue;
-      const std::vector<std::string_view> words = SplitList(TakeUntil(line, '#'), ' ');
+      if (!Consume(line, "#BSUB")) continue;
+      Cells words;
+      SplitWords(TakeUntil(line, '#'), words);
       for (std::size_t i = 1; i < words.size(); ++i) {
         std::string_view value = words[i];
-        Consume(value, "\"");
-        value = WithoutTrailing(value, "\"");
+        if (Consume(value, "\"") || Consume(value, "'")) value = WithoutTrailing(value, "\"'");
         if (words[i - 1] == "-P") job_.account = texts_.Intern(value);
         if (words[i - 1] != "-W") continue;
         Number minutes = TakeDigits(value);
@@ -144,8 +154,8 @@ class LsfReportReader {
 };
 
 void ReadLsfReports(std::string_view text, std::size_t first_mark, Log& log) {
-  for (std::size_t start = text.find(kLsfSubject, first_mark); start != std::string_view::npos;) {
-    const std::size_t next = text.find(kLsfSubject, start + 1);
+  for (std::size_t start = FindLsfSubject(text, first_mark); start != std::string_view::npos;) {
+    const std::size_t next = FindLsfSubject(text, start + 1);
     LsfReportReader(text.substr(0, next).substr(start), log).Read();
     start = next;
   }

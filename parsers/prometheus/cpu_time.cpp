@@ -19,10 +19,7 @@ NodeCpuTime::NodeCpuTime(std::span<const Point> first) : grid_{0, UsualStep(firs
 void NodeCpuTime::Add(std::string_view cpu, std::string_view mode, bool is_counter, std::span<const Point> points) {
   if (!cpu.empty()) cpus_.emplace(cpu);
   modes_.emplace(mode);
-  while (std::llround(points.back().moment) - grid_.start > kMostCpuSteps * grid_.step_s) DoubleStep();
-  const std::int64_t steps =
-      std::max<std::int64_t>(std::llround(points.back().moment) - grid_.start - 1, 0) / grid_.step_s + 1;
-  steps_.resize(std::max(steps_.size(), static_cast<std::size_t>(steps)));
+  Cover(points);
   const std::int64_t step_s = UsualStep(points);
   const bool is_idle = mode == "idle", is_resting = is_idle || mode == "iowait";
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -36,6 +33,19 @@ void NodeCpuTime::Add(std::string_view cpu, std::string_view mode, bool is_count
     const auto share = static_cast<float>(rate);
     AddInterval(from, until, {is_resting ? share : 0, share, is_idle && !cpu.empty() ? 1.0F : 0});
   }
+}
+
+// Series come in the order of their labels, so one whose labels have changed may lie before those that came first.
+void NodeCpuTime::Cover(std::span<const Point> points) {
+  const std::int64_t first = std::llround(points.front().moment), last = std::llround(points.back().moment);
+  const std::int64_t from = first < grid_.start ? first - grid_.step_s : grid_.start;
+  const std::int64_t until = std::max(last, grid_.start + std::ssize(steps_) * grid_.step_s);
+  while (until - from > kMostCpuSteps * grid_.step_s) DoubleStep();
+  const std::int64_t earlier = (grid_.start - from + grid_.step_s - 1) / grid_.step_s;
+  steps_.insert(steps_.begin(), static_cast<std::size_t>(earlier), Seconds());
+  grid_.start -= earlier * grid_.step_s;
+  const std::int64_t steps = std::max<std::int64_t>(last - grid_.start - 1, 0) / grid_.step_s + 1;
+  steps_.resize(std::max(steps_.size(), static_cast<std::size_t>(steps)));
 }
 
 void NodeCpuTime::AddInterval(double from, double until, const Seconds& each_second) {

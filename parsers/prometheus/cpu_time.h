@@ -15,7 +15,6 @@ class NodeCpuTime {
 
   // The points are of a counter, or else of its rate. `cpu` is empty where a query has joined the CPUs.
   void Add(std::string_view cpu, std::string_view mode, bool is_counter, std::span<const Point> points);
-  bool StartsAfter(std::span<const Point> points) const { return points[1].moment < static_cast<double>(grid_.start); }
   // cpu_idle, which includes waiting for I/O, and cpu_num. None if the modes that were added cannot tell.
   std::vector<Series> Finish(const std::string& host) const;
 
@@ -24,6 +23,7 @@ class NodeCpuTime {
     float resting = 0, in_any_mode = 0, watched = 0;
   };
 
+  void Cover(std::span<const Point> points);
   void AddInterval(double from, double until, const Seconds& each_second);
   void DoubleStep();
 

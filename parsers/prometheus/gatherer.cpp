@@ -5,6 +5,7 @@
 #include <array>
 #include <limits>
 
+#include "base/error.h"
 #include "base/quantity.h"
 #include "base/strings.h"
 #include "parsers/ganglia/naming.h"
@@ -49,6 +50,16 @@ std::string HostOfLabels(const SeriesLabels& labels) {
   return {};
 }
 
+// A sum of counters has lost its name as a rate has, and would give the share since the node started.
+void RequireRate(std::string_view mode, std::span<const Point> points) {
+  constexpr double kMostCpus = 4096;
+  constexpr std::size_t kEnoughPoints = 10;
+  const auto does_not_rise = [](const Point& point, const Point& next) { return !(next.value > point.value); };
+  if (mode == "idle" && points.size() >= kEnoughPoints && points.front().value > kMostCpus &&
+      std::ranges::adjacent_find(points, does_not_rise) == points.end())
+    throw Error("its CPU time is a sum of counters", "ask for node_cpu_seconds_total itself, or for its rate()");
+}
+
 }  // namespace
 
 std::optional<SeriesGatherer::Meaning> SeriesGatherer::Interpret(const SeriesLabels& labels) {
@@ -60,7 +71,9 @@ std::optional<SeriesGatherer::Meaning> SeriesGatherer::Interpret(const SeriesLab
                   {},
                   std::string(LabelOf(labels, "cpu")),
                   std::string(LabelOf(labels, "mode"))};
-  std::string_view name = labels.contains("__name__") ? LabelOf(labels, "__name__") : metric_;
+  std::string_view name = LabelOf(labels, "__name__");
+  // CPU time that has lost its name is a rate, whatever --metric says.
+  if (name.empty() && meaning.mode.empty()) name = metric_;
   // node_exporter's names got their units with version 0.16.
   if (name.ends_with("_bytes")) name = name.substr(0, name.rfind('_'));
   meaning.is_counter = name == "node_cpu_seconds_total" || name == "node_cpu";
@@ -114,10 +127,7 @@ void SeriesGatherer::EndSeries() {
   if (meaning_ && points_.size() > 1) {
     has_any_ = true;
     if (meaning_->metric.empty()) {
-      // An earlier period than the node's steps reach back to.
-      if (const auto held = cpu_time_.find(meaning_->host);
-          held != cpu_time_.end() && held->second.StartsAfter(points_))
-        EndCpuTime();
+      if (!meaning_->is_counter) RequireRate(meaning_->mode, points_);
       cpu_time_.try_emplace(meaning_->host, points_)
           .first->second.Add(meaning_->cpu, meaning_->mode, meaning_->is_counter, points_);
     } else {

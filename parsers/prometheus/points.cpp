@@ -52,10 +52,11 @@ std::int64_t UsualStep(std::span<const Point> points) {
 }
 
 bool FollowsGap(std::span<const Point> points, std::size_t index, std::int64_t step_s) {
-  constexpr double kLeeway = 1.5;
+  constexpr double kLeeway = 1.5, kSlowestScrapeSeconds = 300;  // Prometheus itself takes an older sample for stale.
   const double interval = IntervalBefore(points, index);
   const auto is_like = [&](std::size_t other) {
-    return other > 0 && other < points.size() && interval <= kLeeway * IntervalBefore(points, other);
+    return other > 0 && other < points.size() &&
+           interval <= kLeeway * std::min(IntervalBefore(points, other), kSlowestScrapeSeconds);
   };
   return interval > kLeeway * static_cast<double>(step_s) && !is_like(index - 1) && !is_like(index + 1);
 }

@@ -20,7 +20,12 @@ constexpr std::size_t LineStart(std::string_view text, std::size_t offset) {
   return text.substr(0, offset).rfind('\n') + 1;
 }
 
-// The offset of the line after that one; the text's size if there is none.
+// The same of the line above that one, if there is one.
+constexpr std::size_t LineAboveStart(std::string_view text, std::size_t offset) {
+  return LineStart(text, std::max<std::size_t>(LineStart(text, offset), 1) - 1);
+}
+
+// The offset of the line after the one that holds `offset`; the text's size if there is none.
 constexpr std::size_t NextLineStart(std::string_view text, std::size_t offset) {
   const std::size_t end = text.find('\n', offset);
   return end == std::string_view::npos ? text.size() : end + 1;

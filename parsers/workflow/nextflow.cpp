@@ -85,6 +85,13 @@ class TraceLayout {
     return true;
   }
 
+  // False if it is no bare number, which might have lost digits or its unit.
+  bool DropLastFigure() {
+    if (!ParseFigure(cells_.back())) return false;
+    cells_.back() = {};
+    return true;
+  }
+
   // Empty where it is unknown. Of two columns of one name, the raw one is the more exact.
   std::string_view operator[](std::string_view name) const {
     std::string_view found;
@@ -114,6 +121,11 @@ struct TraceRow {
   Number task_id, attempt;
   std::string identity;
   std::optional<JobId> native_id;
+
+  bool MayFollowFailureAt(Number end) const {
+    constexpr std::int64_t kRoundingSeconds = 2;
+    return attempt ? attempt > 1 : !(end - record.submit > kRoundingSeconds);
+  }
 };
 
 class TraceReader {
@@ -126,7 +138,8 @@ class TraceReader {
     while (!text.empty()) {
       const std::size_t size =
           MeasureLines(text, [&](std::string_view line) { return row_.spans_lines() && !row_.StartsRow(line); });
-      if (const std::string_view row = WithoutTrailing(text.substr(0, size), "\r\n"); !IsEmptyRow(row)) ReadRow(row);
+      if (const std::string_view row = WithoutTrailing(text.substr(0, size), "\r\n"); !IsEmptyRow(row))
+        ReadRow(row, /*is_unterminated=*/row.size() == text.size());
       text.remove_prefix(size);
     }
     Deliver();
@@ -145,8 +158,10 @@ class TraceReader {
         .IfPositive();
   }
 
-  void ReadRow(std::string_view text) {
+  void ReadRow(std::string_view text, bool is_unterminated) {
     if (!row_.Load(text)) return sink_.Reject(text, "it has fewer cells than the trace has fields");
+    if (is_unterminated && row_.DropLastFigure())
+      sink_.Warn("its last line has no end, so the last figure may be cut short, and is left out");
     if (EqualsIgnoringCase(row_["status"], "CACHED")) return sink_.Warn(std::string(kCachedTasksWarning));
     fault_.clear();
     TraceRow row{{.source = Source::kNextflowTrace}, Field("task_id", ParseInteger), Field("attempt", ParseInteger)};
@@ -203,12 +218,14 @@ class TraceReader {
   void Deliver() {
     std::ranges::stable_sort(rows_, {}, [](const TraceRow& row) { return std::pair(row.task_id, row.record.submit); });
     std::vector<std::vector<TraceRow*>> tasks;
-    std::multimap<Text, std::size_t> failed;
+    std::multimap<std::pair<Text, Number>, std::size_t> failed;  // By name and end.
     for (TraceRow& row : rows_) {
-      const auto earlier = row.attempt == 1 ? failed.end() : failed.find(row.record.name);
-      const std::size_t task = earlier == failed.end() ? tasks.size() : failed.extract(earlier).mapped();
+      const auto earlier = failed.lower_bound({row.record.name, Number()});
+      const bool is_retry = earlier != failed.end() && earlier->first.first == row.record.name &&
+                            row.MayFollowFailureAt(earlier->first.second);
+      const std::size_t task = is_retry ? failed.extract(earlier).mapped() : tasks.size();
       (task == tasks.size() ? tasks.emplace_back() : tasks[task]).push_back(&row);
-      if (IsFailure(row.record.state)) failed.emplace(row.record.name, task);
+      if (IsFailure(row.record.state)) failed.emplace(std::pair(row.record.name, row.record.end), task);
     }
     for (const std::vector<TraceRow*>& attempts : tasks) {
       for (std::int64_t number = 1; TraceRow * row : attempts) {

@@ -96,15 +96,25 @@ class BenchmarkJob {
   BenchmarkRow last_;
 };
 
-// Rows are repeats of one job, unless they say otherwise, as those of files that were joined do.
+// Rows are repeats of one job, unless they differ in more than their figures, as those of files that were joined do.
+std::string JobOfRow(const BenchmarkRow& row) {
+  static const std::vector<std::string_view> kFigures =
+      SplitList("s,h:m:s,max_rss,max_vms,max_uss,max_pss,io_in,io_out,mean_load,cpu_time,cpu_usage");
+  std::string job;
+  for (const auto& [name, cell] : row) {
+    if (std::ranges::count(kFigures, name) == 0) job.append(cell).append("\n");
+  }
+  return job;
+}
+
 void ReadBenchmark(std::string_view text, const std::string& name,
                    const std::function<BenchmarkRow(std::string_view)>& split, RecordSink& sink) {
   std::map<std::string, BenchmarkJob> jobs;
   while (!text.empty()) {
     const std::string_view line = TakeLine(text);
     if (IsEmptyRow(line)) continue;
-    BenchmarkRow row = split(line);
-    if (!jobs[row["rule_name"] + row["jobid"] + row["wildcards"]].Add(row))
+    const BenchmarkRow row = split(line);
+    if (!jobs[JobOfRow(row)].Add(row))
       sink.Reject(line, "a benchmark's row should have a number or NA for each figure");
   }
   for (auto& [key, job] : jobs) job.Deliver(name, sink);

@@ -34,7 +34,7 @@ TaskHeader::TaskHeader(std::string_view line) {
   std::string storage;
   Cells cells;
   Split(line, storage, cells);
-  for (const std::string_view cell : cells) names.push_back(Lowercase(Trim(cell)));
+  for (const std::string_view cell : cells) std::ranges::replace(names.emplace_back(Lowercase(Trim(cell))), ' ', '_');
 }
 
 void TaskHeader::Split(std::string_view line, std::string& storage, Cells& cells) const {

@@ -30,7 +30,7 @@ struct TaskHeader {
   void Split(std::string_view line, std::string& storage, Cells& cells) const;
 
   std::string_view delimiter = "\t";
-  std::vector<std::string> names;  // In lower case.
+  std::vector<std::string> names;  // In lower case, and with `_` for a blank.
 };
 
 }  // namespace effarchive

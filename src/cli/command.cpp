@@ -82,12 +82,18 @@ std::optional<std::string> Arguments::Get(std::string_view option) const {
   return values.empty() ? std::nullopt : std::optional(values.back());
 }
 
+std::vector<std::string_view> Arguments::ChoicesOf(std::string_view option) const {
+  for (const Option& declared : command_->Options()) {
+    if (declared.name == option) return declared.choices;
+  }
+  return {};
+}
+
 std::optional<std::string> Arguments::GetChoice(std::string_view option) const {
   std::optional<std::string> choice = Get(option);
-  for (const Option& declared : command_->Options()) {
-    if (choice && declared.name == option && std::ranges::count(declared.choices, *choice) == 0)
-      throw UnknownName(fmt::format("value of --{}", option), *choice, declared.choices);
-  }
+  const std::vector<std::string_view> choices = ChoicesOf(option);
+  if (choice && std::ranges::count(choices, *choice) == 0)
+    throw UnknownName(fmt::format("value of --{}", option), *choice, choices);
   return choice;
 }
 

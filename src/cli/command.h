@@ -40,6 +40,7 @@ class Arguments {
   bool Has(std::string_view option) const { return options_.contains(option); }
   std::vector<std::string> All(std::string_view option) const;
   std::optional<std::string> Get(std::string_view option) const;
+  std::vector<std::string_view> ChoicesOf(std::string_view option) const;
   // Throws an Error unless it is one of the option's choices.
   std::optional<std::string> GetChoice(std::string_view option) const;
   // Throws an Error unless it is a whole number of at least `least`.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ctime>
+
 #include "analysis/pages/archive_info.h"
 #include "base/calendar.h"
 #include "base/quantity.h"
@@ -84,6 +86,19 @@ void JobReader::WarnOfUnknownNames() const {
   if (!is_archive()) return;  // A few jobs are not expected to have them all.
   for (const std::string& name : UnknownNames()) {
     Warn(fmt::format("the settings name {}, which no job of the archive has", name));
+  }
+}
+
+void JobReader::WarnOfMissingDays(Window compared) const {
+  Zone zone = archive.zone();
+  for (const Window window : {compared, filter.window.Within({.until = std::time(nullptr)})}) {
+    if (window.since == -Window::kOpen || window.Seconds() == 0) continue;
+    Filter everything;
+    everything.window = window;
+    if (const std::int64_t missing = CountDays(DaysWithout(DaysWithData(source, everything), DaysOf(window, zone)))) {
+      Warn(fmt::format("{} has {} without data, which the changes do not allow for", DescribeWindow(window, zone),
+                       Plural(missing, "day")));
+    }
   }
 }
 

@@ -35,6 +35,8 @@ struct JobReader : JobOrigin, AnalysedArchive {
   // could not be counted. `is_by_time` is for a result that places jobs in time without a window.
   void TellCaveats(bool is_empty, bool is_by_time = false) const;
   void WarnOfUnknownNames() const;
+  // In the window, and in the one that it is compared with.
+  void WarnOfMissingDays(Window compared) const;
 
   Filter filter;
 

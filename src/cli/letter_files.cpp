@@ -30,6 +30,8 @@ Mailbox ParseMailbox(std::string_view text) {
 
 LetterLog ReadLetterLog(const std::filesystem::path& folder, const Zone& zone) {
   const std::string file = folder / kLetterLog;
+  if (!std::filesystem::exists(file))
+    throw Error(fmt::format("there is no {}", file), "name the folder in which `effarchive letters` drafted them");
   const std::string text = ReadSmallFile(file, /*most_mebibytes=*/64, ReadFor::kRewriting);
   return BlamingPlace(file, [&] { return LetterLog(ParseSheet(text, "user"), zone); });
 }

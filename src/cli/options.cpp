@@ -130,17 +130,19 @@ Filter FilterOf(const Arguments& arguments, const Zone& zone) {
   return filter;
 }
 
-OptionGroup OutputOptions() {
+OptionGroup OutputOptions(const std::vector<std::string_view>& own_formats) {
   const auto name_if_for_tables = [](const OutputFormat& format) { return format.open_table ? format.name : ""; };
+  std::vector<std::string_view> formats = NamesIn(OutputFormats(), name_if_for_tables);
+  formats.insert(formats.end(), own_formats.begin(), own_formats.end());
   return {"Output",
-          {OneOf(NamesIn(OutputFormats(), name_if_for_tables),
-                 {"format", "FORMAT", "{} (default: by the extension of -o, else table)"}),
+          {OneOf(std::move(formats), {"format", "FORMAT", "{} (default: by the extension of -o, else table)"}),
            {"output", "FILE", "write to a file, which appears whole or not at all", 'o'},
            OneOf({"auto", "always", "never"}, {"color", "WHEN", "{}"})}};
 }
 
 Destination DestinationOf(const Arguments& arguments) {
-  if (const auto name = arguments.Get("format")) return DestinationOf(arguments, ParseOutputFormat(*name));
+  if (const auto name = arguments.Get("format"))
+    return DestinationOf(arguments, ParseOutputFormat(*name, arguments.ChoicesOf("format")));
   const std::string file = arguments.Get("output").value_or("-");
   return DestinationOf(arguments, file == "-" ? kTerminalFormat : OutputFormatOfFile(file));
 }
@@ -150,7 +152,8 @@ Destination DestinationOf(const Arguments& arguments, const OutputFormat& format
 }
 
 Destination StandardOutputOf(const Arguments& arguments) {
-  return DestinationAt(arguments, ParseOutputFormat(arguments.Get("format").value_or("table")), "-");
+  return DestinationAt(
+      arguments, ParseOutputFormat(arguments.Get("format").value_or("table"), arguments.ChoicesOf("format")), "-");
 }
 
 SettingsFile SettingsOf(const Arguments& arguments) {

@@ -20,7 +20,8 @@ Window WindowOf(const Arguments& arguments, Zone zone);
 // Of an option that may be repeated, and may list several between commas.
 std::vector<std::string> NamesOf(const Arguments& arguments, std::string_view option);
 
-OptionGroup OutputOptions();
+// `own_formats` are those that only some commands have.
+OptionGroup OutputOptions(const std::vector<std::string_view>& own_formats = {});
 Destination DestinationOf(const Arguments& arguments);
 // The same, whatever --format says.
 Destination DestinationOf(const Arguments& arguments, const OutputFormat& format);

@@ -60,6 +60,20 @@ TEST_F(Findings, AreComparedWithAnyPeriod) {
             Csv("effarchive report --by all --month 2025-11").at(0).at("core_hours"));
 }
 
+TEST_F(Findings, APeriodWithoutJobsIsUnknownInAComparison) {
+  Out("effarchive ingest sample-data/sacct");
+  const std::string compared = "effarchive findings --month 2025-11 --compare 2024-11";
+  EXPECT_EQ(Csv(compared).at(0).at("previous_cost_hours"), "");
+  EXPECT_THAT(Shell::Run(compared).err, HasSubstr("2024-11 has 30 days without data"));
+  EXPECT_THAT(Csv("effarchive findings --month 2026-03 --compare 2025-11"), ::testing::IsEmpty());
+}
+
+TEST_F(Findings, WithoutAnyTheLettersSayWhy) {
+  Out("effarchive ingest sample-data/sacct");
+  EXPECT_THAT(Shell::Run("effarchive letters --month 2024-11").err, HasSubstr("no jobs match"));
+  EXPECT_THAT(Shell::Run("effarchive letters --month 2025-11 --user u003").err, HasSubstr("no one has enough waste"));
+}
+
 TEST_F(Findings, DoNotDependOnThreads) {
   Out("effarchive ingest sample-data/sacct");
   EXPECT_EQ(Out("effarchive findings --format csv --threads 1"), Out("effarchive findings --format csv --threads 4"));

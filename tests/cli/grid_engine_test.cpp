@@ -42,7 +42,7 @@ TEST_F(GridEngine, EveryFormOfARecordGivesTheSameJob) {
   const std::string json =
       R"({"job_number":7,"task_number":2,"start_time":1700000100000001,"end_time":1700003700000001,"owner":"ann","project":"p",)"
       R"("account":"sge","qname":"q","hostname":"n1","slots":4,"granted_pe":"smp","submission_time":1700000000000001,)"
-      R"("submit_cmd_line":"qsub -l h_rt=7200,h_vmem=2G SECRET","category":"","failed":0,"exit_status":0,)"
+      R"("submit_cmd_line":"qsub -pe smp 4 -l h_rt=7200,h_vmem=2G -cwd SECRET -l h_rt=1","category":"","failed":0,"exit_status":0,)"
       R"("usage":{"rusage":{"ru_wallclock":3600},"eusage":{"cpu":3.6e3,"maxvmem":1.0,"maxrss":1048576.0}}})"
       "\n";
   const std::string qacct =

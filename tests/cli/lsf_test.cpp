@@ -74,6 +74,20 @@ TEST_F(Lsf, ReservedMemoryIsUnknownUntilItsUnitAndScopeAreKnown) {
       JobsIn(LsfRun{.hosts = R"(2 "n1" "n2")", .requirement = "rusage[mem=1GB/host:ngpus_physical=2.00]"}.Record(),
              "mem_alloc_bytes,gpus"),
       "2147483648,4\n");
+  EXPECT_EQ(
+      JobsIn(LsfRun{.requirement = "rusage[mem=1GB/host] || rusage[mem=9GB/host]"}.Record(), "job_id,mem_alloc_bytes"),
+      "7,\n");
+}
+
+TEST_F(Lsf, LaterFieldsOfAnotherLayoutSpoilNothing) {
+  std::string record = LsfRun().Record();
+  record.replace(record.find(R"(1 1041 "key")"), 1, R"("0")").replace(record.find(R"("key")"), 5, R"(-1 "" -1)");
+  EXPECT_EQ(JobsIn(record, "job_id,cpu_s,time_limit_s"), "7,3600,\n");
+}
+
+TEST_F(Lsf, AScriptMayQuoteItsOptionsAndMailASubject) {
+  const std::string script = "#BSUB\t-W\t2:00 -P 'p'\nsendmail <<END\nSubject: Job $LSB_JOBID has ended\nEND";
+  EXPECT_EQ(JobsIn(LsfReport(1, "Successfully completed.", script), "account,time_limit_s,cpu_s"), "p,7200,3600\n");
 }
 
 TEST_F(Lsf, ARecordThatIsCutAnywhereIsSetAsideOrGivesNoOtherFigure) {

@@ -66,6 +66,42 @@ TEST_F(Workflows, RetriesAreAttemptsAndACachedTaskIsNoJob) {
   EXPECT_THAT(Run("effarchive baseline a").err, HasSubstr("were cached"));
 }
 
+TEST_F(Workflows, ATaskThatRanBesideAFailedOneIsNoRetry) {
+  EXPECT_EQ(JobsIn("task_id\tname\tstatus\tsubmit\tduration\trealtime\n1\tA\tFAILED\t1760000000000\t1m\t1m\n"
+                   "2\tA\tCOMPLETED\t1760000000000\t2m\t2m\n3\tA\tCOMPLETED\t1760000060000\t3m\t3m\n",
+                   "attempts,elapsed_s"),
+            "1,120\n2,240\n");
+}
+
+TEST_F(Workflows, AFigureThatMayBeCutShortIsUnknown) {
+  const std::string trace = "name\trealtime\tPeak Rss\nA\t5s\t11";
+  EXPECT_EQ(JobsIn(trace, "elapsed_s,mem_peak_bytes"), "5,\n");
+  EXPECT_EQ(JobsIn(trace + " KB", "elapsed_s,mem_peak_bytes"), "5,11264\n");
+}
+
+TEST_F(Workflows, JoinedBenchmarksAreSeveralJobs) {
+  EXPECT_EQ(JobsIn("sample\ts\th:m:s\na\t10\t-\na\t30\t-\nb\t90\t-\n", "elapsed_s"), "20\n90\n");
+}
+
+TEST_F(Workflows, ATimedCommandIsNamedByItsProgramAndByNoValue) {
+  for (const auto& [command, name] : {std::pair("python3 -u /a/fit.py x.py", "fit.py"),
+                                      {"bash -c hunter2 x.sh", "bash"},
+                                      {"env A=4 bwa mem", "bwa"},
+                                      {"env KEY=my hunter2 bwa", "env"},
+                                      {"env KEY=a ./fit", "fit"}})
+    EXPECT_EQ(JobsIn(Timed(command), "name"), std::string(name) + "\n");
+}
+
+TEST_F(Workflows, NoTimedCommandIsLostInALongOrStampedOrCutLog) {
+  std::string log;
+  for (int i = 0; i < 12'000; ++i) log += "Command terminated by signal 9\n" + Timed("a", std::to_string(i + 1));
+  Write("log", log);
+  EXPECT_EQ(Out("sed 's/^/2025-01-01T00:00:00Z /' log >stamped; for f in log stamped; do effarchive sql --read $f "
+                "\"select count(*) n from jobs where state = 'OUT_OF_MEMORY'\" --format csv; done"),
+            "n\n12000\nn\n12000\n");
+  EXPECT_EQ(Run("effarchive check --max jobs=9 " + Write("cut", Timed("a") + Timed("b").substr(0, 60))).status, 3);
+}
+
 TEST_F(Workflows, ScriptsAndArgumentsAreNeverKept) {
   Write("trace",
         "task_id\tname\tstatus\tenv\tscript\trealtime\n1\tA\tCOMPLETED\tTOKEN=hunter2\nX=1\t\n\trun\t--key hunter2\n  "
@@ -124,6 +160,30 @@ TEST_F(Workflows, WhatWasNotMeasuredOrIsUnderAFloorIsSaidInEveryOutput) {
   EXPECT_EQ(ran.status, 0);
   for (const std::string& output : {Check(run("500%")).out, Read("j.xml"), Read("m.md"), Read("c.csv")})
     EXPECT_THAT(output, AllOf(HasSubstr("not measured"), HasSubstr("under the floor")));
+}
+
+TEST_F(Workflows, AJobWithoutASampleIsNoImprovementAndNoPlainPass) {
+  const auto run = [&](const std::string& rows) {
+    return Write(fmt::format("run{}", ++runs_),
+                 "name\tstatus\trealtime\t%cpu\tpeak_rss\nA (a)\tCOMPLETED\t5s\t9%\t1 MB\n" + rows);
+  };
+  Out("effarchive baseline -o b.json " + run("A (b)\tCOMPLETED\t40s\t9%\t1 GB\n"));
+  const std::string blind = run("A (b)\tCOMPLETED\t40s\t9%\t0\n");
+  for (const Ran& ran :
+       {Check(blind), Run("effarchive check --max mem_peak_bytes=2G " + blind),
+        Run("effarchive check --max cpu_s=1h " + run("B\tFAILED\t9h\t-\t-\nB\tCOMPLETED\t5s\t9%\t1 MB\n"))}) {
+    EXPECT_EQ(ran.status, 0);
+    EXPECT_THAT(ran.out, AllOf(HasSubstr("Not measured"), Not(HasSubstr("Improvements"))));
+  }
+}
+
+TEST_F(Workflows, ImprovedRunsDoNotRaiseTheLimitAndWildOnesAreNamed) {
+  Record();
+  for (int adds = 0; adds < 2; ++adds) {
+    EXPECT_EQ(Add(Trace(1)).status, 0);
+    EXPECT_EQ(Check(Trace(5)).status, 1);
+  }
+  EXPECT_THAT(Run("effarchive baseline " + Trace(1) + " " + Trace(4)).err, HasSubstr("would pass in A mem_peak_bytes"));
 }
 
 TEST_F(Workflows, ARunEqualsItselfAndIsAddedOnce) {

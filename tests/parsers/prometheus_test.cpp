@@ -86,6 +86,23 @@ TEST(Prometheus, ALongerScrapeIntervalIsNoGap) {
               ElementsAre("n1 load_one 1 1 1 1 2 2 3 3"));
 }
 
+TEST(Prometheus, ALoneSampleDoesNotFillTheOutagesAroundIt) {
+  std::vector<std::string> values(27);
+  for (const int minute : {0, 1, 2, 3, 13, 23, 24, 25, 26}) values.at(minute) = "1";
+  EXPECT_THAT(Samples({{R"(__name__="node_load1", instance="n1")", values}}),
+              ElementsAre("n1 load_one 1 1 1 1 - - - - - - - - - 1 - - - - - - - - - 1 1 1 1"));
+}
+
+TEST(Prometheus, ANodeWhoseLabelsChangeKeepsBothPeriodsAndSpoilsNoOther) {
+  const auto relabelled = [](const std::string& job, std::vector<std::string> values) {
+    return Scraped{R"(__name__="node_cpu_seconds_total", cpu="0", instance="n2", mode="idle", job=")" + job + '"',
+                   std::move(values)};
+  };
+  EXPECT_THAT(Samples({CpuSeconds(0, "idle", {"0", "60"}), relabelled("a", {"", "", "", "", "30", "45"}),
+                       relabelled("b", {"0", "30"}), CpuSeconds(1, "idle", {"0", "0"})}),
+              ElementsAre("n1 cpu_idle - 50", "n1 cpu_num 2", "n2 cpu_idle - 50 - - - 25", "n2 cpu_num 1"));
+}
+
 TEST(Prometheus, CountersGiveTheIdleShareOfAllCpusAndARestartIsUnknown) {
   EXPECT_THAT(Samples({CpuSeconds(0, "idle", {"100", "160", "190", "5", "65"}),
                        CpuSeconds(1, "idle", {"100", "100", "130", "5", "65"})}),
@@ -103,6 +120,12 @@ TEST(Prometheus, RatesThatAQueryHasJoinedCountOnlyWithAllTheirModes) {
       system{R"(instance="n1", mode="system")", {"0", "0"}};
   EXPECT_THAT(SamplesIn(Parsed(AsAnswer({idle, system, user}))), ElementsAre("n1 cpu_idle 75 25"));
   EXPECT_THAT(Parsed(AsAnswer({idle})).warnings, ElementsAre(HasSubstr("all its modes")));
+}
+
+TEST(Prometheus, ASumOfCountersIsNotTakenForARate) {
+  std::vector<std::string> rising(20);
+  for (std::size_t minute = 0; minute < rising.size(); ++minute) rising[minute] = fmt::to_string(90'000 + 60 * minute);
+  EXPECT_THROW(Parsed(AsAnswer({{R"(instance="n1", mode="idle")", rising}})), Error);
 }
 
 TEST(Prometheus, AGpuIsNamedByItsLabelsAndNoSliceSpeaksForIt) {

@@ -83,12 +83,12 @@ TEST_F(DataFormats, MarkdownShowsMarkupAsText) {
 }
 
 TEST(FormatNames, ComeFromOptionsAndExtensions) {
-  EXPECT_EQ(ParseOutputFormat("CSV").name, kCsvFormat.name);
+  EXPECT_EQ(ParseOutputFormat("CSV", {}).name, kCsvFormat.name);
   EXPECT_EQ(OutputFormatOfFile("a/b.md").name, kMarkdownFormat.name);
   EXPECT_EQ(OutputFormatOfFile("b.jsonl").name, kJsonLinesFormat.name);
   EXPECT_EQ(OutputFormatOfFile("/dev/stdout").name, kTerminalFormat.name);
   EXPECT_THROW(OutputFormatOfFile("b.xls"), Error);
-  EXPECT_THROW(ParseOutputFormat("yaml"), Error);
+  EXPECT_THROW(ParseOutputFormat("yaml", {"csv"}), Error);
 }
 
 }  // namespace

@@ -188,6 +188,7 @@ class BudgetCounter {
     if (status.used > 0 && status.projected_share < kFarBehindPercent && missing_days == 0)
       notes.emplace_back("far behind its pace");
     if (is_mostly_unmeasured) notes.emplace_back("mostly unmeasured");
+    if (spent.IsDoubtful()) notes.emplace_back("some nodes not seen");
     if (missing_days > 0) notes.push_back(Plural(missing_days, "day") + " without data");
     return fmt::to_string(fmt::join(notes, "; "));
   }

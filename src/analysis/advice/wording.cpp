@@ -137,9 +137,10 @@ std::string DescribeSavings(const Replay& savings) {
                                     {savings.freed_gib_hours, "GiB-hours of memory"}}) {
     if (hours >= 0.05) freed.push_back(fmt::format("{} {}", ReadableNumber(Unit::kHours, hours.value_or(0)), unit));
   }
-  return freed.empty() ? ""
-                       : fmt::format("In {} so far, that would have freed {}.",
-                                     savings.runs > 0 ? Plural(savings.runs, "run") : "the runs", ListInWords(freed));
+  return freed.empty()
+             ? ""
+             : fmt::format("Over {}, that would have freed {}.",
+                           savings.runs > 0 ? Plural(savings.runs, "past run") : "their past runs", ListInWords(freed));
 }
 
 std::string DescribeBackTest(const Replay& test) {

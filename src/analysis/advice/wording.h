@@ -8,7 +8,7 @@ namespace effarchive {
 
 // "several cores, and work for about one; far more memory than it uses"
 std::string SummariesOf(RuleSet rules);
-// "In 12 runs so far, that would have freed 120 core-hours and 900 GiB-hours of memory."
+// "Over 12 past runs, that would have freed 120 core-hours and 900 GiB-hours of memory."
 std::string DescribeSavings(const Replay& savings);
 std::string DescribeBackTest(const Replay& test);
 // What to know about the advice, or why there is none.

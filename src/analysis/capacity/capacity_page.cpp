@@ -99,7 +99,8 @@ CapacityPage DescribeCapacity(const AnalysedArchive& archive, const CapacityRequ
       std::ranges::any_of(tables[1].rows, is_unknown)
           ? "Where the capacity is unknown, ingest a listing of the nodes, or give their CPUs in the settings."
           : "Days without data and declared downtime do not count. Jobs waiting is the mean length of the queue."));
-  for (const auto& [key, title] : {std::pair("size", "Waits by size"), {"limit", "Waits by time limit"}}) {
+  for (const auto& [key, title] :
+       {std::pair("size", "Waits of the jobs that started, by size"), {"limit", "Their waits by time limit"}}) {
     Table waits = WaitTable(archive, request, FindGroupKeys(key));
     std::tie(waits.name, waits.title) = std::tuple(key, title);
     page.blocks.emplace_back(std::move(waits));

@@ -33,12 +33,20 @@ struct FindingTally {
   WorstCase worst{};
 };
 
+// A period without any job says nothing of a group, where one with other groups' jobs says that it had none.
+struct PeriodsWithJobs {
+  std::atomic<bool> current = false, previous = false;
+};
+
 // The findings of one group of jobs.
 class FindingTallies {
  public:
-  FindingTallies(const FindingsRequest& request, bool can_mend) : request_(&request), totals_(can_mend ? 1 : 0) {}
+  FindingTallies(const FindingsRequest& request, bool can_mend, PeriodsWithJobs& periods)
+      : request_(&request), periods_(&periods), totals_(can_mend ? 1 : 0) {}
 
   void Add(const Job& job, const Share& share) {
+    if (std::atomic<bool>& has_jobs = share.is_previous ? periods_->previous : periods_->current; !has_jobs)
+      has_jobs = true;
     if (!totals_.empty() && !share.is_previous) totals_.front().Add(job, share, kNeedsOfRank.sums);
     const Verdict verdict = request_->judge.VerdictOn(job);
     const Evidence& evidence = verdict.evidence;
@@ -106,6 +114,10 @@ class FindingTallies {
                                        : rule.Advice(tally.worst.evidence),
                            ToCell(NameOf(rule.kind)), ToCell(rule.summary)});
     if (!request_->compares) return row;
+    if (!periods_->previous) {
+      row.resize(row.size() + 3);
+      return row;
+    }
     const Real before = tally.previous_jobs > 0 ? tally.previous_cost_ms.Hours() : 0;
     const Cell change = cost && before > 0 ? Cell(100 * (*cost / OrNan(before) - 1)) : Cell();
     row.insert(row.end(), {tally.previous_jobs, ToCell(before), change});
@@ -118,6 +130,7 @@ class FindingTallies {
   }
 
   const FindingsRequest* request_;
+  PeriodsWithJobs* periods_;
   std::vector<Totals> totals_;         // One, or none where it is of no use: they are large.
   std::vector<FindingTally> tallies_;  // In order of rule.
 };
@@ -175,24 +188,21 @@ std::vector<Heading> FindingHeadings(const GroupKeys& keys, bool compares) {
 bool FindFindings(const FindingsRequest& request, const FindingTaker& take) {
   const Window window = request.filter.window;
   const bool can_mend = window.since != -Window::kOpen || HasKey(request.keys, GroupKey::Kind::kTime);
+  PeriodsWithJobs periods;
   Grouping groups(request.source,
                   {.keys = request.keys,
                    .window = window,
                    .fields = Judge::Fields() | (can_mend ? kNeedsOfRank.Fields() : FieldSet()),
                    .bytes_per_group = 3 * sizeof(FindingTally) + (can_mend ? sizeof(Totals) : 0),
                    .previous = request.compares},
-                  FindingTallies(request, can_mend));
-  std::atomic<bool> has_jobs = false;
-  const auto offer = [&](GroupId&& id, FindingTallies&& tallies) {
-    has_jobs = true;
-    tallies.Offer(id.cells, take);
-  };
-  groups.HandOverEarly(offer);
+                  FindingTallies(request, can_mend, periods));
+  const auto offer = [&](GroupId&& id, FindingTallies&& tallies) { tallies.Offer(id.cells, take); };
+  if (!request.compares) groups.HandOverEarly(offer);
   Filter both_periods = request.filter;
   both_periods.window = window.Joined(request.compares.value_or(window));
   request.source.Feed(both_periods, {&groups});
-  groups.ForEach(offer);
-  return has_jobs;
+  if (periods.current) groups.ForEach(offer);
+  return periods.current;
 }
 
 FindingCounts RankFindings(const FindingsRequest& request, std::string_view title, TableSink& sink) {

@@ -22,23 +22,24 @@ void AdmitRun(const PipelineRun& run, BaselineRun about, const Floors& floors, c
     return std::ranges::count(accepted, stage) + std::ranges::count(accepted, "all") > 0;
   };
 
-  std::set<std::pair<std::string, std::size_t>> restarts;
+  RunEffects effects;
   // The total's checks come last.
   for (const Check& check : CompareWithBaseline(run.footprint, baseline, floors)) {
     const bool is_of_metric = check.subject != kWholeStage;
+    if (check.is_below_first_runs) effects.drops.emplace(check.stage, FindGateMetric(check.subject));
     if (is_accepted(check.stage) && (check.outcome >= Outcome::kImproved || check.is_under_floor)) {
       for (std::size_t metric = 0; metric < kGateMetrics.size(); ++metric) {
         if (is_of_metric && metric != FindGateMetric(check.subject)) continue;
-        restarts.insert({{check.stage, metric}, {std::string(kWholeRun), metric}});
+        effects.restarts.insert({{check.stage, metric}, {std::string(kWholeRun), metric}});
       }
     } else if (check.outcome >= Outcome::kCannotTell &&
-               !(is_of_metric && restarts.contains({check.stage, FindGateMetric(check.subject)}))) {
+               !(is_of_metric && effects.restarts.contains({check.stage, FindGateMetric(check.subject)}))) {
       throw Error(fmt::format("{} would not pass, so it was not added: {} {} {}", run.name, check.stage, check.subject,
                               check.detail),
                   fmt::format("if that change is meant, add --accept '{}'", check.stage));
     }
   }
-  baseline.Add(run, std::move(about), restarts);
+  baseline.Add(run, std::move(about), effects);
 }
 
 }  // namespace effarchive

@@ -50,20 +50,20 @@ void RequireFitForBaseline(const PipelineRun& run, MetricSet metrics) {
   }
 }
 
-void Baseline::Add(const PipelineRun& run, BaselineRun about,
-                   const std::set<std::pair<std::string, std::size_t>>& restarts) {
+void Baseline::Add(const PipelineRun& run, BaselineRun about, const RunEffects& effects) {
   RequireFitForBaseline(run, metrics);
   const auto add = [&](const std::string& name, const StageFootprint& stage, StageBaseline& histories) {
     for (std::size_t i = 0; i < kGateMetrics.size(); ++i) {
       MetricHistory& history = histories[i];
       history.values.resize(runs.size() + 1);
-      if (restarts.contains({name, i})) history = {history.values, runs.size()};
+      if (effects.restarts.contains({name, i})) history = {history.values, runs.size()};
       const Real value = stage.metrics[i].value;
       // The count of jobs is always kept, since it tells which runs had the stage.
       if (!value || !(metrics[i] || kGateMetrics[i].kind == GateMetric::Kind::kJobCount)) continue;
       const double rounded = RoundForBaseline(*value, kGateMetrics[i].unit);
       history.values.back() = rounded;
-      if (history.first.size() < kFirstRunsKept) history.first.push_back(rounded);
+      const bool is_typical = history.first.empty() || !effects.drops.contains({name, i});
+      if (is_typical && history.first.size() < kFirstRunsKept) history.first.push_back(rounded);
     }
   };
   add(std::string(kWholeRun), run.footprint.total, total);

@@ -30,6 +30,13 @@ struct BaselineRun {
   std::string fingerprint;  // Empty for a run of version 1, whose place in time is not known either.
 };
 
+// What a new run means for some metrics, each named by its stage and its place.
+struct RunEffects {
+  using Figures = std::set<std::pair<std::string, std::size_t>>;
+  Figures restarts;  // They count from this run on.
+  Figures drops;     // They stay out of the first runs, whose spread they would widen, and the limit with it.
+};
+
 struct Baseline {
   StageNaming naming;
   MetricSet metrics = MetricSet().set();
@@ -37,10 +44,8 @@ struct Baseline {
   StageBaseline total;
   std::map<std::string, StageBaseline> stages;
 
-  // Throws an Error that names the run if it is empty, partly unread, unfinished, failed or unmeasured. The stages' and
-  // metrics' `restarts` count from this run on.
-  void Add(const PipelineRun& run, BaselineRun about = {},
-           const std::set<std::pair<std::string, std::size_t>>& restarts = {});
+  // Throws an Error that names the run if it is empty, partly unread, unfinished, failed or unmeasured.
+  void Add(const PipelineRun& run, BaselineRun about = {}, const RunEffects& effects = {});
   bool Has(const PipelineRun& run) const;
   // The run with this label, or at this place from 1 on, as if it had never been there.
   void Drop(std::string_view label);

@@ -34,7 +34,7 @@ std::string Headline(std::span<const Check> checks) {
            Plural(of_stages > 0 ? of_stages : std::ranges::count(checks, worst, &Check::outcome), "regression");
   if (worst == Outcome::kCannotTell) return "Cannot tell: this run cannot be judged";
   const auto is_blind = [](const Check& one) {
-    return one.outcome == Outcome::kNotMeasured && one.subject == "mem_peak_bytes";
+    return one.outcome == Outcome::kNotMeasured && one.subject.ends_with("mem_peak_bytes");
   };
   return std::ranges::any_of(checks, is_blind) ? "Passed: no regression, but memory was not measured everywhere"
                                                : "Passed: no regression";

@@ -23,7 +23,8 @@ struct Check {
 
   Real baseline, value, limit;
   std::string worst_job;
-  bool is_under_floor = false;  // It passed only because the change is smaller than the absolute floor.
+  bool is_under_floor = false;       // It passed only because the change is smaller than the absolute floor.
+  bool is_below_first_runs = false;  // By more than the tolerance.
 };
 
 inline constexpr std::string_view kWholeStage = "stage";  // The subject where a stage is new or missing.

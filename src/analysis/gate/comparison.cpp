@@ -147,6 +147,8 @@ class BaselineComparer {
       check.detail += fmt::format(", which is under the floor of {}; --tolerance {}=AMOUNT lowers that",
                                   readable(floor.absolute), metric.name);
     }
+    check.is_below_first_runs = value < first.mean - tolerance_of(first, floor.absolute);
+    AllowForUnseenJobs(measurement, check);
     return check;
   }
 
@@ -187,6 +189,24 @@ std::vector<Check> CompareWithBaseline(const Footprint& run, const Baseline& bas
   std::vector<Check> checks = BaselineComparer(run, baseline, floors).Compare();
   DropFalseImprovements(run, checks);
   return checks;
+}
+
+void AllowForUnseenJobs(const Measurement& measurement, Check& check) {
+  if (measurement.unseen_jobs.empty() || check.outcome > Outcome::kImproved) return;
+  check.outcome = Outcome::kNotMeasured;
+  check.detail += ", but not measured throughout for " + measurement.unseen_jobs.InWords();
+}
+
+std::vector<std::string> LooselyHeldFigures(const Baseline& baseline) {
+  std::vector<std::string> figures;
+  for (const auto& [name, stage] : baseline.stages) {
+    for (std::size_t i = 0; i < kGateMetrics.size(); ++i) {
+      const Expectation expected(stage[i].first);
+      if (kToleratedDeviations * expected.deviation > std::max(expected.mean, kGateMetrics[i].absolute_floor))
+        figures.push_back(fmt::format("{} {}", name, kGateMetrics[i].name));
+    }
+  }
+  return figures;
 }
 
 }  // namespace effarchive

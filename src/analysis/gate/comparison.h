@@ -12,4 +12,10 @@ namespace effarchive {
 // A stage with an Obstacle is left to Gate::Judge.
 std::vector<Check> CompareWithBaseline(const Footprint& run, const Baseline& baseline, const Floors& floors);
 
+// A figure that leaves out some jobs is neither a plain pass nor an improvement.
+void AllowForUnseenJobs(const Measurement& measurement, Check& check);
+
+// "align cpu_s", for each figure whose runs differ so much that twice their mean would pass.
+std::vector<std::string> LooselyHeldFigures(const Baseline& baseline);
+
 }  // namespace effarchive

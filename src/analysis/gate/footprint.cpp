@@ -21,6 +21,11 @@ bool MayLack(const Job& job, const GateMetric& metric) {
   return metric.kind == GateMetric::Kind::kSampledPeak && job.elapsed_s && job.elapsed_s < kSurelySampledSeconds;
 }
 
+bool HasUnmeasuredAttempt(const Job& job) {
+  return job.runs &&
+         std::ranges::any_of(RunsOf(job), [](const RunShare& run) { return run.elapsed_s > 0 && !run.cpu_ms; });
+}
+
 // Every metric is a whole number of these: milliseconds, in seconds and in hours alike.
 constexpr double kPartsOfUnit = 1000.0 * kHour;
 
@@ -31,6 +36,8 @@ void SetValue(const GateMetric& metric, Measurement& measurement) {
 
 void AddToMeasurement(const Job& job, const GateMetric& metric, Measurement& measurement) {
   const Real value = metric.read(job);
+  const bool is_of_usage = metric.kind == GateMetric::Kind::kSampledPeak || metric.name == "cpu_s";
+  if (is_of_usage && (value ? HasUnmeasuredAttempt(job) : job.elapsed_s > 0)) measurement.unseen_jobs.Add(job);
   if (!value) {
     if (!MayLack(job, metric)) measurement.lacking_jobs.Add(job);
     return;
@@ -132,6 +139,7 @@ void StageFootprint::operator+=(const StageFootprint& other) {
     metrics[i].exact += other.metrics[i].exact;
     metrics[i].users.Add(other.metrics[i].users);
     metrics[i].lacking_jobs.Add(other.metrics[i].lacking_jobs);
+    metrics[i].unseen_jobs.Add(other.metrics[i].unseen_jobs);
   }
   for (std::size_t i = 0; i < requirements.size(); ++i) {
     const Compliance& theirs = other.requirements[i];

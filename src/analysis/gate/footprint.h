@@ -57,6 +57,7 @@ struct Measurement {
   Real value;             // Over the jobs that have it.
   SomeJobs users;         // Those that used any, scored by how much.
   SomeJobs lacking_jobs;  // They should have it, and do not.
+  SomeJobs unseen_jobs;   // They lack it for a good reason, or one of their attempts does. So `value` may be too low.
   Sum exact;              // What `value` is made of, so that the order of adding leaves no trace.
 };
 

@@ -63,6 +63,7 @@ Check CheckMaximum(const Footprint& run, const Maximum& maximum) {
   check.detail = fmt::format("{} is {} the maximum of {}", ReadableNumber(metric.unit, measurement.value.value_or(0)),
                              is_exceeded ? "over" : "within", ReadableNumber(metric.unit, maximum.value));
   if (is_exceeded && !check.worst_job.empty()) check.detail += "; the worst job is " + check.worst_job;
+  AllowForUnseenJobs(measurement, check);
   return check;
 }
 

@@ -53,6 +53,7 @@ void JudgeOutcome(const Group& later, const RankingSettings& settings, FollowUp&
   result.jobs = later.totals.jobs;
   result.held_hours = later.totals["judged_held_ms"].Hours();
   result.wasted_hours = later.WastedHours();
+  result.explained_share = later.ExplainedShare();
   result.outcome = later.HasJobs() ? FollowUp::Outcome::kUnmeasured : FollowUp::Outcome::kStopped;
   if (!later.HasJobs()) result.won_back_hours = 0;
   if (!later.ExplainedShare() || later.JudgedShare() < 50) return;
@@ -130,6 +131,7 @@ Table FollowUpTable(std::span<const FollowUp> results, Zone zone) {
                {"jobs_after", "Jobs after", kCount, kNone, 2},
                {"wasted_hours_after", "Wasted after", kHours, kNone, 1},
                {"wasted_share_after", "Share after", kPercent},
+               {"explained_share_after", "With a cause", kPercent},
                {"won_back_hours", "Won back core-h", kHours}}};
   for (const FollowUp& one : results) {
     const LoggedWorkload& before = one.before;
@@ -139,7 +141,7 @@ Table FollowUpTable(std::span<const FollowUp> results, Zone zone) {
         {before.user, ToCell(before.workload), before.day, kOutcomeNames.at(static_cast<std::size_t>(one.outcome)),
          ToCell(before.findings), before.jobs, before.wasted_hours, ShareWasted(before.wasted_hours, before.held_hours),
          is_followed ? days.first : Cell(), is_followed ? days.last : Cell(), one.jobs, ToCell(one.wasted_hours),
-         ShareWasted(one.wasted_hours, one.held_hours), ToCell(one.won_back_hours)});
+         ShareWasted(one.wasted_hours, one.held_hours), ToCell(one.explained_share), ToCell(one.won_back_hours)});
   }
   if (results.size() < 2) return table;
   table.total.resize(table.headings.size(), "");

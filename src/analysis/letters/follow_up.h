@@ -18,7 +18,7 @@ struct FollowUp {
   Outcome outcome = Outcome::kTooEarly;
   // Of the jobs that started in `after`.
   std::int64_t jobs = 0;
-  Real held_hours, wasted_hours;
+  Real held_hours, wasted_hours, explained_share;
   // What the work that they did would have wasted in the old way, less what it did waste.
   Real won_back_hours;
 };

@@ -79,7 +79,7 @@ Command AdviseCommand() {
                               StageOption()}},
                             FilterOptions(),
                             LiveSourceOptions(),
-                            OutputOptions()},
+                            OutputOptions({kPipelineFormats.begin(), kPipelineFormats.end()})},
           .run = RunAdvise,
           .details = AdviseDetails};
 }

@@ -2,8 +2,10 @@
 
 #include "analysis/gate/admission.h"
 #include "analysis/gate/baseline_file.h"
+#include "analysis/gate/comparison.h"
 #include "base/quantity.h"
 #include "base/strings.h"
+#include "base/unicode.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/run_options.h"
@@ -73,6 +75,8 @@ ExitStatus RunBaseline(const Arguments& arguments) {
   Tell(fmt::format("Recorded {} over {}.", Plural(std::ssize(baseline.stages), "stage"),
                    Plural(std::ssize(baseline.runs), "run")));
   WarnOfUnmeasured(baseline);
+  if (const std::vector<std::string> loose = LooselyHeldFigures(baseline); !loose.empty())
+    Warn("the runs differ so much that twice their mean would pass in " + Shorten(ListInWords(loose), 200));
   if (baseline.runs.size() < kRunsToSeeSpread)
     Tell("note", "so few runs say little about the noise; five are better, and --add adds more");
   return kDone;

@@ -14,7 +14,8 @@ ExitStatus RunCapacity(const Arguments& arguments) {
       arguments.Has("by") ? FindGroupKeys(arguments.Get("by").value_or("")) : UsualCapacityKeys(reader.site());
   const bool is_of_waits =
       std::ranges::any_of(keys, [](const GroupKey* key) { return !key->period && !key->labels.empty(); });
-  const std::string title = reader.TitleFor(destination.format, is_of_waits ? "Waits" : "Capacity");
+  const std::string title =
+      reader.TitleFor(destination.format, is_of_waits ? "Waits of the jobs that started" : "Capacity");
   bool is_empty = false;
   if (is_of_waits || destination.format.IsForPrograms()) {
     Table table = is_of_waits ? WaitTable(reader, request, keys) : MeasureCapacity(reader, request, {&keys, 1}).front();

@@ -40,6 +40,7 @@ ExitStatus RunFindings(const Arguments& arguments) {
       is_for_terminal ? MakeFindingsPage(request, title, page) : RankFindings(request, title, *OpenTable(destination));
   if (is_for_terminal) WriteDocument(page, destination);
 
+  if (request.compares) reader.WarnOfMissingDays(*request.compares);
   reader.TellCaveats(!has_jobs);
   if (has_jobs && found == 0) Tell("note", "no rule fires; a rule is silent where its evidence was not measured");
   if (found > shown && !arguments.Has("top")) {

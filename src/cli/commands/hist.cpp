@@ -84,7 +84,7 @@ Command HistCommand() {
                               {"top", "N", "only the N largest groups (default: 12, and all for CSV and JSON)"}}},
                             FilterOptions(),
                             SourceOptions(),
-                            OutputOptions()},
+                            OutputOptions({"svg"})},
           .run = RunHist,
           .details = [] {
             return std::string("`effarchive jobs --help` lists the columns. --format svg draws the charts.\n");

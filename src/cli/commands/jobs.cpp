@@ -83,7 +83,7 @@ Command JobsCommand() {
                               {"gpu", "", "under each job, its measured nodes and their GPUs", 'g'}}},
                             FilterOptions(),
                             LiveSourceOptions(),
-                            OutputOptions()},
+                            OutputOptions({"jobid", "path"})},
           .run = RunJobs,
           .details = JobsDetails};
 }

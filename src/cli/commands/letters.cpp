@@ -12,6 +12,7 @@
 #include "cli/job_reader.h"
 #include "cli/letter_files.h"
 #include "cli/options.h"
+#include "query/scan/data_days.h"
 #include "reports/output.h"
 #include "reports/text/mail.h"
 
@@ -41,6 +42,8 @@ class LetterDesk {
     // Last, so that a failure leaves no one logged without a letter.
     if (!drafts.empty()) OpenTable({kCsvFormat, folder_ / kLetterLog})->Write(log_.sheet);
     Tell(fmt::format("Drafted {} in {}, and sent nothing.", Plural(std::ssize(drafts), "letter"), folder_.native()));
+    if (drafts.empty() && paused_ == 0 && !DaysWithData(reader_.source, filter).empty())
+      Tell("note", "no one has enough waste with a known cause; `effarchive report --fair --by user` says why");
     if (paused_ > 0) {
       Tell("note",
            fmt::format("passed over {} that had a letter about this period, or in the last {}; {} says when",
@@ -123,12 +126,13 @@ ExitStatus RunLetters(const Arguments& arguments) {
   if (folder.empty() || folder == "-")
     throw Error("-o names the folder for the letters and their log", "try -o letters/");
   const JobReader reader(arguments);
-  if (arguments.Has("follow-up")) {
+  const bool follows_up = arguments.Has("follow-up");
+  if (follows_up) {
     ShowFollowUp(arguments, reader, folder);
   } else {
     LetterDesk(reader, folder).Draft(arguments.GetCount("top").value_or(SIZE_MAX));
   }
-  reader.TellCaveats(/*is_empty=*/false);
+  reader.TellCaveats(/*is_empty=*/!follows_up && DaysWithData(reader.source, reader.filter).empty());
   return kDone;
 }
 

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <ctime>
-
 #include "analysis/ranking/report_chart.h"
 #include "base/quantity.h"
 #include "base/strings.h"
@@ -13,21 +11,9 @@
 #include "cli/job_reader.h"
 #include "cli/options.h"
 #include "parsers/registry.h"
-#include "query/scan/data_days.h"
 
 namespace effarchive {
 namespace {
-
-void WarnOfMissingDays(const JobSource& source, Window window) {
-  Zone zone = source.zone();
-  if (window.since == -Window::kOpen || window.Seconds() == 0) return;
-  Filter everything;
-  everything.window = window;
-  const std::int64_t missing = CountDays(DaysWithout(DaysWithData(source, everything), DaysOf(window, zone)));
-  if (missing == 0) return;
-  Warn(fmt::format("{} has {} without data, which the changes do not allow for", DescribeWindow(window, zone),
-                   Plural(missing, "day")));
-}
 
 Report DrawReport(const JobReader& reader, ReportRequest request, const Destination& destination) {
   TableCollector rows;
@@ -58,10 +44,7 @@ ExitStatus RunReport(const Arguments& arguments) {
   const bool is_drawn = destination.format.IsPage() || !destination.format.open_table;
   const Report report = is_drawn ? DrawReport(reader, request, destination)
                                  : WriteReport(reader, reader.filter, request, *OpenTable(destination));
-  if (request.compares) {
-    for (const Window window : {*request.compares, reader.filter.window.Within({.until = std::time(nullptr)})})
-      WarnOfMissingDays(reader.source, window);
-  }
+  if (request.compares) reader.WarnOfMissingDays(*request.compares);
 
   reader.TellCaveats(!report.has_jobs, HasKey(request.keys, GroupKey::Kind::kTime));
   if (report.is_fair) reader.WarnOfUnknownNames();
@@ -117,7 +100,7 @@ Command ReportCommand() {
                           StageOption()}},
                         FilterOptions(),
                         SourceOptions(),
-                        OutputOptions()},
+                        OutputOptions({"svg"})},
       .run = RunReport,
       .details = ReportDetails};
 }

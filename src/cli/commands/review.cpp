@@ -121,8 +121,10 @@ ExitStatus RunReview(const Arguments& arguments) {
   const ReviewRequest request = RequestOf(arguments, reader);
   reader.WarnOfUnknownNames();
   if (arguments.Has("usage")) {
-    if (arguments.Has("per-account"))
-      throw Error("a usage report names no account", "leave out --usage, or --per-account");
+    for (const std::string_view option : {"per-account", "budgets", "letters"}) {
+      if (arguments.Has(option))
+        throw Error("a usage report names no account and no user", fmt::format("leave out --usage, or --{}", option));
+    }
     WriteSitesPack(UsageReport(reader, request, UsageKeysOf(reader)), folder, "usage.xlsx", "usage.html");
     return kDone;
   }
