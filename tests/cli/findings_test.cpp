@@ -29,6 +29,11 @@ TEST_F(Findings, AJobsPageOpensWithItsVerdictAndItsLines) {
   EXPECT_THAT(Out("effarchive job 1 --format json"), HasSubstr("\"wasted_hours\": 15"));
 }
 
+TEST_F(Findings, AJobsPageSaysWhyItHeldMoreThanItsCores) {
+  EXPECT_THAT(Out("effarchive job 481941 --read sample-data/sacct"),
+              HasSubstr("Its memory kept 21 cores from others, where it had 16, by an estimate"));
+}
+
 TEST_F(Findings, WhatIsNotKnownIsNotTakenForIdle) {
   Out("effarchive ingest " + Write("dump", "JobID|JobName|State|AllocCPUS\n1|jupyter|TIMEOUT|4\n"));
   EXPECT_THAT(Out("effarchive job 1"), HasSubstr("It is not known what this job held. Its work was lost"));

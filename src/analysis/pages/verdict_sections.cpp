@@ -96,6 +96,11 @@ Cell CellOf(double figure) { return std::isnan(figure) ? Cell() : Cell(figure); 
 std::vector<Section> VerdictSections(const Job& job, const AnalysedArchive& archive, bool is_for_programs) {
   const Verdict verdict = archive.judge().VerdictOn(job);
   std::vector<Section> sections{{"verdict", "", {Paragraph{VerdictInWords(job, verdict)}}}};
+  if (const InCores& held = verdict.evidence.held; job.elapsed_s > 0 && held.Largest() > held.cpus + 1) {
+    sections.front().blocks.emplace_back(Note(fmt::format(
+        "Its {} kept {:.0f} cores from others, where it had {:.0f}{}.", held.gpus >= held.Largest() ? "GPUs" : "memory",
+        held.Largest(), held.cpus, verdict.worth.is_estimate ? ", by an estimate of the nodes' size" : "")));
+  }
   if (is_for_programs) {
     Facts figures;
     for (const JobColumn* column : FindJobColumns("held_hours,wasted_hours,wasted_gpu_hours,wasted_cost"))
