@@ -4,6 +4,11 @@ include(GoogleTest)
 
 add_compile_options(-O0)  # Optimising the tests' own code takes longer than it saves.
 
+set(rapidcheck_options "seed=1")
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  string(APPEND rapidcheck_options " max_success=20")  # Each case takes some thirty times as long there.
+endif()
+
 # add_suite(FOLDER library...) makes the program FOLDER_test of the sources in a folder.
 function(add_suite folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
@@ -11,7 +16,7 @@ function(add_suite folder)
   target_include_directories(${folder}_test PRIVATE .)
   target_compile_definitions(${folder}_test PRIVATE EFFARCHIVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${folder}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main rapidcheck)
-  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=${rapidcheck_options}")
 endfunction()
 
 add_suite(model model TBB::tbb)

@@ -17,7 +17,8 @@ NodeShare NodeShareOf(const Arguments& arguments) {
   NodeShare share;
   if (const auto id = arguments.Get("job")) {
     JobReader reader(arguments, {.can_ask = true, .ids = {*id}});
-    const Job job = reader.FindJob(*id).job;
+    const JobDetail detail = reader.FindJob(*id);
+    const Job& job = detail.job;
     const Number nodes = job.nodes.IfPositive().Or(1);
     share = {(job.cpus / nodes).IfPositive(), job.mem_alloc_bytes / nodes, job.user.str()};
   }
