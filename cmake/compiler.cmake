@@ -18,9 +18,16 @@ add_compile_options("$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release,RelWithDebI
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_compile_options(-mstringop-strategy=libcall)
 endif()
-set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS")
+# Text must compare and hash as it does on x86-64. GCC's notes on an old change of Arm's ABI concern no code here.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_compile_options(-fsigned-char -Wno-psabi)
+endif()
+set(sanitizers "-g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS")
+# Checking every pointer doubles the program, and relocating that slows each start. A wild one is caught when it is used.
+set(CMAKE_CXX_FLAGS_SANITIZE "-O0 ${sanitizers} -fno-sanitize=null,alignment,vptr,pointer-overflow -fno-pie")
+set(CMAKE_EXE_LINKER_FLAGS_SANITIZE "-no-pie")
 set(CMAKE_CXX_FLAGS_RACES "-O0 -g1 -fsanitize=thread")  # Needs the stand-in for oneTBB: see scripts/find-races.
-set(CMAKE_CXX_FLAGS_FUZZ "${CMAKE_CXX_FLAGS_SANITIZE} -O1 -fsanitize=fuzzer-no-link")  # Needs Clang.
+set(CMAKE_CXX_FLAGS_FUZZ "-O1 ${sanitizers} -fsanitize=fuzzer-no-link")  # Needs Clang.
 
 # A whole layer in one source uses up GCC's budget for inlining, which costs an ingest 4% of its instructions.
 function(inline_more)

@@ -106,9 +106,9 @@ TEST(JobLog, AFileOfManySummariesIsReadWhole) {
 
 // The states of the jobs, not of the steps.
 std::vector<State> StatesAfter(std::initializer_list<std::string_view> messages) {
-  const Parsed parsed(
-      fmt::format(" 50%|##| 2/4slurmstepd-n1: error: {}\n", fmt::join(messages, "\nslurmstepd: error: ")),
-      {.path = "slurm-5.out"});
+  const Parsed parsed(fmt::format(" 50%|##| 2/4slurmstepd-n1: error: {}\n",
+                                  fmt::join(messages.begin(), messages.end(), "\nslurmstepd: error: ")),
+                      {.path = "slurm-5.out"});
   std::vector<State> states;
   for (const Record& record : parsed.records) {
     if (record.source == Source::kKillMessage && !record.IsStep()) states.push_back(record.state);
