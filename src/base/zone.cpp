@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <fstream>
 
 #include "base/error.h"
 #include "base/strings.h"
@@ -51,6 +52,20 @@ std::shared_ptr<const Posix::time_zone> ReadPosixZone(const std::string& name) {
   }
 }
 
+// A zone's file lists its changes until 2037 or, if it is slim, only until they become regular. Its last line is the
+// POSIX rule for the rest, which the library passes over.
+std::string LastingRuleOf(const std::string& name) {
+  std::ifstream file("/usr/share/zoneinfo/" + name);
+  std::string last;
+  for (std::string line; std::getline(file, line);) last = line;
+  return Contains(last, ",M") ? last : "";
+}
+
+bool IsAfterListedChanges(const date::sys_info& period) {
+  return period.end > date::sys_days(date::year(9999) / 1 / 1);
+}
+bool IsAfterListedChanges(const date::local_info& info) { return IsAfterListedChanges(info.first); }
+
 date::local_seconds OnClock(std::int64_t wall) { return date::local_seconds(std::chrono::seconds(wall)); }
 
 }  // namespace
@@ -77,18 +92,25 @@ Zone Zone::OfSystem() {
 void Zone::Load() {
   try {
     named_rules_ = date::locate_zone(name_);
-    return;
   } catch (const std::runtime_error&) {
     posix_rules_ = InvitesWrongSign(name_) ? nullptr : ReadPosixZone(name_);
   }
-  if (posix_rules_) return;
+  if (const std::string rule = named_rules_ ? LastingRuleOf(name_) : ""; !rule.empty()) {
+    posix_rules_ = ReadPosixZone(rule);
+    if (!posix_rules_ && IsAfterListedChanges(named_rules_->get_info(std::chrono::system_clock::now())))
+      throw Error(fmt::format("cannot read the rule '{}' of the time zone {}", rule, name_),
+                  "build effarchive with the header date/ptz.h, or use UTC");
+  }
+  if (named_rules_ || posix_rules_) return;
   throw Error(
       fmt::format("unknown time zone '{}'{}", name_, is_from_variable_ ? " in the environment variable TZ" : ""),
       "name a zone such as Europe/Oslo, America/Denver or UTC");
 }
 
 auto Zone::InfoAt(auto moment) const {
-  return named_rules_ ? named_rules_->get_info(moment) : posix_rules_->get_info(moment);
+  if (!named_rules_) return posix_rules_->get_info(moment);
+  auto listed = named_rules_->get_info(moment);
+  return posix_rules_ && IsAfterListedChanges(listed) ? posix_rules_->get_info(moment) : listed;
 }
 
 void Zone::LookUp(std::int64_t epoch) {

@@ -55,6 +55,15 @@ TEST(Zone, ARepeatedHourIsReadAsItsFirst) {
   EXPECT_THROW(Zone("Europe/Atlantis").Check(), Error);
 }
 
+TEST(Zone, SummerTimeGoesOnAfterTheChangesThatItsFileLists) {
+  Zone oslo("Europe/Oslo");
+  for (const auto& [month, hours] : {std::pair(7, 2), {12, 1}}) {
+    const std::int64_t day = *StartOfDay(2045, month, 1);
+    EXPECT_EQ(oslo.ToWall(day), day + hours * kHour);
+    EXPECT_EQ(oslo.ToEpoch(day), day - hours * kHour);
+  }
+}
+
 TEST(Quantity, ReadsWell) {
   EXPECT_EQ(Plural(1200, "job"), "1,200 jobs");
   EXPECT_EQ(FormatDuration(93784), "1-02:03:04");

@@ -61,6 +61,8 @@ class SqlSession {
     }
     if (Consume(message, "no such table: ")) return UnknownName("table", message, tables);
     if (std::string_view name = message; Consume(name, "no such column: ")) {
+      if (Consume(name, "\""))
+        name = name.substr(0, name.find('"'));  // Later versions of SQLite go on with a question.
       name.remove_prefix(name.rfind('.') + 1);
       if (std::ranges::count(columns, name) == 0) return UnknownName("column", name, columns);
     }
