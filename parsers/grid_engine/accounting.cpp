@@ -2,23 +2,24 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/strings.h"
 #include "parsers/grid_engine/formats.h"
 #include "parsers/grid_engine/row.h"
 #include "parsers/text/cells.h"
 #include "parsers/text/lines.h"
+#include "parsers/text/scan.h"
 #include "parsers/text/splitters.h"
 
 namespace effarchive {
 namespace {
 
 constexpr std::size_t kFewestGridFields = 43;  // Before version 6.2.
+constexpr std::size_t kMostGridFields = 256;   // Further colons are those of the command, which is not read.
 
 bool HasGridFields(std::string_view line) {
-  constexpr std::size_t kShortest = 2 * kFewestGridFields;
-  return line.size() >= kShortest && !line.starts_with('{') &&
-         static_cast<std::size_t>(std::ranges::count(line, ':')) + 1 >= kFewestGridFields;
+  return !line.starts_with('{') && CountItems(line, ':') >= kFewestGridFields;
 }
 
 bool IsGridRecord(std::string_view line) {
@@ -38,7 +39,7 @@ bool IsParallelTaskId(std::string_view cell) {
 }
 
 // The fields are numbered as in accounting(5).
-std::optional<GridRow> SplitGridRecord(const Cells& cells) {
+std::optional<GridRow> SplitGridRecord(std::span<const std::string_view> cells) {
   const auto field = [&](std::size_t number) {
     return number <= cells.size() ? cells[number - 1] : std::string_view();
   };
@@ -74,13 +75,16 @@ std::optional<GridRow> SplitGridRecord(const Cells& cells) {
 
 void ReadGridAccounting(std::string_view text, const ParseOptions& options, RecordSink& sink) {
   GridRowReader reader(options, sink);
-  Cells cells;
+  std::array<std::string_view, kMostGridFields> cells;
   for (const bool is_unterminated = !text.ends_with('\n'); !text.empty();) {
     const std::string_view line = TakeLine(text);
     if (IsGridComment(line)) continue;
-    SplitCells(line, ":", cells);
-    if (is_unterminated && text.empty()) cells.pop_back();  // It may have been cut.
-    if (const std::optional<GridRow> row = SplitGridRecord(cells)) {
+    std::size_t count = 0;
+    ForEachItem(line, ':', [&](std::string_view cell) {
+      if (count < cells.size()) cells[count++] = cell;
+    });
+    if (is_unterminated && text.empty()) --count;  // It may have been cut.
+    if (const std::optional<GridRow> row = SplitGridRecord(std::span(cells).first(count))) {
       reader.Read(*row, line);
     } else {
       sink.Reject(line, "a record of Grid Engine's should have at least 43 fields between colons; it may be cut short");

@@ -80,9 +80,11 @@ Number ParseGridLimit(std::string_view text) {
 
 // A suffix in lower case is a power of 1000.
 Number ParseGridSize(std::string_view text) {
-  const std::size_t power = text.empty() ? std::string_view::npos : std::string_view("kmgt").find(text.back());
+  if (text.empty()) return {};
   if (const Number bytes = ParseInteger(text)) return bytes;
-  if (power == std::string_view::npos) return WholeAmount(ParseReal(text)).Or(ParseSize(text));
+  if (!IsLetter(text.back())) return WholeAmount(ParseReal(text));
+  const std::size_t power = std::string_view("kmgt").find(text.back());
+  if (power == std::string_view::npos) return ParseSize(text);
   return WholeAmount(OrNan(ParseReal(text.substr(0, text.size() - 1))) * std::pow(1000, power + 1));
 }
 
@@ -228,28 +230,41 @@ void GridRowReader::ReadRun(const GridRow& row, Record& job) {
   ReadRequest(row, address_space, job);
 }
 
-void GridRowReader::ReadRequest(const GridRow& row, Number address_space, Record& job) {
+GridRowReader::Request GridRowReader::ParseRequest(const GridRow& row) {
+  Request request;
   const auto* memory = kGridMemoryResources.end();
   std::string_view gpu_resource;
   ForEachGridRequest(row.options, [&](std::string_view name, std::string_view value) {
-    if (name == "h_rt") job.time_limit_s = ParseGridLimit(value);
-    if (const auto* resource = std::find(kGridMemoryResources.begin(), memory, name);
-        resource != memory && ParseGridSize(value) > 0) {
+    if (name == "h_rt") request.time_limit_s = ParseGridLimit(value);
+    const auto* resource = std::find(kGridMemoryResources.begin(), memory, name);
+    if (resource != memory && ParseGridSize(value) > 0) {
       memory = resource;
-      job.req_mem_bytes = ParseGridSize(value);
-      job.req_mem_scope = site_.memory_scope;
+      request.mem_bytes = ParseGridSize(value);
     }
     if ((name == "gpu" || name == "gpus" || name == "ngpus") && ParseInteger(value) > 0) {
       gpu_resource = name;
-      job.gpus = ParseInteger(value);
+      request.gpus = ParseInteger(value);
     }
   });
-  names_.clear();
-  if (!IsUnsetInGrid(row.environment)) names_.append("pe=").append(row.environment).append(",");
-  if (job.req_mem_bytes) names_.append("mem=").append(*memory).append(",");
-  if (job.gpus) names_.append("gpu=").append(gpu_resource);
-  job.request_names = texts_.Intern(WithoutTrailing(names_, ","));
-  if (memory == kGridMemoryResources.begin())
+  std::string names;
+  if (!IsUnsetInGrid(row.environment)) names.append("pe=").append(row.environment).append(",");
+  if (request.mem_bytes) names.append("mem=").append(*memory).append(",");
+  if (request.gpus) names.append("gpu=").append(gpu_resource);
+  request.names = texts_.Intern(WithoutTrailing(names, ","));
+  request.limits_address_space = memory == kGridMemoryResources.begin();
+  return request;
+}
+
+void GridRowReader::ReadRequest(const GridRow& row, Number address_space, Record& job) {
+  const auto [known, is_new] = requests_.try_emplace(MixHashes(Hash(row.options), Hash(row.environment)));
+  if (is_new) known.value() = ParseRequest(row);
+  const Request& request = known->second;
+  job.time_limit_s = request.time_limit_s;
+  job.req_mem_bytes = request.mem_bytes;
+  if (request.mem_bytes) job.req_mem_scope = site_.memory_scope;
+  job.gpus = request.gpus;
+  job.request_names = request.names;
+  if (request.limits_address_space)
     job.notes = WithNote(job.notes, note::kAddressSpace, address_space.IfPositive(), texts_);
 }
 

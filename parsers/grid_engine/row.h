@@ -1,7 +1,8 @@
 // One record of Grid Engine's accounting, whichever format it came in.
 #pragma once
 
-#include <string>
+#include <tsl/robin_map.h>
+
 #include <string_view>
 
 #include "base/stamps.h"
@@ -30,6 +31,13 @@ class GridRowReader {
   void Read(const GridRow& row, std::string_view where);
 
  private:
+  struct Request {
+    Number time_limit_s, mem_bytes, gpus;
+    Text names;
+    bool limits_address_space = false;
+  };
+
+  Request ParseRequest(const GridRow& row);
   Number Required(std::string_view name, Number value);
   Number Checked(std::string_view name, std::string_view text, Number value);
   Number Stamp(std::string_view name, std::string_view text);
@@ -42,7 +50,7 @@ class GridRowReader {
   RecordSink& sink_;
   TextPool& texts_;
   std::string_view fault_;
-  std::string names_;
+  tsl::robin_map<std::uint64_t, Request> requests_;  // By a hash of their text: most jobs repeat another's.
 };
 
 }  // namespace effarchive

@@ -8,17 +8,6 @@
 namespace effarchive {
 namespace {
 
-[[gnu::always_inline]] inline void ForEachUsageItem(std::string_view list, auto visit) {
-  std::size_t start = 0;
-  for (std::size_t block = 0; block <= list.size(); block += 64) {
-    for (std::uint64_t ends = FindItemEnds(list, block, ','); ends != 0; ends &= ends - 1) {
-      const std::size_t end = block + std::countr_zero(ends);
-      visit(std::string_view(list.data() + start, end - start));
-      start = end + 1;
-    }
-  }
-}
-
 [[gnu::always_inline]] inline bool ReadUsedSize(std::string_view text, Number& bytes) {
   bytes = QuickSize(text);
   return bytes || ReadTresValue(text, ParseSize, bytes);
@@ -28,7 +17,7 @@ namespace {
 
 bool ReadUsageIn(std::string_view list, Record& record) {
   bool is_valid = true;
-  ForEachUsageItem(list, [&](std::string_view item) {
+  ForEachItem(list, ',', [&](std::string_view item) {
     if (Consume(item, "cpu=")) {
       record.sum_cpu_ms = QuickDurationMs(item);
       is_valid &= record.sum_cpu_ms || ReadTresValue(item, ParseDurationMs, record.sum_cpu_ms);
@@ -49,7 +38,7 @@ bool ReadUsageIn(std::string_view list, Record& record) {
 
 bool ReadUsageOut(std::string_view list, Record& record) {
   bool is_valid = true;
-  ForEachUsageItem(list, [&](std::string_view item) {
+  ForEachItem(list, ',', [&](std::string_view item) {
     if (Consume(item, "fs/disk=")) is_valid &= ReadUsedSize(item, record.sum_write_bytes);
   });
   return is_valid;

@@ -2,6 +2,7 @@
 // They may read kPiecePadding bytes past the end of their text.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -22,6 +23,24 @@ CellCount SplitOutsideQuotes(std::string_view line, char delimiter, std::size_t 
 
 // A bit for each of the 64 places from `from` on that has the separator, or is the end of the list.
 std::uint64_t FindItemEnds(std::string_view list, std::size_t from, char separator);
+
+[[gnu::always_inline]] inline void ForEachItem(std::string_view list, char separator, auto visit) {
+  std::size_t start = 0;
+  for (std::size_t block = 0; block <= list.size(); block += 64) {
+    for (std::uint64_t ends = FindItemEnds(list, block, separator); ends != 0; ends &= ends - 1) {
+      const std::size_t end = block + std::countr_zero(ends);
+      visit(std::string_view(list.data() + start, end - start));
+      start = end + 1;
+    }
+  }
+}
+
+inline std::size_t CountItems(std::string_view list, char separator) {
+  std::size_t count = 0;
+  for (std::size_t block = 0; block <= list.size(); block += 64)
+    count += std::popcount(FindItemEnds(list, block, separator));
+  return count;
+}
 
 // The start of the first line after the first that does not plainly start with an id and then `delimiter`, as `71|`,
 // `71_4|` and `71.batch|` do; the text's size if there is none.

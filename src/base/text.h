@@ -57,7 +57,7 @@ class TextPool {
   // The pool's one copy of `text`.
   Text Intern(std::string_view text);
   Text Intern(Text foreign);
-  // A new copy, for callers who know that their strings are distinct.
+  // A new copy, for strings that seldom repeat. Their ordinals then differ even if they do.
   Text Store(std::string_view text);
 
   // Spares the pool from growing step by step to so many more texts.

@@ -9,7 +9,7 @@ namespace effarchive {
 std::string_view FindNote(Text notes, std::string_view name) {
   for (std::string_view rest = notes.view(); !rest.empty();) {
     std::string_view line = TakeUntil(rest, '\n');
-    if (TakeUntil(line, '=') == name) return line;
+    if (line.size() > name.size() && line[name.size()] == '=' && Consume(line, name)) return line.substr(1);
   }
   return {};
 }
@@ -19,11 +19,14 @@ Number FindNumberNote(Text notes, std::string_view name) {
 }
 
 Text WithNote(Text notes, std::string_view name, std::string_view value, TextPool& texts) {
-  return value.empty() ? notes : texts.Intern(fmt::format("{}{}={}\n", notes.view(), name, value));
+  if (value.empty()) return notes;
+  fmt::memory_buffer text;
+  for (const std::string_view part : {notes.view(), name, {"="}, value, {"\n"}}) text.append(part);
+  return texts.Store({text.data(), text.size()});
 }
 
 Text WithNote(Text notes, std::string_view name, Number value, TextPool& texts) {
-  return value ? WithNote(notes, name, fmt::to_string(*value), texts) : notes;
+  return value ? WithNote(notes, name, fmt::format_int(*value).c_str(), texts) : notes;
 }
 
 }  // namespace effarchive

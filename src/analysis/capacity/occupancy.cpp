@@ -10,7 +10,7 @@ namespace {
 constexpr double kPartsOfAmount = 1e6;
 
 // What a job holds and uses at any moment of a run. One that was suspended is spread over all its time.
-Occupancy OccupancyOfRun(const Job& job, const Totals& whole, const RunShare& run, double seconds) {
+Occupancy OccupancyOfRun(const Job& job, const RunShare& run, double seconds) {
   using enum Occupancy::Amount;
   const std::array held{OrNan(run.core_s) / seconds, OrNan(job.mem_alloc_bytes, kGiB) * OrNan(run.elapsed_s) / seconds,
                         OrNan(run.gpu_s) / seconds};
@@ -21,8 +21,12 @@ Occupancy OccupancyOfRun(const Job& job, const Totals& whole, const RunShare& ru
     amounts.values.at(Occupancy::PlaceOf(i, kMeasured)) = percents.at(i) ? held.at(i) : 0;
     amounts.values.at(Occupancy::PlaceOf(i, kUsed)) = held.at(i) * percents.at(i).value_or(0) / 100;
   }
-  amounts.values[Occupancy::kJudged] = held[0] * OrNan(whole.PercentOf("judged_held_ms", "core_ms")) / 100;
-  amounts.values[Occupancy::kWasted] = held[0] * OrNan(whole.PercentOf("wasted_ms", "core_ms")) / 100;
+  const auto part_of_cores = [&, whole = WholeOf(job)](MeasureId measure) {
+    const auto hours = [&](MeasureId one) { return OrNan(kMeasures.at(one.index).of(job, whole).Hours()); };
+    return held[0] * hours(measure) / hours("core_ms");
+  };
+  amounts.values[Occupancy::kJudged] = part_of_cores("judged_held_ms");
+  amounts.values[Occupancy::kWasted] = part_of_cores("wasted_ms");
   return amounts;
 }
 
@@ -80,12 +84,9 @@ OccupancyTimelines TraceOccupancy(const AnalysedArchive& archive, Window period,
   };
   scan(period, FieldsOf(kOfWaste) | accounting::kOfCpu | accounting::kOfMemory | &Job::gpu_eff_milli,
        [&](const Job& job, OccupancyTimeline& timeline) {
-         Totals whole;
-         whole.Add(job, WholeOf(job), kOfWaste);
          for (const RunShare& run : RunsOf(job)) {
            if (run.start && run.end > run.start)
-             timeline.Add(period.Within({*run.start, *run.end}),
-                          OccupancyOfRun(job, whole, run, OrNan(run.end - run.start)));
+             timeline.Add(period.Within({*run.start, *run.end}), OccupancyOfRun(job, run, OrNan(run.end - run.start)));
          }
        });
   scan({.since = period.since}, {&Job::wait_s, &Job::cpus, &Job::gpus},
