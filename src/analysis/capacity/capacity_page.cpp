@@ -4,6 +4,7 @@
 
 #include "analysis/ranking/report.h"
 #include "analysis/ranking/tables.h"
+#include "base/parallel.h"
 #include "base/stamps.h"
 #include "query/scan/sorting.h"
 
@@ -86,10 +87,17 @@ Table WaitTable(const AnalysedArchive& archive, const CapacityRequest& request, 
 }
 
 CapacityPage DescribeCapacity(const AnalysedArchive& archive, const CapacityRequest& request, const GroupKeys& keys) {
-  const GroupKeys usual = UsualCapacityKeys(archive.site());
-  const std::vector<Table> tables = MeasureCapacity(
-      archive, request,
-      std::array{keys.empty() ? usual : keys, usual, FindGroupKeys("day"), FindGroupKeys("weekday,hour")});
+  const GroupKeys usual = UsualCapacityKeys(archive.judge().site());  // Both are made here, before threads want them.
+  const std::array groupings{keys.empty() ? usual : keys, usual, FindGroupKeys("day"), FindGroupKeys("weekday,hour")};
+  std::vector<Table> tables;
+  Table by_size, by_limit;
+  const auto measure_waits = [&](const char* key, const char* title, Table& waits) {
+    waits = WaitTable(archive, request, FindGroupKeys(key));
+    std::tie(waits.name, waits.title) = std::tuple(key, title);
+  };
+  RunSideBySide({[&] { tables = MeasureCapacity(archive, request, groupings); },
+                 [&] { measure_waits("size", "Waits of the jobs that started, by size", by_size); },
+                 [&] { measure_waits("limit", "Their waits by time limit", by_limit); }});
   CapacityPage page{DescribeBottlenecks(tables[1], usual.size())};
   if (tables[0].rows.empty()) return page;
   page.blocks.emplace_back(ReadableCapacity(tables[0]));
@@ -99,12 +107,8 @@ CapacityPage DescribeCapacity(const AnalysedArchive& archive, const CapacityRequ
       std::ranges::any_of(tables[1].rows, is_unknown)
           ? "Where the capacity is unknown, ingest a listing of the nodes, or give their CPUs in the settings."
           : "Days without data and declared downtime do not count. Jobs waiting is the mean length of the queue."));
-  for (const auto& [key, title] :
-       {std::pair("size", "Waits of the jobs that started, by size"), {"limit", "Their waits by time limit"}}) {
-    Table waits = WaitTable(archive, request, FindGroupKeys(key));
-    std::tie(waits.name, waits.title) = std::tuple(key, title);
-    page.blocks.emplace_back(std::move(waits));
-  }
+  page.blocks.emplace_back(std::move(by_size));
+  page.blocks.emplace_back(std::move(by_limit));
   page.blocks.emplace_back(
       TimelineChart(tables[2], "How full, day by day", "allocated,cores_used,memory_allocated?,gpus_allocated?"));
   page.blocks.emplace_back(TimelineChart(tables[2], "Jobs waiting, day by day", "waiting_jobs"));

@@ -61,11 +61,15 @@ class FigureGatherer {
     finest_keys_.push_back(&kGpuKey);
     // Each scan ends in work for one thread, so they go side by side.
     RunSideBySide({[&] { ScanPeriod(); }, [&] { ScanHistory(); }, [&] { ScanFindings(); }});
-    ScanAdvice();
+    CapacityPage capacity;
+    const auto scan_capacity = [&] {
+      if (!review.is_per_account)
+        capacity =
+            DescribeCapacity(review.archive, {review.period, review.request.clusters, review.request.partitions});
+    };
+    RunSideBySide({[&] { ScanAdvice(); }, scan_capacity});
+    if (!review.is_per_account) packs_["all"].figures.capacity = std::move(capacity);
     finest_keys_.push_back(FindGroupKeys("department").front());
-    if (!review.is_per_account)
-      packs_["all"].figures.capacity =
-          DescribeCapacity(review.archive, {review.period, review.request.clusters, review.request.partitions});
     std::erase_if(packs_, [&](const auto& entry) {
       const bool has_jobs = std::ranges::any_of(entry.second.finest, &Group::HasJobs);
       return review.is_per_account && (!IsKnown(entry.first) || (!has_jobs && entry.second.figures.budgets.empty()));
