@@ -235,6 +235,11 @@ class LsfAccountingReader {
   bool has_warned_ = false;
 };
 
+// Other events lack the format's mark, so further down they would be noticed only with a job's event near them.
+bool OpensLsfAccounting(const InputHead& head) {
+  return head.text.starts_with(kLsfJobEvent) || (head.line == 1 && IsLsfEvent(FirstLine(head.text)));
+}
+
 std::unique_ptr<Splitter> OpenLsfAccounting(const InputHead& head) {
   return SplitBetweenRecords(LinesThat(IsLsfEvent), WholeLinesSize,
                              [site = head.options.lsf](std::string_view text, bool, RecordSink& sink) {
@@ -245,6 +250,6 @@ std::unique_ptr<Splitter> OpenLsfAccounting(const InputHead& head) {
 
 }  // namespace
 
-const Format kLsfAccountingFormat{"LSF accounting", {"\"job_finish\""}, OpensWith<IsLsfEvent>, OpenLsfAccounting};
+const Format kLsfAccountingFormat{"LSF accounting", {"\"job_finish\""}, OpensLsfAccounting, OpenLsfAccounting};
 
 }  // namespace effarchive

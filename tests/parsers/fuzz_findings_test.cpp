@@ -30,5 +30,10 @@ TEST(FuzzFindings, LinesAboveAHeaderAreItsTitleWhereverTheInputIsCut) {
   ExpectSameInChunksOfAnySize("State|JobID\nFAILED|1\nreport\nlost|2.x\nState|JobID\nFAILED|3\n");
 }
 
+TEST(FuzzFindings, AnotherEventOfLsfEndsNoPartWhereverTheInputIsCut) {
+  ExpectSameInChunksOfAnySize(
+      "\"JOB_FINISH\" \"5.1\"\n\n\nx\nAccount|ParName\na|b\n\"JOB_NEW\" \"7.06\" 1\nc|d\nJobID|State\n1|FAILED\n");
+}
+
 }  // namespace
 }  // namespace effarchive::testing
