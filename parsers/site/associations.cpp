@@ -65,8 +65,11 @@ void ReadAssociations(std::string_view text, RecordSink& sink) {
 
 std::unique_ptr<Splitter> OpenAssociations(const InputHead& head) {
   const auto bars = std::ranges::count(FirstLine(head.text), '|');
-  return KeepWhole(LinesThat([bars](std::string_view line) { return std::ranges::count(line, '|') == bars; }),
-                   ReadAssociations);
+  // A dump that follows may have as many columns.
+  const auto is_row = [bars](std::string_view line) {
+    return std::ranges::count(line, '|') == bars && !AssociationHeader(line).Has("jobid,jobidraw");
+  };
+  return KeepWhole(LinesThat(is_row), ReadAssociations);
 }
 
 }  // namespace

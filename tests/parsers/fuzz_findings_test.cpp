@@ -35,5 +35,9 @@ TEST(FuzzFindings, AnotherEventOfLsfEndsNoPartWhereverTheInputIsCut) {
       "\"JOB_FINISH\" \"5.1\"\n\n\nx\nAccount|ParName\na|b\n\"JOB_NEW\" \"7.06\" 1\nc|d\nJobID|State\n1|FAILED\n");
 }
 
+TEST(FuzzFindings, ADumpAsWideAsTheAssociationsAboveItIsRead) {
+  EXPECT_EQ(Parsed("Account|ParName\na|b\nJobID|State\n1|FAILED\n").records.size(), 1);
+}
+
 }  // namespace
 }  // namespace effarchive::testing
