@@ -51,7 +51,6 @@ std::unique_ptr<TableSink> OpenSink(Output& output, const TerminalStyle& /*style
 // Null where `word` is no format's name or extension.
 const OutputFormat* FindOutputFormat(std::string_view word);
 // Both throw an Error that names the choices.
-// An unknown name is an Error that suggests one of the `choices`.
 const OutputFormat& ParseOutputFormat(std::string_view name, const std::vector<std::string_view>& choices);
 const OutputFormat& OutputFormatOfFile(const std::filesystem::path& file);
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "analysis/verdict/judge.h"
 #include "model/totals.h"
 
 namespace effarchive {
@@ -21,12 +22,9 @@ Occupancy OccupancyOfRun(const Job& job, const RunShare& run, double seconds) {
     amounts.values.at(Occupancy::PlaceOf(i, kMeasured)) = percents.at(i) ? held.at(i) : 0;
     amounts.values.at(Occupancy::PlaceOf(i, kUsed)) = held.at(i) * percents.at(i).value_or(0) / 100;
   }
-  const auto part_of_cores = [&, whole = WholeOf(job)](MeasureId measure) {
-    const auto hours = [&](MeasureId one) { return OrNan(kMeasures.at(one.index).of(job, whole).Hours()); };
-    return held[0] * hours(measure) / hours("core_ms");
-  };
-  amounts.values[Occupancy::kJudged] = part_of_cores("judged_held_ms");
-  amounts.values[Occupancy::kWasted] = part_of_cores("wasted_ms");
+  const double core_hours = OrNan(HoursOf("core_ms", job));
+  amounts.values[Occupancy::kJudged] = held[0] * OrNan(HoursOf("judged_held_ms", job)) / core_hours;
+  amounts.values[Occupancy::kWasted] = held[0] * OrNan(HoursOf("wasted_ms", job)) / core_hours;
   return amounts;
 }
 

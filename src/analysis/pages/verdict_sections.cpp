@@ -15,7 +15,6 @@ namespace effarchive {
 namespace {
 
 std::string AsHours(double hours) { return ReadableNumber(Unit::kHours, hours); }
-Real HoursOf(MeasureId measure, const Job& job) { return kMeasures.at(measure.index).of(job, WholeOf(job)).Hours(); }
 
 // "held 416 core-hours and wasted 390 of them (94%): several cores, and work for about one."
 std::string DescribeWaste(double held, double wasted, RuleSet causes) {

@@ -3,6 +3,7 @@
 
 #include "analysis/findings/rules.h"
 #include "analysis/verdict/site.h"
+#include "model/totals.h"
 
 namespace effarchive {
 
@@ -61,5 +62,10 @@ class Judge {
 
 // They fill Job's fields of a verdict, and Job::findings. `judge` is called only by a scan that wants them.
 void AddVerdictEnrichers(const std::function<const Judge&()>& judge, JobSource& source);
+
+// Of the whole job, whatever the window.
+inline Real HoursOf(MeasureId measure, const Job& job) {
+  return kMeasures.at(measure.index).of(job, WholeOf(job)).Hours();
+}
 
 }  // namespace effarchive

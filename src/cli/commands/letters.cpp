@@ -30,7 +30,8 @@ class LetterDesk {
     }
   }
 
-  void Draft(std::size_t top) {
+  // Returns whether any job was selected.
+  bool Draft(std::size_t top) {
     Filter filter = reader_.filter;
     filter.window = period_;
     std::vector<std::pair<std::string, std::string>> drafts;
@@ -42,7 +43,8 @@ class LetterDesk {
     // Last, so that a failure leaves no one logged without a letter.
     if (!drafts.empty()) OpenTable({kCsvFormat, folder_ / kLetterLog})->Write(log_.sheet);
     Tell(fmt::format("Drafted {} in {}, and sent nothing.", Plural(std::ssize(drafts), "letter"), folder_.native()));
-    if (drafts.empty() && paused_ == 0 && !DaysWithData(reader_.source, filter).empty())
+    const bool has_jobs = !drafts.empty() || !DaysWithData(reader_.source, filter).empty();
+    if (has_jobs && drafts.empty() && paused_ == 0)
       Tell("note", "no one has enough waste with a known cause; `effarchive report --fair --by user` says why");
     if (paused_ > 0) {
       Tell("note",
@@ -51,6 +53,7 @@ class LetterDesk {
     }
     if (!drafts.empty() && reader_.settings.Keys({"letters"}).empty())
       Warn("the addresses end in @localhost, since the settings have no [letters] table");
+    return has_jobs;
   }
 
  private:
@@ -126,13 +129,13 @@ ExitStatus RunLetters(const Arguments& arguments) {
   if (folder.empty() || folder == "-")
     throw Error("-o names the folder for the letters and their log", "try -o letters/");
   const JobReader reader(arguments);
-  const bool follows_up = arguments.Has("follow-up");
-  if (follows_up) {
+  bool is_empty = false;
+  if (arguments.Has("follow-up")) {
     ShowFollowUp(arguments, reader, folder);
   } else {
-    LetterDesk(reader, folder).Draft(arguments.GetCount("top").value_or(SIZE_MAX));
+    is_empty = !LetterDesk(reader, folder).Draft(arguments.GetCount("top").value_or(SIZE_MAX));
   }
-  reader.TellCaveats(/*is_empty=*/!follows_up && DaysWithData(reader.source, reader.filter).empty());
+  reader.TellCaveats(is_empty);
   return kDone;
 }
 
